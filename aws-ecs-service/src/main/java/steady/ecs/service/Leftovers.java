@@ -28,8 +28,8 @@ final class Leftovers {
 
         undo.ifPresent(tag -> tag.applyTo(restored, failed));
         this.undoTagged = undo.isPresent();
-        // ECS does not show Monitoring, so it is taken to be as the failed update left it.
-        Json.put(live, Properties.MONITORING.path(), failed.path(Properties.MONITORING.path()));
+        // A read lacks the write-only properties, so they are taken to be as the failed update left them.
+        Properties.WRITE_ONLY.forEach(property -> Json.put(live, property.path(), failed.path(property.path())));
         if (!LaunchChoice.isMadeIn(failed) && LaunchChoice.isMadeIn(restored)) {
             // The failed update left the choice of capacity to the cluster, so the live strategy is what it set.
             Json.put(failed, Properties.STRATEGY.path(), live.path(Properties.STRATEGY.path()));
@@ -59,7 +59,7 @@ final class Leftovers {
     boolean mayBeUnseen() {
         boolean rolledBackByEcs =
                 Target.allOf(service).stream().anyMatch(each -> each.isFailed() || each.isRollingBack());
-        boolean anyShown = stillOurs().stream().anyMatch(property -> !property.equals(Properties.MONITORING));
+        boolean anyShown = !Properties.WRITE_ONLY.containsAll(stillOurs());
         return !anyShown && !rolledBackByEcs && (!changedByUpdate().isEmpty() || wasForced());
     }
 
@@ -69,7 +69,9 @@ final class Leftovers {
         List<Property> deployed = changedByUpdate().stream()
                 .filter(Properties.DEPLOYING::contains)
                 .toList();
-        boolean startedOne = !deployed.isEmpty() || (wasForced() && undoTagged);
+        // No read shows a forced deployment or a write-only change, so only the undo tag says that one was sent.
+        boolean startedOne =
+                !Properties.WRITE_ONLY.containsAll(deployed) || (undoTagged && (wasForced() || !deployed.isEmpty()));
         if (!Properties.controllerOf(live).equals("ECS")
                 || !startedOne
                 || !stillOurs().containsAll(deployed)) {

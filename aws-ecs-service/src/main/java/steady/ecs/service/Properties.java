@@ -19,6 +19,7 @@ final class Properties {
     static final Property STRATEGY = resetTo("CapacityProviderStrategy", "[]");
     static final Property PLATFORM_VERSION = resetTo("PlatformVersion", "'LATEST'");
     static final Property VOLUMES = resetTo("VolumeConfigurations", "[]");
+    static final Property GATEWAY_CONNECTORS = resetTo("GatewayConnectors", "[]");
     static final Property CONTROLLER = resetTo("DeploymentController", "{Type: 'ECS'}");
     static final Property REBALANCING = resetTo("AvailabilityZoneRebalancing", "'ENABLED'");
     static final Property MONITORING = resetTo(
@@ -32,6 +33,7 @@ final class Properties {
             resetTo("DeploymentConfiguration.LinearConfiguration", "{StepPercent: 10.0, StepBakeTimeInMinutes: 6}");
     static final Property CANARY =
             resetTo("DeploymentConfiguration.CanaryConfiguration", "{CanaryPercent: 5.0, CanaryBakeTimeInMinutes: 10}");
+    static final Property EARLY_SUCCESS = resetTo("DeploymentConfiguration.EarlySuccessCriteria", "{Enable: false}");
     static final Property ALARMS =
             resetTo("DeploymentConfiguration.Alarms", "{AlarmNames: [], Enable: false, Rollback: false}");
     static final Property SERVICE_CONNECT = resetTo("ServiceConnectConfiguration", "{Enabled: false}");
@@ -49,6 +51,7 @@ final class Properties {
             PLATFORM_VERSION,
             VOLUMES,
             SERVICE_CONNECT,
+            GATEWAY_CONNECTORS,
             resetTo("LoadBalancers", "[]"),
             resetTo("ServiceRegistries", "[]"),
             resetTo("VpcLatticeConfigurations", "[]"));
@@ -64,6 +67,7 @@ final class Properties {
             BAKE_TIME,
             LINEAR,
             CANARY,
+            EARLY_SUCCESS,
             resetTo("DeploymentConfiguration.LifecycleHooks", "[]"),
             resetTo("PlacementConstraints", "[]"),
             resetTo("PlacementStrategies", "[]"),
@@ -71,6 +75,9 @@ final class Properties {
             resetTo("PropagateTags", "'NONE'"),
             resetTo("EnableECSManagedTags", "false"),
             resetTo("EnableExecuteCommand", "false"));
+
+    /** DescribeServices does not return these, so their live values are unknown. */
+    static final List<Property> WRITE_ONLY = List.of(MONITORING, GATEWAY_CONNECTORS);
 
     /** UpdateService has no field for these. */
     static final List<Property> FIXED = List.of(

@@ -50,11 +50,11 @@ final class ServiceModel {
         List<?> conditional = List.of(
                 Properties.PLATFORM_VERSION,
                 Properties.REBALANCING,
-                Properties.MONITORING,
+                Properties.EARLY_SUCCESS,
                 Properties.LINEAR,
                 Properties.CANARY);
         Properties.updatable(live).stream()
-                .filter(property -> !conditional.contains(property))
+                .filter(property -> !conditional.contains(property) && !Properties.WRITE_ONLY.contains(property))
                 .forEach(property -> Json.put(live, property.path(), property.valueIn(live)));
         for (JsonNode hook : Json.at(live, "DeploymentConfiguration.LifecycleHooks")) {
             ObjectNode timeout = ((ObjectNode) hook).withObjectProperty("TimeoutConfiguration");

@@ -56,9 +56,9 @@ final class ServiceUpdate {
 
     /** Whether ECS shows all that this call would change. */
     boolean isLiveIn(JsonNode service) {
-        // ECS does not show Monitoring, and an emptied strategy shows as whatever the service fell back to.
+        // An emptied strategy shows as whatever the service fell back to.
         return changed.stream()
-                .filter(property -> property.isDeclaredIn(values) && !property.equals(Properties.MONITORING))
+                .filter(property -> property.isDeclaredIn(values) && !Properties.WRITE_ONLY.contains(property))
                 .allMatch(property -> property.isLive(values, service)
                         || (property.equals(Properties.STRATEGY) && !property.isDeclaredIn(to)));
     }

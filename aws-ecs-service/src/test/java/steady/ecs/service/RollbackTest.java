@@ -260,6 +260,29 @@ class RollbackTest {
         assertThat(shop.web.read().model().get("Tags")).isEqualTo(Json.literal("[{Key: 'team', Value: 'a'}]"));
     }
 
+    @Test
+    void restoresGatewayConnectorsThoughNoReadShowsThem() {
+        shop.running("GatewayConnectors: [{PortName: 'http'}]");
+        cancel("GatewayConnectors: [{PortName: 'http', Filters: {AccessTypes: ['PRIVATE']}}]");
+
+        succeeded(shop.web.rollBack());
+
+        assertThat(shop.calls("StopServiceDeployment")).hasSize(1);
+        assertThat(new ServiceSpecimen().state(shop.ecs).get("gatewayConnectors"))
+                .isEqualTo(Json.literal("[{portName: 'http'}]"));
+    }
+
+    @Test
+    void leavesSomeoneElsesDeploymentWhenAChangeOfGatewayConnectorsWasNeverSent() {
+        shop.running("");
+        shop.web.startUpdate(fargate("GatewayConnectors: [{PortName: 'http'}]")).step();
+        shop.outOfBand("forceNewDeployment: true");
+
+        succeeded(shop.web.rollBack());
+
+        assertThat(shop.calls("StopServiceDeployment")).isEmpty();
+    }
+
     /** Abandons an update a few seconds after its write. */
     private void cancel(String changes) {
         Operation update = shop.web.startUpdate(fargate(changes));

@@ -29,6 +29,7 @@ final class ServiceSpecimen implements Specimen {
                BakeTimeInMinutes: 3, MaximumPercent: 150, MinimumHealthyPercent: 50, Strategy: 'BLUE_GREEN',
                CanaryConfiguration: {CanaryBakeTimeInMinutes: 1, CanaryPercent: 0.3},
                LinearConfiguration: {StepBakeTimeInMinutes: 1, StepPercent: 33.3},
+               EarlySuccessCriteria: {Enable: true, HealthyPercent: 90, SourceServiceRevisionCleanup: 'DEFERRED'},
                DeploymentCircuitBreaker: {Enable: true, Rollback: true, ResetOnHealthyTask: false,
                  ThresholdConfiguration: {Type: 'COUNT', Value: 7}},
                LifecycleHooks: [{HookDetails: {env: 'one', Weight: '0', list: ['b', 'a']},
@@ -38,6 +39,10 @@ final class ServiceSpecimen implements Specimen {
              LoadBalancers: [{ContainerName: 'app', ContainerPort: 80, LoadBalancerName: 'one', TargetGroupArn: 'GROUP/one/1',
                AdvancedConfiguration: {AlternateTargetGroupArn: 'GROUP/green/1', ProductionListenerRule: 'RULE/live-1',
                  RoleArn: 'ROLE/shift-1', TestListenerRule: 'RULE/test-1'}}],
+             GatewayConnectors: [{PortName: 'http', DeregistrationDelay: {TimeoutSeconds: 30}, Filters: {AccessTypes: ['PUBLIC']},
+               HealthCheck: {HealthCheckIntervalSeconds: 10, HealthCheckPath: '/one', HealthCheckPort: 81,
+                 HealthCheckProtocol: 'HTTP', HealthCheckTimeoutSeconds: 5, HealthyThresholdCount: 2,
+                 UnhealthyThresholdCount: 3, Matcher: {GrpcCode: '0', HttpCode: '200'}}}],
              Monitoring: {MetricConfigurations: [{MetricNames: ['CPUUtilization'], ResolutionSeconds: 20}]},
              NetworkConfiguration: {AwsvpcConfiguration: {AssignPublicIp: 'ENABLED', SecurityGroups: ['sg-1', 'sg-2'],
                Subnets: ['subnet-b', 'subnet-c']}},
@@ -45,6 +50,7 @@ final class ServiceSpecimen implements Specimen {
              PlacementStrategies: [{Type: 'binpack', Field: 'cpu'}],
              ServiceConnectConfiguration: {Enabled: true, Namespace: 'ARN:servicediscovery:HERE:namespace/ns-1',
                AccessLogConfiguration: {Format: 'TEXT', IncludeQueryParameters: 'ENABLED'},
+               ContainerConfigurations: [{LogLevel: 'debug'}],
                LogConfiguration: {LogDriver: 'awslogs', Options: {'awslogs-group': 'one', Weight: '0'},
                  SecretOptions: [{Name: 'one', ValueFrom: 'ARN:ssm:HERE:parameter/one'}]},
                Services: [{PortName: 'http', DiscoveryName: 'one', IngressPortOverride: 8001,
@@ -61,6 +67,8 @@ final class ServiceSpecimen implements Specimen {
                VolumeInitializationRate: 100, VolumeType: 'gp3', TagSpecifications: [{PropagateTags: 'SERVICE',
                  ResourceType: 'volume', Tags: [{Key: 'one', Value: 'one'}]}]}}],
              VpcLatticeConfigurations: [{PortName: 'http', RoleArn: 'ROLE/lattice-1',
+               AdvancedConfiguration: {AlternateTargetGroupArn: 'ARN:vpc-lattice:HERE:targetgroup/green-1',
+                 ProductionListenerRule: 'RULE/live-1', TestListenerRule: 'RULE/test-1'},
                TargetGroupArn: 'ARN:vpc-lattice:HERE:targetgroup/tg-1'}]}""");
 
     private static final ObjectNode SECOND = sample("""
@@ -73,6 +81,7 @@ final class ServiceSpecimen implements Specimen {
                BakeTimeInMinutes: 0, MaximumPercent: 100, MinimumHealthyPercent: 0, Strategy: 'LINEAR',
                CanaryConfiguration: {CanaryBakeTimeInMinutes: 0, CanaryPercent: 50.0},
                LinearConfiguration: {StepBakeTimeInMinutes: 0, StepPercent: 50.0},
+               EarlySuccessCriteria: {Enable: false, HealthyPercent: 100, SourceServiceRevisionCleanup: 'BLOCKING'},
                DeploymentCircuitBreaker: {Enable: false, Rollback: false, ResetOnHealthyTask: true,
                  ThresholdConfiguration: {Type: 'UNBOUNDED_PERCENT', Value: 50}},
                LifecycleHooks: [{HookDetails: {env: 'one', Weight: '0', list: ['a', 'b']},
@@ -82,6 +91,10 @@ final class ServiceSpecimen implements Specimen {
              LoadBalancers: [{ContainerName: 'proxy', ContainerPort: 443, LoadBalancerName: 'two', TargetGroupArn: 'GROUP/two/2',
                AdvancedConfiguration: {AlternateTargetGroupArn: 'GROUP/green/2', ProductionListenerRule: 'RULE/live-2',
                  RoleArn: 'ROLE/shift-2', TestListenerRule: 'RULE/test-2'}}],
+             GatewayConnectors: [{PortName: 'grpc', DeregistrationDelay: {TimeoutSeconds: 0}, Filters: {AccessTypes: ['PRIVATE']},
+               HealthCheck: {HealthCheckIntervalSeconds: 20, HealthCheckPath: '/two', HealthCheckPort: 82,
+                 HealthCheckProtocol: 'HTTPS', HealthCheckTimeoutSeconds: 6, HealthyThresholdCount: 4,
+                 UnhealthyThresholdCount: 5, Matcher: {GrpcCode: '12', HttpCode: '200-299'}}}],
              Monitoring: {MetricConfigurations: [{MetricNames: ['MemoryUtilization'], ResolutionSeconds: 60}]},
              NetworkConfiguration: {AwsvpcConfiguration: {AssignPublicIp: 'DISABLED', SecurityGroups: ['sg-3'],
                Subnets: ['subnet-d']}},
@@ -89,6 +102,7 @@ final class ServiceSpecimen implements Specimen {
              PlacementStrategies: [{Type: 'spread', Field: 'memory'}],
              ServiceConnectConfiguration: {Enabled: false, Namespace: 'ARN:servicediscovery:HERE:namespace/ns-2',
                AccessLogConfiguration: {Format: 'JSON', IncludeQueryParameters: 'DISABLED'},
+               ContainerConfigurations: [{LogLevel: 'info'}],
                LogConfiguration: {LogDriver: 'splunk', Options: {'awslogs-group': 'two'},
                  SecretOptions: [{Name: 'two', ValueFrom: 'ARN:ssm:HERE:parameter/two'}]},
                Services: [{PortName: 'grpc', DiscoveryName: 'two', IngressPortOverride: 8002,
@@ -105,6 +119,8 @@ final class ServiceSpecimen implements Specimen {
                VolumeInitializationRate: 200, VolumeType: 'io2', TagSpecifications: [{PropagateTags: 'TASK_DEFINITION',
                  ResourceType: 'volume', Tags: [{Key: 'two', Value: 'two'}]}]}}],
              VpcLatticeConfigurations: [{PortName: 'grpc', RoleArn: 'ROLE/lattice-2',
+               AdvancedConfiguration: {AlternateTargetGroupArn: 'ARN:vpc-lattice:HERE:targetgroup/green-2',
+                 ProductionListenerRule: 'RULE/live-2', TestListenerRule: 'RULE/test-2'},
                TargetGroupArn: 'ARN:vpc-lattice:HERE:targetgroup/tg-2'}]}""");
 
     private static final ObjectNode LEAST = props("""
@@ -125,6 +141,7 @@ final class ServiceSpecimen implements Specimen {
     /** Values that mean the same as no value. ECS shows them once a setting has been turned off. */
     private static final ObjectNode OFF = props("""
             {serviceConnectConfiguration: {enabled: false}, 'deploymentConfiguration.lifecycleHooks': [],
+             'deploymentConfiguration.earlySuccessCriteria': {enable: false}, gatewayConnectors: [],
              'deploymentConfiguration.alarms': {alarmNames: [], enable: false, rollback: false},
              monitoring: {metricConfigurations: [{metricNames: ['CPUUtilization', 'MemoryUtilization'], resolutionSeconds: 60}]}}""");
 
@@ -170,6 +187,7 @@ final class ServiceSpecimen implements Specimen {
                 "CapacityProviderStrategy[].CapacityProvider",
                 "DeploymentConfiguration.LifecycleHooks[].HookTargetArn",
                 "ServiceConnectConfiguration.LogConfiguration.LogDriver",
+                "ServiceConnectConfiguration.ContainerConfigurations[].LogLevel",
                 "LoadBalancers[].TargetGroupArn",
                 "NetworkConfiguration.AwsvpcConfiguration",
                 "NetworkConfiguration.AwsvpcConfiguration.Subnets",
@@ -189,6 +207,12 @@ final class ServiceSpecimen implements Specimen {
                 rollout.put("Strategy", "LINEAR").remove("CanaryConfiguration");
             } else if (rollout.has("CanaryConfiguration")) {
                 rollout.put("Strategy", "CANARY");
+            }
+            if (!rollout.path("Strategy").asText("ROLLING").equals("ROLLING")) {
+                rollout.remove("EarlySuccessCriteria");
+            } else if (rollout.has("EarlySuccessCriteria")) {
+                // ECS refuses a HealthyPercent below this, whose default is 100.
+                rollout.put("MinimumHealthyPercent", 50);
             }
         }
         if (valid.has("PlatformVersion")) {
@@ -267,6 +291,7 @@ final class ServiceSpecimen implements Specimen {
                         "serviceConnectConfiguration",
                         "volumeConfigurations",
                         "vpcLatticeConfigurations",
+                        "gatewayConnectors",
                         "monitoring");
     }
 
