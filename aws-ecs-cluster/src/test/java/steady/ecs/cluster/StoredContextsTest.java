@@ -4,12 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static steady.ecs.common.testing.Resource.props;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.util.List;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import steady.ecs.common.testing.Handlers;
 import steady.ecs.common.testing.StoredContexts;
 import steady.ecs.simulator.Account;
 import steady.ecs.simulator.Weather;
+import steady.ecs.simulator.cloudformation.Operation;
 
 /** Operations that an earlier release began are finished by this one, from every phase. */
 class StoredContextsTest {
@@ -27,7 +30,8 @@ class StoredContextsTest {
     void create() {
         contexts.check(
                 "create",
-                cluster -> cluster.typeConfiguration("{BookkeepingTags: false}").create(props(FARGATE)),
+                (cluster, ecs) ->
+                        cluster.typeConfiguration("{BookkeepingTags: false}").create(props(FARGATE)),
                 shows("/attachmentsStatus", "UPDATE_COMPLETE"));
     }
 
@@ -35,7 +39,7 @@ class StoredContextsTest {
     void update() {
         contexts.check(
                 "update",
-                cluster -> {
+                (cluster, ecs) -> {
                     cluster.create(props(FARGATE));
                     cluster.update(props("{ClusterName: 'prod', CapacityProviders: ['FARGATE_SPOT']}"));
                 },
@@ -46,11 +50,59 @@ class StoredContextsTest {
     void delete() {
         contexts.check(
                 "delete",
-                cluster -> {
+                (cluster, ecs) -> {
                     cluster.create(props(FARGATE));
                     cluster.delete();
                 },
                 shows("/status", "INACTIVE"));
+    }
+
+    @Test
+    void rollbackThatWasThrottledInEachPhase() {
+        contexts.check(
+                "rollback-throttled",
+                (cluster, ecs) -> {
+                    cluster.create(props(FARGATE));
+                    cluster.update(props("{ClusterName: 'prod', CapacityProviders: ['FARGATE_SPOT']}"));
+                    for (String operation : List.of("DescribeClusters", "TagResource", "PutClusterCapacityProviders")) {
+                        ecs.troubleNext(operation, 1, Weather.Trouble.THROTTLE);
+                    }
+                    cluster.rollBack();
+                },
+                shows("/capacityProviders/0", "FARGATE"));
+    }
+
+    @Test
+    void updateThatWasThrottledAtItsFirstRead() {
+        contexts.check(
+                "update-throttled",
+                (cluster, ecs) -> {
+                    cluster.create(props(FARGATE));
+                    ecs.troubleNext("DescribeClusters", 1, Weather.Trouble.THROTTLE);
+                    cluster.update(props("{ClusterName: 'prod', CapacityProviders: ['FARGATE_SPOT']}"));
+                },
+                shows("/capacityProviders/0", "FARGATE_SPOT"));
+    }
+
+    @Test
+    void deleteThatWasThrottledBeforeAndAfterItsWrite() {
+        contexts.check(
+                "delete-throttled",
+                (cluster, ecs) -> {
+                    cluster.create(props(FARGATE));
+                    ecs.troubleNext("DescribeClusters", 1, Weather.Trouble.THROTTLE);
+                    Operation delete = cluster.startDelete();
+                    delete.step();
+                    delete.step();
+                    ecs.troubleNext("DescribeClusters", 1, Weather.Trouble.THROTTLE);
+                    delete.run();
+                },
+                shows("/status", "INACTIVE"));
+    }
+
+    @Test
+    void everyFieldIsKept() throws IOException {
+        contexts.checkEveryFieldIsKept();
     }
 
     private static Consumer<Account> shows(String pointer, String value) {

@@ -3,6 +3,8 @@ package steady.ecs.service;
 import static org.assertj.core.api.Assertions.assertThat;
 import static steady.ecs.service.Shop.fargate;
 
+import java.io.IOException;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import steady.ecs.common.testing.Resource;
@@ -10,6 +12,7 @@ import steady.ecs.common.testing.StoredContexts;
 import steady.ecs.simulator.Account;
 import steady.ecs.simulator.Fault;
 import steady.ecs.simulator.TaskRecord;
+import steady.ecs.simulator.Weather;
 import steady.ecs.simulator.cloudformation.Operation;
 
 /** Operations that an earlier release began are finished by this one, from every phase. */
@@ -24,7 +27,7 @@ class StoredContextsTest {
     void create() {
         contexts.check(
                 "create",
-                web -> web.typeConfiguration("{BookkeepingTags: false}").create(fargate("")),
+                (web, ecs) -> web.typeConfiguration("{BookkeepingTags: false}").create(fargate("")),
                 runs(2, "shop:1", 1));
     }
 
@@ -32,7 +35,7 @@ class StoredContextsTest {
     void update() {
         contexts.check(
                 "update",
-                web -> {
+                (web, ecs) -> {
                     web.create(fargate(""));
                     web.update(fargate("TaskDefinition: 'shop:2', DesiredCount: 3"));
                 },
@@ -43,7 +46,7 @@ class StoredContextsTest {
     void rollback() {
         contexts.check(
                 "rollback",
-                web -> {
+                (web, ecs) -> {
                     web.create(fargate(""));
                     Operation update = web.startUpdate(fargate("TaskDefinition: 'shop:2', DesiredCount: 3"));
                     update.step();
@@ -56,12 +59,66 @@ class StoredContextsTest {
 
     @Test
     void delete() {
-        Consumer<Resource> story = web -> {
+        BiConsumer<Resource, Account> story = (web, ecs) -> {
             web.create(fargate(""));
             web.delete();
         };
         contexts.check(
                 "delete", story, account -> assertThat(account.tasksLeft()).isZero());
+    }
+
+    @Test
+    void createBehindADrainingService() {
+        contexts.check(
+                "create-behind-a-drain",
+                (web, ecs) -> {
+                    web.create(fargate(""));
+                    web.startDelete().step();
+                    web.create(fargate(""));
+                },
+                runs(2, "shop:1", 2));
+    }
+
+    @Test
+    void updateThatWasThrottledAtItsFirstRead() {
+        contexts.check(
+                "update-throttled",
+                (web, ecs) -> {
+                    web.create(fargate(""));
+                    ecs.troubleNext("DescribeServices", 1, Weather.Trouble.THROTTLE);
+                    web.update(fargate("PropagateTags: 'SERVICE'"));
+                },
+                account -> assertThat(account.calls())
+                        .anyMatch(call -> call.request().has("propagateTags")));
+    }
+
+    @Test
+    void rollbackOfAnUpdateThatWroteNothing() {
+        contexts.check(
+                "rollback-of-no-write",
+                (web, ecs) -> {
+                    web.create(fargate(""));
+                    web.startUpdate(fargate("TaskDefinition: 'shop:2'")).step();
+                    web.rollBack();
+                },
+                runs(2, "shop:1", 1));
+    }
+
+    @Test
+    void deleteThatWasThrottled() {
+        contexts.check(
+                "delete-throttled",
+                (web, ecs) -> {
+                    web.create(fargate(""));
+                    ecs.troubleNext("DeleteService", 1, Weather.Trouble.THROTTLE);
+                    web.delete();
+                },
+                account -> assertThat(account.tasksLeft()).isZero());
+    }
+
+    @Test
+    void everyFieldIsKept() throws IOException {
+        contexts.checkEveryFieldIsKept();
     }
 
     private static Consumer<Account> runs(int count, String revision, int rollouts) {

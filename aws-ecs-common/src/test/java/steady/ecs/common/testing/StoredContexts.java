@@ -16,10 +16,12 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import steady.ecs.common.model.Json;
 import steady.ecs.simulator.Account;
+import steady.ecs.simulator.Weather;
 import steady.ecs.simulator.cloudformation.Reply;
 
 /**
@@ -36,7 +38,7 @@ public record StoredContexts(Handlers handlers, Supplier<Account> accounts) {
      * @param story runs operations on a resource; the contexts of the last one are kept
      * @param outcome what must be true of the account once that operation has succeeded
      */
-    public void check(String name, Consumer<Resource> story, Consumer<Account> outcome) {
+    public void check(String name, BiConsumer<Resource, Account> story, Consumer<Account> outcome) {
         ObjectNode today = record(story);
         JsonNode stored = load(FOLDER.resolve(name + ".json"), today);
         assertThat(stored.get("phases")).isNotEmpty();
@@ -52,7 +54,26 @@ public record StoredContexts(Handlers handlers, Supplier<Account> accounts) {
         });
     }
 
-    private ObjectNode record(Consumer<Resource> story) {
+    /**
+     * Proves that no field of a context is lost or renamed. ECS throttles each request in the file, so the handler reads
+     * the context, does no work, and must write the same facts back.
+     */
+    public void checkEveryFieldIsKept() throws IOException {
+        JsonNode requests =
+                Json.parse(Files.readString(FOLDER.resolve("every-field.json"))).orElseThrow();
+        assertThat(requests).isNotEmpty();
+        for (JsonNode request : requests) {
+            Account account = accounts.get();
+            account.setWeather(Weather.calm().with(Weather.Trouble.THROTTLE, 1));
+            Reply reply = invoke(request.deepCopy(), account);
+            Handlers.ECS.remove(account);
+            assertThat(reply.message()).startsWith("Retrying");
+            assertThat(reply.context().get("facts").toString())
+                    .isEqualTo(request.at("/callbackContext/facts").toString());
+        }
+    }
+
+    private ObjectNode record(BiConsumer<Resource, Account> story) {
         Account account = accounts.get();
         Resource resource = new Resource(handlers, account);
         Map<String, JsonNode> phases = new TreeMap<>();
@@ -68,7 +89,7 @@ public record StoredContexts(Handlers handlers, Supplier<Account> accounts) {
                 phases.clear();
             }
         });
-        story.accept(resource);
+        story.accept(resource, account);
         ObjectNode fixture = Json.object().set("writes", writes(account));
         fixture.putObject("phases").setAll(phases);
         Handlers.ECS.remove(account);
@@ -100,21 +121,26 @@ public record StoredContexts(Handlers handlers, Supplier<Account> accounts) {
     }
 
     private Reply resume(ObjectNode invocation, Account account) {
-        ObjectNode data = invocation.withObjectProperty("requestData");
-        data.putObject("callerCredentials")
-                .put("accessKeyId", account.accessKeyId())
-                .put("secretAccessKey", "testing")
-                .put("sessionToken", "testing");
         while (true) {
-            Reply reply = Reply.parse(
-                    handlers.type().provider().invoke(invocation.toString().getBytes(StandardCharsets.UTF_8)));
+            Reply reply = invoke(invocation, account);
             if (!reply.isInProgress()) {
                 return reply;
             }
             invocation.set("callbackContext", reply.context());
-            data.set("resourceProperties", reply.model());
+            invocation.withObjectProperty("requestData").set("resourceProperties", reply.model());
             account.advance(reply.delay());
         }
+    }
+
+    private Reply invoke(ObjectNode invocation, Account account) {
+        invocation
+                .withObjectProperty("requestData")
+                .putObject("callerCredentials")
+                .put("accessKeyId", account.accessKeyId())
+                .put("secretAccessKey", "testing")
+                .put("sessionToken", "testing");
+        return Reply.parse(
+                handlers.type().provider().invoke(invocation.toString().getBytes(StandardCharsets.UTF_8)));
     }
 
     private static Set<String> fields(JsonNode tree, String prefix) {

@@ -2,12 +2,15 @@ package steady.ecs.service.gate;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import steady.ecs.common.model.Json;
+import steady.ecs.common.testing.Pinned;
 import steady.ecs.service.gate.ModelRollout.End;
 import steady.ecs.service.gate.ModelRollout.Life;
 import steady.ecs.service.gate.ModelRollout.Story;
@@ -19,13 +22,17 @@ class GeneratedRolloutsTest {
     private static final int PLACEMENT_GRACE = 600;
     private static final int DAY = 86_400;
 
-    private record Result(int seed, int size, int seconds, Verdict verdict) {}
+    /** @param history a hash of the words and the due time of every verdict up to the last */
+    private record Result(int seed, int size, int seconds, Verdict verdict, int history) {}
+
+    private static final int PINNED_ROLLOUTS = 100;
 
     private record Plot(int capacityAt, Story story) {}
 
     @Test
-    void neverFailsARolloutThatHealsWithinTheGraces() {
+    void neverFailsARolloutThatHealsWithinTheGraces() throws IOException {
         List<Result> results = run(0, "{}", random -> healing(random, GRACE));
+        assertAsPinned("healing", results);
 
         assertThat(results)
                 .filteredOn(result -> !(result.verdict() instanceof Verdict.Converged))
@@ -33,7 +40,7 @@ class GeneratedRolloutsTest {
     }
 
     @Test
-    void neverFailsARolloutThatGetsThereDespiteABadZoneOrAFewCrashes() {
+    void neverFailsARolloutThatGetsThereDespiteABadZoneOrAFewCrashes() throws IOException {
         List<Result> results = run(100_000, "{}", random -> {
             Function<End, Life> bad = badLives(random, 120);
             boolean badZone = random.nextBoolean();
@@ -45,6 +52,7 @@ class GeneratedRolloutsTest {
                 return goodLife(random);
             });
         });
+        assertAsPinned("partly-failing", results);
 
         assertThat(results)
                 .filteredOn(result -> !(result.verdict() instanceof Verdict.Converged))
@@ -52,13 +60,14 @@ class GeneratedRolloutsTest {
     }
 
     @Test
-    void failsEveryRolloutThatNeverRunsWithItsTasksCause() {
+    void failsEveryRolloutThatNeverRunsWithItsTasksCause() throws IOException {
         List<Result> results = run(200_000, "{}", random -> {
             End end = List.of(End.CRASH, End.UNHEALTHY, End.NO_START).get(random.nextInt(3));
             // A task that runs for 40 s before it crashes has run, as far as ECS can tell. SoakSeconds is for those.
             Function<End, Life> bad = badLives(random, end == End.CRASH ? 39 : 120);
             return new Plot(0, (at, zone) -> bad.apply(end));
         });
+        assertAsPinned("doomed", results);
 
         assertThat(results)
                 .allSatisfy(result -> assertThat(result.verdict())
@@ -81,6 +90,27 @@ class GeneratedRolloutsTest {
                 .toList();
 
         assertThat(results).anyMatch(result -> result.verdict() instanceof Verdict.Failed);
+    }
+
+    private static void assertAsPinned(String name, List<Result> results) throws IOException {
+        String lines = results.stream()
+                .limit(PINNED_ROLLOUTS)
+                .map(result -> "seed %d, %d tasks, %d s, %08x: %s\n"
+                        .formatted(
+                                result.seed(),
+                                result.size(),
+                                result.seconds(),
+                                result.history(),
+                                words(result.verdict())))
+                .collect(Collectors.joining());
+        Pinned.assertUnchanged("rollouts-" + name + ".txt", lines);
+    }
+
+    private static String words(Verdict verdict) {
+        if (verdict instanceof Verdict.Waiting waiting) {
+            return waiting.message() + " " + waiting.due();
+        }
+        return verdict instanceof Verdict.Failed failed ? failed.message() : "converged";
     }
 
     /** Capacity may come late. Then for a while tasks fail in any mix of ways, all of them or one zone's. */
@@ -124,6 +154,7 @@ class GeneratedRolloutsTest {
         int scaleAt = random.nextInt(3) == 0 ? random.nextInt(400) : DAY;
         Memory memory = Memory.of(Rollout.of(ecs.service(), ModelRollout.START, null, null));
         Verdict verdict;
+        int history = 0;
         do {
             ecs.advance(random.nextInt(5, 16));
             if (ecs.now() >= scaleAt) {
@@ -133,8 +164,9 @@ class GeneratedRolloutsTest {
             Gate.Judgement judgement = Gate.judge(ecs.snapshot(), memory, tuning, true);
             memory = judgement.memory();
             verdict = judgement.verdict();
+            history = 31 * history + words(verdict).hashCode();
         } while (verdict instanceof Verdict.Waiting && ecs.now() < DAY);
-        return new Result(seed, size, ecs.now(), verdict);
+        return new Result(seed, size, ecs.now(), verdict, history);
     }
 
     /** From 1 to 500, with small services as common as they are in life. */
