@@ -18,12 +18,12 @@
   </licenses>
 
   <modules>
-    <module>aws-ecs-simulator</module>
-    <module>aws-ecs-common</module>
+    <module>tools/simulator</module>
+    <module>libraries/provider</module>
     <module>aws-ecs-cluster</module>
     <module>aws-ecs-service</module>
-    <module>aws-ecs-cli</module>
-    <module>aws-ecs-benchmarks</module>
+    <module>tools/cli</module>
+    <module>tools/benchmarks</module>
   </modules>
 
   <properties>
@@ -443,7 +443,7 @@
               </dependency>
             </dependencies>
             <configuration>
-              <configLocation>${steady.root}/config/checkstyle.xml</configLocation>
+              <configLocation>${steady.root}/.mvn/checkstyle.xml</configLocation>
               <sourceDirectories><directory>src/main/java</directory></sourceDirectories>
               <testSourceDirectories><directory>src/test/java</directory></testSourceDirectories>
               <includeTestSourceDirectory>true</includeTestSourceDirectory>

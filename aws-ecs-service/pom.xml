@@ -19,7 +19,7 @@
   <dependencies>
     <dependency>
       <groupId>steady.ecs</groupId>
-      <artifactId>steady-ecs-common</artifactId>
+      <artifactId>steady-ecs-provider</artifactId>
       <version>${project.version}</version>
     </dependency>
     <!-- cfn reads this version as text, so it cannot be inherited or a property. -->
@@ -44,7 +44,7 @@
     </dependency>
     <dependency>
       <groupId>steady.ecs</groupId>
-      <artifactId>steady-ecs-common</artifactId>
+      <artifactId>steady-ecs-provider</artifactId>
       <version>${project.version}</version>
       <type>test-jar</type>
       <scope>test</scope>
