@@ -5,14 +5,14 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.Map;
 import software.amazon.awssdk.services.ecs.model.Cluster;
-import steady.ecs.common.aws.Clusters;
-import steady.ecs.common.handler.Failure;
-import steady.ecs.common.handler.Invocation;
-import steady.ecs.common.model.Json;
-import steady.ecs.common.model.Property;
-import steady.ecs.common.model.SdkMapping;
-import steady.ecs.common.tags.Bookkeeping;
-import steady.ecs.common.tags.UserTags;
+import steady.ecs.provider.aws.Clusters;
+import steady.ecs.provider.handler.Failure;
+import steady.ecs.provider.handler.Invocation;
+import steady.ecs.provider.properties.Json;
+import steady.ecs.provider.properties.Property;
+import steady.ecs.provider.properties.SdkMapping;
+import steady.ecs.provider.tags.Bookkeeping;
+import steady.ecs.provider.tags.UserTags;
 
 /** A cluster's properties: which can change, what resets each, and how ECS's record reads as them. */
 final class ClusterModel {

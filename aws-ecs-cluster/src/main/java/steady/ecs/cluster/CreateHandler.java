@@ -7,19 +7,19 @@ import software.amazon.awssdk.services.ecs.EcsClient;
 import software.amazon.awssdk.services.ecs.model.Cluster;
 import software.amazon.awssdk.services.ecs.model.CreateClusterRequest;
 import software.amazon.cloudformation.proxy.HandlerErrorCode;
-import steady.ecs.common.aws.AwsError;
-import steady.ecs.common.aws.Clusters;
-import steady.ecs.common.aws.Consistency;
-import steady.ecs.common.handler.Failure;
-import steady.ecs.common.handler.Invocation;
-import steady.ecs.common.handler.Outcome;
-import steady.ecs.common.handler.Reply;
-import steady.ecs.common.handler.Steps;
-import steady.ecs.common.handler.Timer;
-import steady.ecs.common.model.Json;
-import steady.ecs.common.model.SdkMapping;
-import steady.ecs.common.tags.Bookkeeping;
-import steady.ecs.common.tags.CreationTags;
+import steady.ecs.provider.aws.AwsError;
+import steady.ecs.provider.aws.Clusters;
+import steady.ecs.provider.aws.Consistency;
+import steady.ecs.provider.handler.Failure;
+import steady.ecs.provider.handler.Invocation;
+import steady.ecs.provider.handler.Outcome;
+import steady.ecs.provider.handler.Reply;
+import steady.ecs.provider.handler.Steps;
+import steady.ecs.provider.handler.Timer;
+import steady.ecs.provider.properties.Json;
+import steady.ecs.provider.properties.SdkMapping;
+import steady.ecs.provider.tags.Bookkeeping;
+import steady.ecs.provider.tags.CreationTags;
 
 /** Creates a cluster. CreateCluster succeeds on a name that is taken, so the name is checked before and after. */
 final class CreateHandler {

@@ -8,17 +8,17 @@ import software.amazon.awssdk.services.ecs.EcsClient;
 import software.amazon.awssdk.services.ecs.model.Cluster;
 import software.amazon.awssdk.services.ecs.model.DeleteClusterRequest;
 import software.amazon.cloudformation.proxy.HandlerErrorCode;
-import steady.ecs.common.aws.Aws;
-import steady.ecs.common.aws.AwsError;
-import steady.ecs.common.aws.Clusters;
-import steady.ecs.common.aws.Consistency;
-import steady.ecs.common.handler.Failure;
-import steady.ecs.common.handler.Invocation;
-import steady.ecs.common.handler.Outcome;
-import steady.ecs.common.handler.Reply;
-import steady.ecs.common.handler.Steps;
-import steady.ecs.common.handler.Timer;
-import steady.ecs.common.tags.ResourceTags;
+import steady.ecs.provider.aws.Aws;
+import steady.ecs.provider.aws.AwsError;
+import steady.ecs.provider.aws.Clusters;
+import steady.ecs.provider.aws.Consistency;
+import steady.ecs.provider.handler.Failure;
+import steady.ecs.provider.handler.Invocation;
+import steady.ecs.provider.handler.Outcome;
+import steady.ecs.provider.handler.Reply;
+import steady.ecs.provider.handler.Steps;
+import steady.ecs.provider.handler.Timer;
+import steady.ecs.provider.tags.ResourceTags;
 
 /** Deletes a cluster once it is empty. Never deletes a service or terminates an EC2 instance. */
 final class DeleteHandler {

@@ -8,13 +8,13 @@ import software.amazon.awssdk.services.ecs.model.ContainerInstanceStatus;
 import software.amazon.awssdk.services.ecs.model.DeregisterContainerInstanceRequest;
 import software.amazon.awssdk.services.ecs.model.UpdateContainerInstancesStateRequest;
 import software.amazon.cloudformation.proxy.HandlerErrorCode;
-import steady.ecs.common.aws.Arns;
-import steady.ecs.common.aws.Aws;
-import steady.ecs.common.aws.AwsError;
-import steady.ecs.common.aws.Page;
-import steady.ecs.common.aws.Tasks;
-import steady.ecs.common.handler.Failure;
-import steady.ecs.common.tags.ResourceTags;
+import steady.ecs.provider.aws.Arns;
+import steady.ecs.provider.aws.Aws;
+import steady.ecs.provider.aws.AwsError;
+import steady.ecs.provider.aws.Page;
+import steady.ecs.provider.aws.Tasks;
+import steady.ecs.provider.handler.Failure;
+import steady.ecs.provider.tags.ResourceTags;
 
 /** OnDelete: DRAIN. Stops standalone tasks, drains instances, and deregisters each once it is empty. */
 record Drain(Aws aws, String cluster, ResourceTags tags) {

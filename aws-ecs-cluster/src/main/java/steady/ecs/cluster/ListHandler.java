@@ -1,11 +1,11 @@
 package steady.ecs.cluster;
 
-import steady.ecs.common.aws.Arns;
-import steady.ecs.common.aws.Clusters;
-import steady.ecs.common.aws.Page;
-import steady.ecs.common.handler.Invocation;
-import steady.ecs.common.handler.Reply;
-import steady.ecs.common.model.Json;
+import steady.ecs.provider.aws.Arns;
+import steady.ecs.provider.aws.Clusters;
+import steady.ecs.provider.aws.Page;
+import steady.ecs.provider.handler.Invocation;
+import steady.ecs.provider.handler.Reply;
+import steady.ecs.provider.properties.Json;
 
 /** Lists a page of the Region's clusters. */
 final class ListHandler {

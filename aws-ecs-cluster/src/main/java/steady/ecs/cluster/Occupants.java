@@ -9,12 +9,12 @@ import software.amazon.awssdk.services.ecs.model.DesiredStatus;
 import software.amazon.awssdk.services.ecs.model.ListContainerInstancesRequest;
 import software.amazon.awssdk.services.ecs.model.ListContainerInstancesResponse;
 import software.amazon.awssdk.services.ecs.model.Task;
-import steady.ecs.common.aws.Arns;
-import steady.ecs.common.aws.Aws;
-import steady.ecs.common.aws.Clusters;
-import steady.ecs.common.aws.Page;
-import steady.ecs.common.aws.Tasks;
-import steady.ecs.common.handler.Text;
+import steady.ecs.provider.aws.Arns;
+import steady.ecs.provider.aws.Aws;
+import steady.ecs.provider.aws.Clusters;
+import steady.ecs.provider.aws.Page;
+import steady.ecs.provider.aws.Tasks;
+import steady.ecs.provider.handler.Text;
 
 /**
  * What keeps a cluster from being deleted: about a page of each kind.

@@ -12,16 +12,16 @@ import software.amazon.awssdk.services.ecs.model.CapacityProviderType;
 import software.amazon.awssdk.services.ecs.model.DescribeServicesRequest;
 import software.amazon.awssdk.services.ecs.model.PutClusterCapacityProvidersRequest;
 import software.amazon.awssdk.services.ecs.model.Service;
-import steady.ecs.common.aws.Arns;
-import steady.ecs.common.aws.Aws;
-import steady.ecs.common.aws.AwsError;
-import steady.ecs.common.aws.CapacityProviders;
-import steady.ecs.common.aws.Clusters;
-import steady.ecs.common.aws.Page;
-import steady.ecs.common.handler.Invocation;
-import steady.ecs.common.handler.Text;
-import steady.ecs.common.model.Json;
-import steady.ecs.common.model.SdkMapping;
+import steady.ecs.provider.aws.Arns;
+import steady.ecs.provider.aws.Aws;
+import steady.ecs.provider.aws.AwsError;
+import steady.ecs.provider.aws.CapacityProviders;
+import steady.ecs.provider.aws.Clusters;
+import steady.ecs.provider.aws.Page;
+import steady.ecs.provider.handler.Invocation;
+import steady.ecs.provider.handler.Text;
+import steady.ecs.provider.properties.Json;
+import steady.ecs.provider.properties.SdkMapping;
 
 /**
  * The part of an update that PutClusterCapacityProviders makes. That call replaces both lists whole, so the providers

@@ -1,9 +1,9 @@
 package steady.ecs.cluster;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import steady.ecs.common.handler.Invocation;
-import steady.ecs.common.handler.Reply;
-import steady.ecs.common.model.Changes;
+import steady.ecs.provider.handler.Invocation;
+import steady.ecs.provider.handler.Reply;
+import steady.ecs.provider.properties.Changes;
 
 /** Reads a cluster from its name alone. */
 final class ReadHandler {

@@ -9,12 +9,12 @@ import software.amazon.awssdk.services.ecs.model.ListAccountSettingsRequest;
 import software.amazon.awssdk.services.ecs.model.Setting;
 import software.amazon.awssdk.services.ecs.model.SettingName;
 import software.amazon.awssdk.services.ecs.model.UpdateClusterRequest;
-import steady.ecs.common.aws.AwsError;
-import steady.ecs.common.handler.Invocation;
-import steady.ecs.common.model.Changes;
-import steady.ecs.common.model.Json;
-import steady.ecs.common.model.Property;
-import steady.ecs.common.model.SdkMapping;
+import steady.ecs.provider.aws.AwsError;
+import steady.ecs.provider.handler.Invocation;
+import steady.ecs.provider.properties.Changes;
+import steady.ecs.provider.properties.Json;
+import steady.ecs.provider.properties.Property;
+import steady.ecs.provider.properties.SdkMapping;
 
 /** The part of an update that UpdateCluster makes: settings, configuration and the Service Connect default. */
 record SettingsUpdate(Invocation invocation, JsonNode live) {

@@ -4,17 +4,17 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Duration;
 import java.util.List;
 import software.amazon.awssdk.services.ecs.model.Cluster;
-import steady.ecs.common.aws.Consistency;
-import steady.ecs.common.handler.Failure;
-import steady.ecs.common.handler.Invocation;
-import steady.ecs.common.handler.Outcome;
-import steady.ecs.common.handler.Reply;
-import steady.ecs.common.handler.Steps;
-import steady.ecs.common.handler.Timer;
-import steady.ecs.common.model.Changes;
-import steady.ecs.common.model.Property;
-import steady.ecs.common.tags.Bookkeeping;
-import steady.ecs.common.tags.ResourceTags;
+import steady.ecs.provider.aws.Consistency;
+import steady.ecs.provider.handler.Failure;
+import steady.ecs.provider.handler.Invocation;
+import steady.ecs.provider.handler.Outcome;
+import steady.ecs.provider.handler.Reply;
+import steady.ecs.provider.handler.Steps;
+import steady.ecs.provider.handler.Timer;
+import steady.ecs.provider.properties.Changes;
+import steady.ecs.provider.properties.Property;
+import steady.ecs.provider.tags.Bookkeeping;
+import steady.ecs.provider.tags.ResourceTags;
 
 /** Updates a cluster, or rolls an update back. Each write sets a value, so a repeated invocation does no harm. */
 final class UpdateHandler {

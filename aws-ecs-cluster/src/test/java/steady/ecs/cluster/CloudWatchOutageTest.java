@@ -1,12 +1,12 @@
 package steady.ecs.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static steady.ecs.common.testing.Resource.props;
-import static steady.ecs.common.testing.Resource.succeeded;
+import static steady.ecs.provider.testing.Resource.props;
+import static steady.ecs.provider.testing.Resource.succeeded;
 
 import org.junit.jupiter.api.Test;
-import steady.ecs.common.testing.Handlers;
-import steady.ecs.common.testing.Resource;
+import steady.ecs.provider.testing.Handlers;
+import steady.ecs.provider.testing.Resource;
 import steady.ecs.simulator.Account;
 import steady.ecs.simulator.cloudformation.Credentials;
 import steady.ecs.simulator.cloudformation.Request;

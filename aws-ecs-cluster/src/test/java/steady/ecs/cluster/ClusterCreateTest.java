@@ -2,10 +2,10 @@ package steady.ecs.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static steady.ecs.cluster.Site.cluster;
-import static steady.ecs.common.testing.Resource.failed;
-import static steady.ecs.common.testing.Resource.props;
-import static steady.ecs.common.testing.Resource.succeeded;
-import static steady.ecs.common.testing.Resource.with;
+import static steady.ecs.provider.testing.Resource.failed;
+import static steady.ecs.provider.testing.Resource.props;
+import static steady.ecs.provider.testing.Resource.succeeded;
+import static steady.ecs.provider.testing.Resource.with;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Duration;
@@ -15,15 +15,15 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import steady.ecs.common.model.Json;
-import steady.ecs.common.testing.Resource;
-import steady.ecs.common.testing.Wire;
-import steady.ecs.simulator.ApiException;
-import steady.ecs.simulator.Propagation;
-import steady.ecs.simulator.Weather;
+import steady.ecs.provider.properties.Json;
+import steady.ecs.provider.testing.Resource;
+import steady.ecs.provider.testing.Wire;
 import steady.ecs.simulator.cloudformation.Operation;
 import steady.ecs.simulator.cloudformation.Reply;
 import steady.ecs.simulator.cloudformation.Request;
+import steady.ecs.simulator.scenario.Propagation;
+import steady.ecs.simulator.scenario.Weather;
+import steady.ecs.simulator.support.ApiException;
 
 class ClusterCreateTest {
     private static final String ARN = "arn:aws:ecs:us-east-1:123456789012:cluster/";

@@ -2,8 +2,8 @@ package steady.ecs.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static steady.ecs.cluster.Site.cluster;
-import static steady.ecs.common.testing.Resource.failed;
-import static steady.ecs.common.testing.Resource.succeeded;
+import static steady.ecs.provider.testing.Resource.failed;
+import static steady.ecs.provider.testing.Resource.succeeded;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Duration;
@@ -16,14 +16,14 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import steady.ecs.common.testing.Wire;
-import steady.ecs.simulator.Fate;
-import steady.ecs.simulator.Propagation;
-import steady.ecs.simulator.TaskRecord;
-import steady.ecs.simulator.Weather;
+import steady.ecs.provider.testing.Wire;
 import steady.ecs.simulator.cloudformation.Operation;
 import steady.ecs.simulator.cloudformation.Reply;
 import steady.ecs.simulator.cloudformation.Request;
+import steady.ecs.simulator.history.TaskRecord;
+import steady.ecs.simulator.scenario.Fate;
+import steady.ecs.simulator.scenario.Propagation;
+import steady.ecs.simulator.scenario.Weather;
 
 class ClusterDeleteTest {
     private static final String DRAIN = "OnDelete: 'DRAIN'";

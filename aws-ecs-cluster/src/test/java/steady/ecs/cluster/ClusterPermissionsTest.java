@@ -2,12 +2,12 @@ package steady.ecs.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static steady.ecs.cluster.Site.cluster;
-import static steady.ecs.common.testing.Resource.failed;
-import static steady.ecs.common.testing.Resource.succeeded;
+import static steady.ecs.provider.testing.Resource.failed;
+import static steady.ecs.provider.testing.Resource.succeeded;
 
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
-import steady.ecs.common.testing.Ledger;
+import steady.ecs.provider.testing.Ledger;
 import steady.ecs.simulator.cloudformation.Action;
 
 /** Each handler's permissions are those of the calls that it can make, and it needs no others. */

@@ -2,7 +2,7 @@ package steady.ecs.cluster;
 
 import java.time.Duration;
 import java.util.Map;
-import steady.ecs.common.testing.SchemaContract;
+import steady.ecs.provider.testing.SchemaContract;
 import steady.ecs.simulator.cloudformation.Action;
 
 class ClusterSchemaTest extends SchemaContract {

@@ -1,16 +1,16 @@
 package steady.ecs.cluster;
 
-import static steady.ecs.common.testing.Resource.props;
+import static steady.ecs.provider.testing.Resource.props;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
-import steady.ecs.common.model.Property;
-import steady.ecs.common.testing.Handlers;
-import steady.ecs.common.testing.Specimen;
-import steady.ecs.common.testing.Wire;
+import steady.ecs.provider.properties.Property;
+import steady.ecs.provider.testing.Handlers;
+import steady.ecs.provider.testing.Specimen;
+import steady.ecs.provider.testing.Wire;
 import steady.ecs.simulator.Account;
 
 /** A cluster with every property. */

@@ -1,6 +1,6 @@
 package steady.ecs.cluster;
 
-import steady.ecs.common.testing.TagContract;
+import steady.ecs.provider.testing.TagContract;
 
 class ClusterTagsTest extends TagContract {
     ClusterTagsTest() {

@@ -2,9 +2,9 @@ package steady.ecs.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static steady.ecs.cluster.Site.cluster;
-import static steady.ecs.common.testing.Resource.failed;
-import static steady.ecs.common.testing.Resource.props;
-import static steady.ecs.common.testing.Resource.succeeded;
+import static steady.ecs.provider.testing.Resource.failed;
+import static steady.ecs.provider.testing.Resource.props;
+import static steady.ecs.provider.testing.Resource.succeeded;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -16,14 +16,14 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import steady.ecs.common.model.Json;
-import steady.ecs.common.testing.Drift;
-import steady.ecs.common.testing.Schema;
-import steady.ecs.common.testing.Specimen;
-import steady.ecs.common.testing.Wire;
-import steady.ecs.simulator.Call;
-import steady.ecs.simulator.Propagation;
-import steady.ecs.simulator.Weather;
+import steady.ecs.provider.properties.Json;
+import steady.ecs.provider.testing.Drift;
+import steady.ecs.provider.testing.Schema;
+import steady.ecs.provider.testing.Specimen;
+import steady.ecs.provider.testing.Wire;
+import steady.ecs.simulator.history.Call;
+import steady.ecs.simulator.scenario.Propagation;
+import steady.ecs.simulator.scenario.Weather;
 
 class ClusterUpdateTest {
     private static final String FARGATE = "CapacityProviders: ['FARGATE']";

@@ -1,8 +1,8 @@
 package steady.ecs.cluster;
 
-import static steady.ecs.common.testing.Resource.props;
-import static steady.ecs.common.testing.Resource.succeeded;
-import static steady.ecs.common.testing.Resource.with;
+import static steady.ecs.provider.testing.Resource.props;
+import static steady.ecs.provider.testing.Resource.succeeded;
+import static steady.ecs.provider.testing.Resource.with;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -10,10 +10,10 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.IntStream;
-import steady.ecs.common.model.Json;
-import steady.ecs.common.testing.Handlers;
-import steady.ecs.common.testing.Resource;
-import steady.ecs.common.testing.Wire;
+import steady.ecs.provider.properties.Json;
+import steady.ecs.provider.testing.Handlers;
+import steady.ecs.provider.testing.Resource;
+import steady.ecs.provider.testing.Wire;
 import steady.ecs.simulator.Account;
 
 /** A strict account with two Auto Scaling providers and a task definition, and the cluster prod to make. */

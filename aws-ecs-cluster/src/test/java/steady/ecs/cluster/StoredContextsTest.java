@@ -1,18 +1,18 @@
 package steady.ecs.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static steady.ecs.common.testing.Resource.props;
+import static steady.ecs.provider.testing.Resource.props;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.util.List;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
-import steady.ecs.common.testing.Handlers;
-import steady.ecs.common.testing.StoredContexts;
+import steady.ecs.provider.testing.Handlers;
+import steady.ecs.provider.testing.StoredContexts;
 import steady.ecs.simulator.Account;
-import steady.ecs.simulator.Weather;
 import steady.ecs.simulator.cloudformation.Operation;
+import steady.ecs.simulator.scenario.Weather;
 
 /** Operations that an earlier release began are finished by this one, from every phase. */
 class StoredContextsTest {

@@ -3,9 +3,9 @@ package steady.ecs.service;
 import com.fasterxml.jackson.core.type.TypeReference;
 import software.amazon.cloudformation.Action;
 import software.amazon.cloudformation.proxy.HandlerRequest;
-import steady.ecs.common.handler.Invocation;
-import steady.ecs.common.handler.Reply;
-import steady.ecs.common.handler.ResourceEntryPoint;
+import steady.ecs.provider.handler.Invocation;
+import steady.ecs.provider.handler.Reply;
+import steady.ecs.provider.handler.ResourceEntryPoint;
 
 /** The Lambda entry point of Steady::ECS::Service. */
 public final class EntryPoint extends ResourceEntryPoint<ResourceModel, TypeConfigurationModel> {

@@ -3,12 +3,12 @@ package steady.ecs.service;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import software.amazon.awssdk.services.ecs.model.Cluster;
-import steady.ecs.common.aws.Aws;
-import steady.ecs.common.aws.CapacityProviders;
-import steady.ecs.common.aws.Clusters;
-import steady.ecs.common.handler.Failure;
-import steady.ecs.common.model.Json;
-import steady.ecs.common.model.SdkMapping;
+import steady.ecs.provider.aws.Aws;
+import steady.ecs.provider.aws.CapacityProviders;
+import steady.ecs.provider.aws.Clusters;
+import steady.ecs.provider.handler.Failure;
+import steady.ecs.provider.properties.Json;
+import steady.ecs.provider.properties.SdkMapping;
 import steady.ecs.service.watch.ServiceRef;
 
 /**

@@ -4,11 +4,11 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.Optional;
 import software.amazon.awssdk.services.ecs.model.Service;
-import steady.ecs.common.aws.Arns;
-import steady.ecs.common.handler.Invocation;
-import steady.ecs.common.model.Changes;
-import steady.ecs.common.model.Json;
-import steady.ecs.common.model.Property;
+import steady.ecs.provider.aws.Arns;
+import steady.ecs.provider.handler.Invocation;
+import steady.ecs.provider.properties.Changes;
+import steady.ecs.provider.properties.Json;
+import steady.ecs.provider.properties.Property;
 import steady.ecs.service.gate.Target;
 
 /** What remains of a failed update in the live service. A rollback gets that update's template as its previous one. */

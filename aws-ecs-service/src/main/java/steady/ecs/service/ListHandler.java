@@ -6,13 +6,13 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
-import steady.ecs.common.aws.Arns;
-import steady.ecs.common.aws.Clusters;
-import steady.ecs.common.aws.Page;
-import steady.ecs.common.handler.Failure;
-import steady.ecs.common.handler.Invocation;
-import steady.ecs.common.handler.Reply;
-import steady.ecs.common.model.Json;
+import steady.ecs.provider.aws.Arns;
+import steady.ecs.provider.aws.Clusters;
+import steady.ecs.provider.aws.Page;
+import steady.ecs.provider.handler.Failure;
+import steady.ecs.provider.handler.Invocation;
+import steady.ecs.provider.handler.Reply;
+import steady.ecs.provider.properties.Json;
 
 /** Lists the services of every cluster. ECS lists one cluster at a time, so our token nests two of its own. */
 final class ListHandler {

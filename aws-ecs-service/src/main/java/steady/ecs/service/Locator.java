@@ -7,12 +7,12 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import software.amazon.awssdk.services.ecs.model.Service;
-import steady.ecs.common.aws.Arns;
-import steady.ecs.common.aws.Clusters;
-import steady.ecs.common.aws.Page;
-import steady.ecs.common.handler.Failure;
-import steady.ecs.common.handler.Invocation;
-import steady.ecs.common.handler.Text;
+import steady.ecs.provider.aws.Arns;
+import steady.ecs.provider.aws.Clusters;
+import steady.ecs.provider.aws.Page;
+import steady.ecs.provider.handler.Failure;
+import steady.ecs.provider.handler.Invocation;
+import steady.ecs.provider.handler.Text;
 import steady.ecs.service.watch.ServiceRef;
 
 /** Finds a service from its identifier. An old, short ARN names no cluster, so that takes Cluster or a search. */

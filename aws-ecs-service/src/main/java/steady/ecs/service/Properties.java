@@ -1,12 +1,12 @@
 package steady.ecs.service;
 
-import static steady.ecs.common.model.Property.kept;
-import static steady.ecs.common.model.Property.resetTo;
+import static steady.ecs.provider.properties.Property.kept;
+import static steady.ecs.provider.properties.Property.resetTo;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.stream.Stream;
-import steady.ecs.common.model.Property;
+import steady.ecs.provider.properties.Property;
 
 /**
  * Every property of a service by what an update does with it, and the one table of reset values. UpdateService keeps

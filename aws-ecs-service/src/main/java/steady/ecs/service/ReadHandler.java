@@ -1,9 +1,9 @@
 package steady.ecs.service;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import steady.ecs.common.handler.Invocation;
-import steady.ecs.common.handler.Reply;
-import steady.ecs.common.model.Changes;
+import steady.ecs.provider.handler.Invocation;
+import steady.ecs.provider.handler.Reply;
+import steady.ecs.provider.properties.Changes;
 
 /** Reads a service from its ARN alone. */
 final class ReadHandler {

@@ -4,9 +4,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
-import steady.ecs.common.handler.Failure;
-import steady.ecs.common.model.Property;
-import steady.ecs.common.tags.UserTags;
+import steady.ecs.provider.handler.Failure;
+import steady.ecs.provider.properties.Property;
+import steady.ecs.provider.tags.UserTags;
 
 /** The changes that ECS cannot make. They are refused by name, before anything is written. */
 record Refusals(JsonNode previous, JsonNode desired, JsonNode live) {

@@ -5,10 +5,10 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.stream.Stream;
 import software.amazon.awssdk.services.ecs.model.Service;
-import steady.ecs.common.handler.Failure;
-import steady.ecs.common.model.Json;
-import steady.ecs.common.model.SdkMapping;
-import steady.ecs.common.tags.UserTags;
+import steady.ecs.provider.handler.Failure;
+import steady.ecs.provider.properties.Json;
+import steady.ecs.provider.properties.SdkMapping;
+import steady.ecs.provider.tags.UserTags;
 
 /** Between a service's properties and ECS's record of it, where the mapping by name is not the whole story. */
 final class ServiceModel {

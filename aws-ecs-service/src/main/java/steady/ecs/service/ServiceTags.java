@@ -3,8 +3,8 @@ package steady.ecs.service;
 import java.util.Map;
 import java.util.Optional;
 import software.amazon.awssdk.services.ecs.model.Service;
-import steady.ecs.common.handler.Invocation;
-import steady.ecs.common.tags.ResourceTags;
+import steady.ecs.provider.handler.Invocation;
+import steady.ecs.provider.tags.ResourceTags;
 
 /** A service's tags. One with an old, short ARN can have none. */
 final class ServiceTags {

@@ -5,11 +5,11 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import software.amazon.awssdk.services.ecs.model.UpdateServiceRequest;
-import steady.ecs.common.aws.CapacityProviders;
-import steady.ecs.common.model.Changes;
-import steady.ecs.common.model.Json;
-import steady.ecs.common.model.Property;
-import steady.ecs.common.model.SdkMapping;
+import steady.ecs.provider.aws.CapacityProviders;
+import steady.ecs.provider.properties.Changes;
+import steady.ecs.provider.properties.Json;
+import steady.ecs.provider.properties.Property;
+import steady.ecs.provider.properties.SdkMapping;
 import steady.ecs.service.watch.ServiceRef;
 
 /** One UpdateService call: the changed properties, and what ECS needs sent along with them. */

@@ -6,10 +6,10 @@ import java.util.function.Consumer;
 import software.amazon.awssdk.services.ecs.model.DesiredStatus;
 import software.amazon.awssdk.services.ecs.model.ListTasksRequest;
 import software.amazon.awssdk.services.ecs.model.Task;
-import steady.ecs.common.aws.Aws;
-import steady.ecs.common.aws.AwsError;
-import steady.ecs.common.aws.Page;
-import steady.ecs.common.aws.Tasks;
+import steady.ecs.provider.aws.Aws;
+import steady.ecs.provider.aws.AwsError;
+import steady.ecs.provider.aws.Page;
+import steady.ecs.provider.aws.Tasks;
 import steady.ecs.service.watch.ServiceRef;
 
 /**

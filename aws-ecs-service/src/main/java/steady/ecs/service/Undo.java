@@ -8,10 +8,10 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import software.amazon.awssdk.services.ecs.model.Service;
-import steady.ecs.common.aws.Arns;
-import steady.ecs.common.model.Json;
-import steady.ecs.common.tags.Bookkeeping;
-import steady.ecs.common.tags.UserTags;
+import steady.ecs.provider.aws.Arns;
+import steady.ecs.provider.properties.Json;
+import steady.ecs.provider.tags.Bookkeeping;
+import steady.ecs.provider.tags.UserTags;
 
 /**
  * The steady:undo tag: what was live before an update, which its template may not say. The value is

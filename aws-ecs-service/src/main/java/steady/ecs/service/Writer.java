@@ -4,7 +4,7 @@ import java.time.Instant;
 import software.amazon.awssdk.services.ecs.EcsClient;
 import software.amazon.awssdk.services.ecs.model.Service;
 import software.amazon.awssdk.services.ecs.model.UpdateServiceRequest;
-import steady.ecs.common.aws.Aws;
+import steady.ecs.provider.aws.Aws;
 import steady.ecs.service.gate.Rollout;
 import steady.ecs.service.gate.Target;
 import steady.ecs.service.watch.ServiceRef;

@@ -1,14 +1,14 @@
 package steady.ecs.service;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static steady.ecs.common.testing.Resource.succeeded;
+import static steady.ecs.provider.testing.Resource.succeeded;
 import static steady.ecs.service.Shop.fargate;
 
 import java.time.Duration;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import steady.ecs.simulator.Weather;
+import steady.ecs.simulator.scenario.Weather;
 
 /** An update whose first read is from before the update that it follows. */
 class BackToBackTest {

@@ -1,8 +1,8 @@
 package steady.ecs.service;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static steady.ecs.common.testing.Resource.failed;
-import static steady.ecs.common.testing.Resource.succeeded;
+import static steady.ecs.provider.testing.Resource.failed;
+import static steady.ecs.provider.testing.Resource.succeeded;
 import static steady.ecs.service.Shop.fargate;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -14,14 +14,14 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import steady.ecs.common.model.Json;
-import steady.ecs.simulator.ApiException;
-import steady.ecs.simulator.Propagation;
-import steady.ecs.simulator.Weather;
+import steady.ecs.provider.properties.Json;
 import steady.ecs.simulator.cloudformation.Credentials;
 import steady.ecs.simulator.cloudformation.Operation;
 import steady.ecs.simulator.cloudformation.Reply;
 import steady.ecs.simulator.cloudformation.Request;
+import steady.ecs.simulator.scenario.Propagation;
+import steady.ecs.simulator.scenario.Weather;
+import steady.ecs.simulator.support.ApiException;
 
 /** One API fault at a time, scripted. The soak benchmark mixes them at random. */
 class BadDayTest {

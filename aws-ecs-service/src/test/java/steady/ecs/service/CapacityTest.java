@@ -1,9 +1,9 @@
 package steady.ecs.service;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static steady.ecs.common.testing.Resource.failed;
-import static steady.ecs.common.testing.Resource.props;
-import static steady.ecs.common.testing.Resource.succeeded;
+import static steady.ecs.provider.testing.Resource.failed;
+import static steady.ecs.provider.testing.Resource.props;
+import static steady.ecs.provider.testing.Resource.succeeded;
 import static steady.ecs.service.Shop.fargate;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -12,8 +12,8 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import steady.ecs.common.model.Json;
-import steady.ecs.simulator.Call;
+import steady.ecs.provider.properties.Json;
+import steady.ecs.simulator.history.Call;
 
 /** Moving between launch types, capacity provider strategies and the cluster's default. */
 class CapacityTest {

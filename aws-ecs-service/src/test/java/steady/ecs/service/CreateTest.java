@@ -1,8 +1,8 @@
 package steady.ecs.service;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static steady.ecs.common.testing.Resource.failed;
-import static steady.ecs.common.testing.Resource.succeeded;
+import static steady.ecs.provider.testing.Resource.failed;
+import static steady.ecs.provider.testing.Resource.succeeded;
 import static steady.ecs.service.Shop.fargate;
 
 import java.time.Duration;
@@ -15,16 +15,16 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import steady.ecs.common.aws.Consistency;
-import steady.ecs.common.testing.Resource;
-import steady.ecs.simulator.ApiException;
-import steady.ecs.simulator.Fate;
-import steady.ecs.simulator.Propagation;
-import steady.ecs.simulator.TaskRecord;
-import steady.ecs.simulator.Weather;
+import steady.ecs.provider.aws.Consistency;
+import steady.ecs.provider.testing.Resource;
 import steady.ecs.simulator.cloudformation.Operation;
 import steady.ecs.simulator.cloudformation.Reply;
 import steady.ecs.simulator.cloudformation.Request;
+import steady.ecs.simulator.history.TaskRecord;
+import steady.ecs.simulator.scenario.Fate;
+import steady.ecs.simulator.scenario.Propagation;
+import steady.ecs.simulator.scenario.Weather;
+import steady.ecs.simulator.support.ApiException;
 
 /** Creating a service: its identifier, its name, and whose it is. */
 class CreateTest {

@@ -1,18 +1,18 @@
 package steady.ecs.service;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static steady.ecs.common.testing.Resource.failed;
-import static steady.ecs.common.testing.Resource.props;
-import static steady.ecs.common.testing.Resource.succeeded;
-import static steady.ecs.common.testing.Resource.with;
+import static steady.ecs.provider.testing.Resource.failed;
+import static steady.ecs.provider.testing.Resource.props;
+import static steady.ecs.provider.testing.Resource.succeeded;
+import static steady.ecs.provider.testing.Resource.with;
 import static steady.ecs.service.Shop.fargate;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Duration;
 import java.util.List;
-import steady.ecs.common.testing.Drift;
-import steady.ecs.common.testing.Schema;
+import steady.ecs.provider.testing.Drift;
+import steady.ecs.provider.testing.Schema;
 
 /** The service web in a {@link Shop}, for tests of what an update sends. No operation waits for tasks. */
 record Edits(Shop shop) {

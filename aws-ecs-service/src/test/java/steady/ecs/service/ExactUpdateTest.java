@@ -1,9 +1,9 @@
 package steady.ecs.service;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static steady.ecs.common.testing.Resource.failed;
-import static steady.ecs.common.testing.Resource.props;
-import static steady.ecs.common.testing.Resource.succeeded;
+import static steady.ecs.provider.testing.Resource.failed;
+import static steady.ecs.provider.testing.Resource.props;
+import static steady.ecs.provider.testing.Resource.succeeded;
 import static steady.ecs.service.Shop.fargate;
 
 import java.time.Duration;
@@ -13,10 +13,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import steady.ecs.common.testing.Resource;
-import steady.ecs.simulator.Call;
-import steady.ecs.simulator.TaskRecord;
-import steady.ecs.simulator.Weather;
+import steady.ecs.provider.testing.Resource;
+import steady.ecs.simulator.history.Call;
+import steady.ecs.simulator.history.TaskRecord;
+import steady.ecs.simulator.scenario.Weather;
 
 /** An update sends what the template changed, resets what it dropped, and leaves the rest. */
 class ExactUpdateTest {

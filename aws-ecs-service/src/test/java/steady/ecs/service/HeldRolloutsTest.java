@@ -1,8 +1,8 @@
 package steady.ecs.service;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static steady.ecs.common.testing.Resource.failed;
-import static steady.ecs.common.testing.Resource.succeeded;
+import static steady.ecs.provider.testing.Resource.failed;
+import static steady.ecs.provider.testing.Resource.succeeded;
 import static steady.ecs.service.Shop.fargate;
 
 import java.time.Duration;
@@ -12,9 +12,9 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import steady.ecs.simulator.Fate;
-import steady.ecs.simulator.Fault;
-import steady.ecs.simulator.Weather;
+import steady.ecs.simulator.scenario.Fate;
+import steady.ecs.simulator.scenario.Fault;
+import steady.ecs.simulator.scenario.Weather;
 
 /** Rollouts that ECS holds up: while tasks drain, and for bakes, hooks and alarms. */
 class HeldRolloutsTest {

@@ -1,8 +1,8 @@
 package steady.ecs.service;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static steady.ecs.common.testing.Resource.failed;
-import static steady.ecs.common.testing.Resource.succeeded;
+import static steady.ecs.provider.testing.Resource.failed;
+import static steady.ecs.provider.testing.Resource.succeeded;
 
 import java.time.Duration;
 import java.time.Instant;
@@ -16,10 +16,10 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
-import steady.ecs.simulator.Fault;
-import steady.ecs.simulator.RolloutRecord;
-import steady.ecs.simulator.TaskRecord;
 import steady.ecs.simulator.cloudformation.Reply;
+import steady.ecs.simulator.history.RolloutRecord;
+import steady.ecs.simulator.history.TaskRecord;
+import steady.ecs.simulator.scenario.Fault;
 
 /** Every named fault of the simulator, on create and on update: the verdict, its message and its time. */
 class NamedFaultsTest {

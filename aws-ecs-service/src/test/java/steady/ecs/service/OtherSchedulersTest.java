@@ -1,8 +1,8 @@
 package steady.ecs.service;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static steady.ecs.common.testing.Resource.props;
-import static steady.ecs.common.testing.Resource.succeeded;
+import static steady.ecs.provider.testing.Resource.props;
+import static steady.ecs.provider.testing.Resource.succeeded;
 import static steady.ecs.service.Shop.fargate;
 
 import java.time.Duration;
@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import steady.ecs.simulator.Call;
+import steady.ecs.simulator.history.Call;
 
 /** Daemons, and services that CodeDeploy or an external controller deploys. Operations here wait as they do by default. */
 class OtherSchedulersTest {

@@ -5,9 +5,9 @@ import static steady.ecs.service.Shop.fargate;
 import java.io.IOException;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
-import steady.ecs.common.testing.Pinned;
-import steady.ecs.common.testing.Transcript;
-import steady.ecs.simulator.Fault;
+import steady.ecs.provider.testing.Pinned;
+import steady.ecs.provider.testing.Transcript;
+import steady.ecs.simulator.scenario.Fault;
 
 /** The messages, delays, contexts and calls of a create, an update, a rollback and a delete under each named fault. */
 class PinnedFaultsTest {

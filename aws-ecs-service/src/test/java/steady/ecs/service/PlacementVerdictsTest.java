@@ -1,8 +1,8 @@
 package steady.ecs.service;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static steady.ecs.common.testing.Resource.failed;
-import static steady.ecs.common.testing.Resource.succeeded;
+import static steady.ecs.provider.testing.Resource.failed;
+import static steady.ecs.provider.testing.Resource.succeeded;
 import static steady.ecs.service.Shop.fargate;
 
 import java.time.Duration;
@@ -10,8 +10,8 @@ import java.time.Instant;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
-import steady.ecs.simulator.Fault;
-import steady.ecs.simulator.InstanceType;
+import steady.ecs.simulator.scenario.Fault;
+import steady.ecs.simulator.scenario.InstanceType;
 
 /** Rollouts that wait for somewhere to run. */
 class PlacementVerdictsTest {

@@ -1,9 +1,9 @@
 package steady.ecs.service;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static steady.ecs.common.testing.Resource.failed;
-import static steady.ecs.common.testing.Resource.props;
-import static steady.ecs.common.testing.Resource.succeeded;
+import static steady.ecs.provider.testing.Resource.failed;
+import static steady.ecs.provider.testing.Resource.props;
+import static steady.ecs.provider.testing.Resource.succeeded;
 import static steady.ecs.service.Shop.fargate;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -16,13 +16,13 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import steady.ecs.common.model.Json;
-import steady.ecs.common.testing.Wire;
-import steady.ecs.simulator.Call;
-import steady.ecs.simulator.TaskRecord;
-import steady.ecs.simulator.Weather;
+import steady.ecs.provider.properties.Json;
+import steady.ecs.provider.testing.Wire;
 import steady.ecs.simulator.cloudformation.Reply;
 import steady.ecs.simulator.cloudformation.Request;
+import steady.ecs.simulator.history.Call;
+import steady.ecs.simulator.history.TaskRecord;
+import steady.ecs.simulator.scenario.Weather;
 
 /** Reading, listing and taking over services, those with old, short ARNs too. */
 class ReadAndImportTest {

@@ -1,8 +1,8 @@
 package steady.ecs.service;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static steady.ecs.common.testing.Resource.failed;
-import static steady.ecs.common.testing.Resource.succeeded;
+import static steady.ecs.provider.testing.Resource.failed;
+import static steady.ecs.provider.testing.Resource.succeeded;
 import static steady.ecs.service.Shop.fargate;
 
 import java.time.Duration;
@@ -11,13 +11,13 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import steady.ecs.common.model.Json;
-import steady.ecs.simulator.Call;
-import steady.ecs.simulator.Fate;
-import steady.ecs.simulator.Fault;
-import steady.ecs.simulator.TaskRecord;
-import steady.ecs.simulator.Weather;
+import steady.ecs.provider.properties.Json;
 import steady.ecs.simulator.cloudformation.Operation;
+import steady.ecs.simulator.history.Call;
+import steady.ecs.simulator.history.TaskRecord;
+import steady.ecs.simulator.scenario.Fate;
+import steady.ecs.simulator.scenario.Fault;
+import steady.ecs.simulator.scenario.Weather;
 
 /** A rollback, or a cancelled update, undoes only what is still ours. */
 class RollbackTest {

@@ -1,16 +1,16 @@
 package steady.ecs.service;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static steady.ecs.common.testing.Resource.with;
+import static steady.ecs.provider.testing.Resource.with;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import org.junit.jupiter.api.Test;
 import software.amazon.awssdk.services.ecs.model.CreateServiceRequest;
 import software.amazon.awssdk.services.ecs.model.UpdateServiceRequest;
-import steady.ecs.common.model.SdkMapping;
-import steady.ecs.common.testing.PropertyContract;
-import steady.ecs.common.testing.Schema;
-import steady.ecs.common.testing.Specimen;
+import steady.ecs.provider.properties.SdkMapping;
+import steady.ecs.provider.testing.PropertyContract;
+import steady.ecs.provider.testing.Schema;
+import steady.ecs.provider.testing.Specimen;
 
 class ServicePropertiesTest extends PropertyContract {
     private static final Specimen SPECIMEN = new ServiceSpecimen();

@@ -1,6 +1,6 @@
 package steady.ecs.service;
 
-import steady.ecs.common.testing.TagContract;
+import steady.ecs.provider.testing.TagContract;
 
 class ServiceTagsTest extends TagContract {
     ServiceTagsTest() {

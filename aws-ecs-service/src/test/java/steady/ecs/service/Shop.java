@@ -1,22 +1,22 @@
 package steady.ecs.service;
 
-import static steady.ecs.common.testing.Resource.props;
-import static steady.ecs.common.testing.Resource.succeeded;
-import static steady.ecs.common.testing.Resource.with;
+import static steady.ecs.provider.testing.Resource.props;
+import static steady.ecs.provider.testing.Resource.succeeded;
+import static steady.ecs.provider.testing.Resource.with;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import steady.ecs.common.model.Json;
-import steady.ecs.common.testing.Handlers;
-import steady.ecs.common.testing.Resource;
-import steady.ecs.common.testing.Wire;
+import steady.ecs.provider.properties.Json;
+import steady.ecs.provider.testing.Handlers;
+import steady.ecs.provider.testing.Resource;
+import steady.ecs.provider.testing.Wire;
 import steady.ecs.simulator.Account;
-import steady.ecs.simulator.Call;
-import steady.ecs.simulator.TaskRecord;
 import steady.ecs.simulator.cloudformation.Reply;
+import steady.ecs.simulator.history.Call;
+import steady.ecs.simulator.history.TaskRecord;
 
 /** A strict account with the cluster prod, two revisions of the task definition shop, and the service web to make. */
 final class Shop implements AutoCloseable {

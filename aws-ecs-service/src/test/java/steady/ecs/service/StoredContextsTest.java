@@ -7,13 +7,13 @@ import java.io.IOException;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
-import steady.ecs.common.testing.Resource;
-import steady.ecs.common.testing.StoredContexts;
+import steady.ecs.provider.testing.Resource;
+import steady.ecs.provider.testing.StoredContexts;
 import steady.ecs.simulator.Account;
-import steady.ecs.simulator.Fault;
-import steady.ecs.simulator.TaskRecord;
-import steady.ecs.simulator.Weather;
 import steady.ecs.simulator.cloudformation.Operation;
+import steady.ecs.simulator.history.TaskRecord;
+import steady.ecs.simulator.scenario.Fault;
+import steady.ecs.simulator.scenario.Weather;
 
 /** Operations that an earlier release began are finished by this one, from every phase. */
 class StoredContextsTest {

@@ -14,8 +14,8 @@ import software.amazon.awssdk.services.ecs.model.Container;
 import software.amazon.awssdk.services.ecs.model.HealthStatus;
 import software.amazon.awssdk.services.ecs.model.Task;
 import software.amazon.awssdk.services.ecs.model.TaskDefinition;
-import steady.ecs.common.aws.Arns;
-import steady.ecs.common.aws.Tasks;
+import steady.ecs.provider.aws.Arns;
+import steady.ecs.provider.aws.Tasks;
 
 /** Works out why tasks stopped, from their stop codes, their reasons and their containers'. */
 public final class Autopsy {

@@ -1,8 +1,8 @@
 package steady.ecs.service.gate;
 
 import java.util.Optional;
-import steady.ecs.common.aws.Arns;
-import steady.ecs.common.aws.Consistency;
+import steady.ecs.provider.aws.Arns;
+import steady.ecs.provider.aws.Consistency;
 
 /**
  * Whether ECS, or another deployer, has ended our deployment. A service that ECS has rolled back looks just like one

@@ -11,7 +11,7 @@ import software.amazon.awssdk.services.ecs.model.HealthStatus;
 import software.amazon.awssdk.services.ecs.model.SchedulingStrategy;
 import software.amazon.awssdk.services.ecs.model.Service;
 import software.amazon.awssdk.services.ecs.model.Task;
-import steady.ecs.common.aws.Tasks;
+import steady.ecs.provider.aws.Tasks;
 
 /** A snapshot as it bears on one rollout: its deployment, its tasks and its events, apart from everyone else's. */
 public final class Evidence {

@@ -1,7 +1,7 @@
 package steady.ecs.service.gate;
 
 import java.time.Instant;
-import steady.ecs.common.handler.Text;
+import steady.ecs.provider.handler.Text;
 
 /**
  * One piece of evidence, small enough to keep in the callback context.

@@ -6,7 +6,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import software.amazon.awssdk.services.ecs.model.DeploymentConfiguration;
-import steady.ecs.common.aws.Consistency;
+import steady.ecs.provider.aws.Consistency;
 
 /** Judges one rollout. Failing a good deployment is worse than failing a bad one late, so what is unknown arms nothing. */
 public final class Gate {

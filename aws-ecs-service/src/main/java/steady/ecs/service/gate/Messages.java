@@ -13,8 +13,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import software.amazon.awssdk.services.ecs.model.ContainerDefinition;
 import software.amazon.awssdk.services.ecs.model.HealthStatus;
-import steady.ecs.common.aws.Arns;
-import steady.ecs.common.handler.Text;
+import steady.ecs.provider.aws.Arns;
+import steady.ecs.provider.handler.Text;
 
 /**
  * What the gate says in stack events. A failure reads cause, evidence, next step, because the end may be cut.

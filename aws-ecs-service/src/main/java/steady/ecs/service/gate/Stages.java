@@ -10,7 +10,7 @@ import software.amazon.awssdk.services.ecs.model.DeploymentConfiguration;
 import software.amazon.awssdk.services.ecs.model.DeploymentLifecycleHookDetail;
 import software.amazon.awssdk.services.ecs.model.Service;
 import software.amazon.awssdk.services.ecs.model.ServiceDeployment;
-import steady.ecs.common.aws.Arns;
+import steady.ecs.provider.aws.Arns;
 
 /** What the service deployment API adds: stages, bake times, hooks and alarms. */
 public final class Stages {

@@ -4,8 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Duration;
 import java.util.Arrays;
-import steady.ecs.common.handler.Failure;
-import steady.ecs.common.model.Json;
+import steady.ecs.provider.handler.Failure;
+import steady.ecs.provider.properties.Json;
 
 /**
  * The Convergence settings in force.

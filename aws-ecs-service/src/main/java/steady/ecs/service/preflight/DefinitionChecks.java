@@ -10,9 +10,9 @@ import software.amazon.awssdk.services.ecs.model.NetworkMode;
 import software.amazon.awssdk.services.ecs.model.PortMapping;
 import software.amazon.awssdk.services.ecs.model.TaskDefinition;
 import software.amazon.awssdk.services.ecs.model.TaskDefinitionStatus;
-import steady.ecs.common.aws.Arns;
-import steady.ecs.common.aws.CapacityProviders;
-import steady.ecs.common.model.Json;
+import steady.ecs.provider.aws.Arns;
+import steady.ecs.provider.aws.CapacityProviders;
+import steady.ecs.provider.properties.Json;
 
 /**
  * Whether a task definition fits a service.

@@ -7,9 +7,9 @@ import software.amazon.awssdk.services.ecr.model.DescribeImagesRequest;
 import software.amazon.awssdk.services.ecr.model.DescribePullThroughCacheRulesRequest;
 import software.amazon.awssdk.services.ecr.model.DescribePullThroughCacheRulesResponse;
 import software.amazon.awssdk.services.ecr.model.ImageIdentifier;
-import steady.ecs.common.aws.Aws;
-import steady.ecs.common.aws.AwsError;
-import steady.ecs.common.handler.Invocation;
+import steady.ecs.provider.aws.Aws;
+import steady.ecs.provider.aws.AwsError;
+import steady.ecs.provider.handler.Invocation;
 
 /** Asks ECR about an image. */
 record EcrImages(Invocation invocation) {

@@ -9,9 +9,9 @@ import software.amazon.awssdk.services.ecs.model.ServiceDeployment;
 import software.amazon.awssdk.services.ecs.model.ServiceDeploymentBrief;
 import software.amazon.awssdk.services.ecs.model.StopServiceDeploymentRequest;
 import software.amazon.awssdk.services.ecs.model.StopServiceDeploymentStopType;
-import steady.ecs.common.aws.Arns;
-import steady.ecs.common.aws.Aws;
-import steady.ecs.common.aws.Page;
+import steady.ecs.provider.aws.Arns;
+import steady.ecs.provider.aws.Aws;
+import steady.ecs.provider.aws.Page;
 
 /** The service deployment API, which knows a deployment by another name than the service does. */
 public record Deployments(Aws aws, ServiceRef service) {

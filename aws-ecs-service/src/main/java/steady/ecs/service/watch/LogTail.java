@@ -7,9 +7,9 @@ import java.util.Objects;
 import software.amazon.awssdk.services.cloudwatchlogs.CloudWatchLogsClient;
 import software.amazon.awssdk.services.cloudwatchlogs.model.GetLogEventsRequest;
 import software.amazon.awssdk.services.cloudwatchlogs.model.OutputLogEvent;
-import steady.ecs.common.aws.AwsError;
-import steady.ecs.common.handler.Invocation;
-import steady.ecs.common.handler.Text;
+import steady.ecs.provider.aws.AwsError;
+import steady.ecs.provider.handler.Invocation;
+import steady.ecs.provider.handler.Text;
 import steady.ecs.service.gate.LogLocation;
 
 /** Adds the end of a failed container's log to a failure message. */

@@ -5,8 +5,8 @@ import software.amazon.awssdk.services.ecs.EcsClient;
 import software.amazon.awssdk.services.ecs.model.DescribeServicesRequest;
 import software.amazon.awssdk.services.ecs.model.Service;
 import software.amazon.awssdk.services.ecs.model.ServiceField;
-import steady.ecs.common.aws.Aws;
-import steady.ecs.common.aws.AwsError;
+import steady.ecs.provider.aws.Aws;
+import steady.ecs.provider.aws.AwsError;
 
 /** A service's address. Its name alone is not one: other clusters may have a service of that name. */
 public record ServiceRef(String cluster, String name) {

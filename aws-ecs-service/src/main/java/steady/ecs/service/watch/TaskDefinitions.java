@@ -3,7 +3,7 @@ package steady.ecs.service.watch;
 import software.amazon.awssdk.services.ecs.EcsClient;
 import software.amazon.awssdk.services.ecs.model.DescribeTaskDefinitionRequest;
 import software.amazon.awssdk.services.ecs.model.TaskDefinition;
-import steady.ecs.common.aws.Aws;
+import steady.ecs.provider.aws.Aws;
 
 /** Reading task definitions, which preflight and the gate both do. */
 public final class TaskDefinitions {

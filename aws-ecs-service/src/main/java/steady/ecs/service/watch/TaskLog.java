@@ -5,8 +5,8 @@ import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import software.amazon.awssdk.services.ecs.model.Task;
-import steady.ecs.common.aws.Arns;
-import steady.ecs.common.handler.Text;
+import steady.ecs.provider.aws.Arns;
+import steady.ecs.provider.handler.Text;
 import steady.ecs.service.gate.Snapshot;
 
 /** Rows for the handler's log: one for each task that a poll saw and whose state has changed since the last. */

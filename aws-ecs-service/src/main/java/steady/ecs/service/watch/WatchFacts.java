@@ -1,7 +1,7 @@
 package steady.ecs.service.watch;
 
 import java.time.Instant;
-import steady.ecs.common.handler.Timer;
+import steady.ecs.provider.handler.Timer;
 import steady.ecs.service.gate.Memory;
 import steady.ecs.service.gate.Rollout;
 

@@ -16,9 +16,9 @@ import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 import software.amazon.awssdk.services.ecs.model.Container;
 import software.amazon.awssdk.services.ecs.model.Task;
-import steady.ecs.common.aws.AwsError;
-import steady.ecs.common.aws.ErrorTable;
-import steady.ecs.common.model.Json;
+import steady.ecs.provider.aws.AwsError;
+import steady.ecs.provider.aws.ErrorTable;
+import steady.ecs.provider.properties.Json;
 
 /** Messages that ECS has been seen to send, against their model-labelled classes. */
 class RecordedMessagesTest {

@@ -5,13 +5,15 @@ import java.util.Locale;
 import steady.ecs.benchmarks.footprint.ColdStart;
 import steady.ecs.benchmarks.footprint.JarSize;
 import steady.ecs.benchmarks.footprint.StockScaffold;
+import steady.ecs.benchmarks.lab.Benchmark;
+import steady.ecs.benchmarks.lab.Report;
 import steady.ecs.benchmarks.scale.CrashLoop;
 import steady.ecs.benchmarks.scale.HealthyCalls;
 import steady.ecs.benchmarks.scale.HungCalls;
 import steady.ecs.benchmarks.scale.ManyServices;
 import steady.ecs.benchmarks.soak.Soak;
 import steady.ecs.benchmarks.verdict.Verdicts;
-import steady.ecs.cli.handlers.Installation;
+import steady.ecs.cli.support.Installation;
 
 /** Runs the benchmarks named in the arguments, or all. Exits with 1 if a target is missed, and 2 for an unknown name. */
 public final class Benchmarks {

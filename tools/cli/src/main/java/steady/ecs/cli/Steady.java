@@ -7,11 +7,12 @@ import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IVersionProvider;
 import picocli.CommandLine.ScopeType;
-import steady.ecs.cli.handlers.PrivateTempFolder;
+import steady.ecs.cli.lambda.PrivateTempFolder;
 import steady.ecs.cli.migrate.MigrateCommand;
 import steady.ecs.cli.register.RegisterCommand;
 import steady.ecs.cli.rehearse.RehearseCommand;
 import steady.ecs.cli.serve.ServeCommand;
+import steady.ecs.cli.support.BadInputException;
 
 /** The {@code steady} command. Subcommands print through {@code spec.commandLine().getOut()} and return the exit code. */
 @Command(

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import steady.ecs.cli.handlers.PrivateTempFolder;
+import steady.ecs.cli.lambda.PrivateTempFolder;
 
 /** Another program, run by a test. It inherits the build's dummy AWS settings, and none of the user's. */
 public final class Program {

@@ -9,6 +9,7 @@ import software.amazon.awssdk.services.ecs.model.ContainerInstanceStatus;
 import software.amazon.awssdk.services.ecs.model.DesiredStatus;
 import software.amazon.awssdk.services.ecs.model.LaunchType;
 import software.amazon.awssdk.services.ecs.model.Task;
+import steady.ecs.simulator.scenario.InstanceType;
 
 class InstancesTest extends SimulatorTestBase {
     private static final String DAEMON = ON_EC2 + ", schedulingStrategy: 'DAEMON', desiredCount: null";

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import steady.ecs.simulator.scenario.Fault;
 import steady.ecs.simulator.support.Dice;
 import steady.ecs.simulator.support.Json;
 

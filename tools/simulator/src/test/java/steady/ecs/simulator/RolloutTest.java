@@ -12,6 +12,8 @@ import software.amazon.awssdk.services.ecs.model.ServiceDeployment;
 import software.amazon.awssdk.services.ecs.model.ServiceDeploymentBrief;
 import software.amazon.awssdk.services.ecs.model.ServiceDeploymentStatus;
 import software.amazon.awssdk.services.ecs.model.StopServiceDeploymentStopType;
+import steady.ecs.simulator.history.TaskRecord;
+import steady.ecs.simulator.scenario.Fault;
 
 class RolloutTest extends SimulatorTestBase {
     private static final String BREAKER =

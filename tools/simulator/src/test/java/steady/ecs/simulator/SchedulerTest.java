@@ -19,6 +19,9 @@ import software.amazon.awssdk.services.ecs.model.DesiredStatus;
 import software.amazon.awssdk.services.ecs.model.Failure;
 import software.amazon.awssdk.services.ecs.model.HealthStatus;
 import software.amazon.awssdk.services.ecs.model.Task;
+import steady.ecs.simulator.history.TaskRecord;
+import steady.ecs.simulator.scenario.Fate;
+import steady.ecs.simulator.scenario.Fault;
 
 class SchedulerTest extends SimulatorTestBase {
     private long count(Predicate<TaskRecord> filter) {

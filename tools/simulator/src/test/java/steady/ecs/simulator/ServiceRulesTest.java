@@ -14,6 +14,7 @@ import software.amazon.awssdk.services.ecs.model.LaunchType;
 import software.amazon.awssdk.services.ecs.model.Service;
 import software.amazon.awssdk.services.ecs.model.StabilityStatus;
 import software.amazon.awssdk.services.ecs.model.TaskSet;
+import steady.ecs.simulator.history.TaskRecord;
 
 class ServiceRulesTest extends SimulatorTestBase {
     private static final String DAEMON = ON_EC2 + ", schedulingStrategy: 'DAEMON', desiredCount: null";

@@ -32,6 +32,8 @@ import software.amazon.awssdk.services.ecs.model.ServiceDeployment;
 import software.amazon.awssdk.services.ecs.model.ServiceEvent;
 import software.amazon.awssdk.services.ecs.model.Task;
 import software.amazon.awssdk.services.ecs.model.UpdateServiceRequest;
+import steady.ecs.simulator.history.RolloutRecord;
+import steady.ecs.simulator.history.TaskRecord;
 import steady.ecs.simulator.support.Json;
 
 /** A fresh account with the cluster "shop", and the real SDK client. Requests are written as relaxed JSON. */

@@ -17,7 +17,11 @@ import software.amazon.awssdk.services.ecs.model.DescribeServicesResponse;
 import software.amazon.awssdk.services.ecs.model.Failure;
 import software.amazon.awssdk.services.ecs.model.ListTasksResponse;
 import software.amazon.awssdk.services.ecs.model.ServerException;
-import steady.ecs.simulator.Weather.Trouble;
+import steady.ecs.simulator.history.Call;
+import steady.ecs.simulator.scenario.Propagation;
+import steady.ecs.simulator.scenario.Weather;
+import steady.ecs.simulator.scenario.Weather.Trouble;
+import steady.ecs.simulator.support.ApiException;
 
 class WeatherTest extends SimulatorTestBase {
     private List<String> outcomes() {

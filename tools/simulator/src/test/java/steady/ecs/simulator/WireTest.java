@@ -22,6 +22,9 @@ import software.amazon.awssdk.services.ecr.EcrClient;
 import software.amazon.awssdk.services.ecs.EcsClient;
 import software.amazon.awssdk.services.ecs.model.ServiceNotFoundException;
 import software.amazon.awssdk.services.sts.StsClient;
+import steady.ecs.simulator.history.Call;
+import steady.ecs.simulator.scenario.Fate;
+import steady.ecs.simulator.scenario.Fault;
 
 class WireTest extends SimulatorTestBase {
     private static final String IMAGE = "123456789012.dkr.ecr.us-east-1.amazonaws.com/shop:v1";

@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
-import steady.ecs.cli.handlers.LambdaFunction;
+import steady.ecs.cli.lambda.LambdaFunction;
 
 /**
  * The JVM that {@link ColdStart} measures. It answers the request on standard input, then prints the CPU milliseconds

@@ -6,10 +6,10 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.zip.ZipFile;
-import steady.ecs.benchmarks.Benchmark;
-import steady.ecs.benchmarks.Report;
-import steady.ecs.cli.handlers.Installation;
-import steady.ecs.cli.handlers.Kind;
+import steady.ecs.benchmarks.lab.Benchmark;
+import steady.ecs.benchmarks.lab.Report;
+import steady.ecs.cli.support.Installation;
+import steady.ecs.cli.support.Kind;
 
 /** How much Lambda must fetch before a handler can start. */
 public record JarSize(Installation installation, StockScaffold stock) implements Benchmark {

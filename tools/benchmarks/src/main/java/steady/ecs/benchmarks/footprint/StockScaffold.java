@@ -2,7 +2,7 @@ package steady.ecs.benchmarks.footprint;
 
 import java.io.IOException;
 import java.nio.file.Path;
-import steady.ecs.cli.handlers.Installation;
+import steady.ecs.cli.support.Installation;
 
 /** The baseline: what {@code cfn init} generates, with the ECS client added. Built once a run, when first needed. */
 public final class StockScaffold {

@@ -6,7 +6,7 @@ import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
-import steady.ecs.cli.Folders;
+import steady.ecs.cli.support.Folders;
 
 /** A jar's files in a temporary folder, which is how Lambda runs one. */
 record UnpackedJar(Path folder) implements AutoCloseable {

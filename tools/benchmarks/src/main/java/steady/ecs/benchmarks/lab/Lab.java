@@ -2,9 +2,9 @@ package steady.ecs.benchmarks.lab;
 
 import java.net.URI;
 import java.util.function.Consumer;
-import steady.ecs.cli.handlers.Installation;
-import steady.ecs.cli.handlers.Kind;
-import steady.ecs.cli.handlers.ShippedHandlers;
+import steady.ecs.cli.lambda.ShippedHandlers;
+import steady.ecs.cli.support.Installation;
+import steady.ecs.cli.support.Kind;
 import steady.ecs.simulator.EmbeddedEcs;
 import steady.ecs.simulator.cloudformation.ResourceType;
 

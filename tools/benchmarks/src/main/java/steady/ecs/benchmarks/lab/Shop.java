@@ -3,10 +3,10 @@ package steady.ecs.benchmarks.lab;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Duration;
 import java.util.Locale;
-import steady.ecs.cli.handlers.Kind;
+import steady.ecs.cli.support.Kind;
 import steady.ecs.simulator.Account;
-import steady.ecs.simulator.RolloutRecord;
 import steady.ecs.simulator.cloudformation.Request;
+import steady.ecs.simulator.history.RolloutRecord;
 
 /** The cluster prod, and a service to roll out to it: through Steady, or straight through ECS for a baseline. */
 public final class Shop implements AutoCloseable {

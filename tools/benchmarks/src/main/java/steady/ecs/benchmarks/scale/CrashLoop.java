@@ -3,13 +3,13 @@ package steady.ecs.benchmarks.scale;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
-import steady.ecs.benchmarks.Benchmark;
-import steady.ecs.benchmarks.Report;
+import steady.ecs.benchmarks.lab.Benchmark;
 import steady.ecs.benchmarks.lab.Lab;
+import steady.ecs.benchmarks.lab.Report;
 import steady.ecs.benchmarks.lab.Shop;
 import steady.ecs.benchmarks.lab.Times;
-import steady.ecs.cli.handlers.Installation;
-import steady.ecs.simulator.Fault;
+import steady.ecs.cli.support.Installation;
+import steady.ecs.simulator.scenario.Fault;
 
 /** Whether a large service whose every task crashes costs more to judge than its size warrants. */
 public record CrashLoop(Installation installation) implements Benchmark {

@@ -3,13 +3,13 @@ package steady.ecs.benchmarks.scale;
 import java.util.ArrayList;
 import java.util.IntSummaryStatistics;
 import java.util.List;
-import steady.ecs.benchmarks.Benchmark;
-import steady.ecs.benchmarks.Report;
+import steady.ecs.benchmarks.lab.Benchmark;
 import steady.ecs.benchmarks.lab.Lab;
+import steady.ecs.benchmarks.lab.Report;
 import steady.ecs.benchmarks.lab.Shop;
 import steady.ecs.benchmarks.lab.StableWaiter;
 import steady.ecs.benchmarks.lab.Times;
-import steady.ecs.cli.handlers.Installation;
+import steady.ecs.cli.support.Installation;
 
 /** What a rollout that goes well costs in calls. */
 public record HealthyCalls(Installation installation) implements Benchmark {

@@ -4,18 +4,18 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.Supplier;
-import steady.ecs.benchmarks.Benchmark;
-import steady.ecs.benchmarks.Report;
+import steady.ecs.benchmarks.lab.Benchmark;
 import steady.ecs.benchmarks.lab.Lab;
+import steady.ecs.benchmarks.lab.Report;
 import steady.ecs.benchmarks.lab.Shop;
-import steady.ecs.cli.handlers.Installation;
-import steady.ecs.cli.handlers.Kind;
-import steady.ecs.simulator.Call;
-import steady.ecs.simulator.Fault;
-import steady.ecs.simulator.Weather;
+import steady.ecs.cli.support.Installation;
+import steady.ecs.cli.support.Kind;
 import steady.ecs.simulator.cloudformation.Operation;
 import steady.ecs.simulator.cloudformation.Reply;
 import steady.ecs.simulator.cloudformation.Request;
+import steady.ecs.simulator.history.Call;
+import steady.ecs.simulator.scenario.Fault;
+import steady.ecs.simulator.scenario.Weather;
 
 /** The handlers' time-outs go by real time, so here sockets really stay silent. */
 public record HungCalls(Installation installation) implements Benchmark {

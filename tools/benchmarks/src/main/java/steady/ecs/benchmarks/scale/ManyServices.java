@@ -7,19 +7,19 @@ import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import steady.ecs.benchmarks.Benchmark;
-import steady.ecs.benchmarks.Report;
+import steady.ecs.benchmarks.lab.Benchmark;
 import steady.ecs.benchmarks.lab.Lab;
+import steady.ecs.benchmarks.lab.Report;
 import steady.ecs.benchmarks.lab.Shop;
 import steady.ecs.benchmarks.lab.Site;
 import steady.ecs.benchmarks.lab.Times;
-import steady.ecs.cli.handlers.Installation;
-import steady.ecs.cli.handlers.Kind;
-import steady.ecs.simulator.ApiException;
-import steady.ecs.simulator.Call;
-import steady.ecs.simulator.Weather;
+import steady.ecs.cli.support.Installation;
+import steady.ecs.cli.support.Kind;
 import steady.ecs.simulator.cloudformation.Operation;
 import steady.ecs.simulator.cloudformation.Request;
+import steady.ecs.simulator.history.Call;
+import steady.ecs.simulator.scenario.Weather;
+import steady.ecs.simulator.support.ApiException;
 
 /** A stack's worth of services, all created in the same instant, sharing one account's rate limits. */
 public record ManyServices(Installation installation) implements Benchmark {

@@ -10,13 +10,13 @@ import java.util.function.ToLongFunction;
 import steady.ecs.benchmarks.lab.Cpu;
 import steady.ecs.benchmarks.lab.Lab;
 import steady.ecs.benchmarks.lab.Shop;
-import steady.ecs.cli.handlers.Kind;
+import steady.ecs.cli.support.Kind;
 import steady.ecs.simulator.Account;
-import steady.ecs.simulator.Call;
 import steady.ecs.simulator.cloudformation.Operation;
 import steady.ecs.simulator.cloudformation.Provider;
 import steady.ecs.simulator.cloudformation.Reply;
 import steady.ecs.simulator.cloudformation.ResourceType;
+import steady.ecs.simulator.history.Call;
 
 /** An operation run to its end, with what each of its invocations cost. */
 record Metered(Reply reply, Duration time, List<Cost> invocations) {

@@ -3,8 +3,8 @@ package steady.ecs.benchmarks.soak;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
-import steady.ecs.simulator.Propagation;
-import steady.ecs.simulator.Weather;
+import steady.ecs.simulator.scenario.Propagation;
+import steady.ecs.simulator.scenario.Weather;
 
 /** The trouble that a life cycle meets at AWS. */
 final class BadDay {

@@ -5,8 +5,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import steady.ecs.benchmarks.lab.Json;
 import steady.ecs.benchmarks.lab.Site;
-import steady.ecs.cli.handlers.Kind;
-import steady.ecs.simulator.Propagation;
+import steady.ecs.cli.support.Kind;
+import steady.ecs.simulator.scenario.Propagation;
 
 /** A cluster from create to delete, checked against ECS's true state after each operation. */
 final class ClusterStory {

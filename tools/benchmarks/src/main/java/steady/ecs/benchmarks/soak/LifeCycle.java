@@ -7,7 +7,7 @@ import java.util.function.Consumer;
 import steady.ecs.benchmarks.lab.Json;
 import steady.ecs.benchmarks.lab.Lab;
 import steady.ecs.benchmarks.lab.Site;
-import steady.ecs.cli.handlers.Kind;
+import steady.ecs.cli.support.Kind;
 import steady.ecs.simulator.cloudformation.Action;
 import steady.ecs.simulator.cloudformation.Provider;
 import steady.ecs.simulator.cloudformation.ResourceType;

@@ -2,7 +2,7 @@ package steady.ecs.benchmarks.soak;
 
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import steady.ecs.cli.BadInputException;
+import steady.ecs.cli.support.BadInputException;
 
 /** The life cycles to run, both ends included. */
 record Seeds(long first, long last) {

@@ -6,7 +6,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import steady.ecs.benchmarks.lab.Site;
-import steady.ecs.simulator.TaskRecord;
+import steady.ecs.simulator.history.TaskRecord;
 
 /** What must be true in ECS of the one service in a life cycle's cluster. */
 final class ServiceChecks {

@@ -5,9 +5,9 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import steady.ecs.benchmarks.lab.Json;
-import steady.ecs.cli.handlers.Kind;
-import steady.ecs.simulator.Fault;
-import steady.ecs.simulator.Propagation;
+import steady.ecs.cli.support.Kind;
+import steady.ecs.simulator.scenario.Fault;
+import steady.ecs.simulator.scenario.Propagation;
 
 /** A service from create to delete, checked against ECS's true state after each operation. */
 final class ServiceStory {

@@ -6,11 +6,11 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
-import steady.ecs.benchmarks.Benchmark;
-import steady.ecs.benchmarks.Report;
+import steady.ecs.benchmarks.lab.Benchmark;
 import steady.ecs.benchmarks.lab.Cpu;
 import steady.ecs.benchmarks.lab.Lab;
-import steady.ecs.cli.handlers.Installation;
+import steady.ecs.benchmarks.lab.Report;
+import steady.ecs.cli.support.Installation;
 
 /** Seeded life cycles under faults. SOAK_SEEDS picks a range of seeds, or one, which is replayed with a trace. */
 public record Soak(Installation installation) implements Benchmark {

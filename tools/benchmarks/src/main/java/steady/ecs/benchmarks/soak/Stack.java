@@ -5,7 +5,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.BooleanSupplier;
-import steady.ecs.cli.handlers.Kind;
+import steady.ecs.cli.support.Kind;
 import steady.ecs.simulator.cloudformation.Action;
 import steady.ecs.simulator.cloudformation.Operation;
 import steady.ecs.simulator.cloudformation.Reply;

@@ -8,8 +8,8 @@ import java.util.List;
 import java.util.function.Supplier;
 import steady.ecs.benchmarks.lab.Json;
 import steady.ecs.benchmarks.lab.Site;
-import steady.ecs.simulator.Fate;
-import steady.ecs.simulator.TaskRecord;
+import steady.ecs.simulator.history.TaskRecord;
+import steady.ecs.simulator.scenario.Fate;
 
 /** Someone else's cluster or service, which must stay as its owner left it. */
 final class Stranger {

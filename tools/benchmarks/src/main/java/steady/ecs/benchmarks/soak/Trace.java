@@ -12,9 +12,9 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import steady.ecs.benchmarks.lab.Site;
 import steady.ecs.simulator.Account;
-import steady.ecs.simulator.Call;
-import steady.ecs.simulator.Exchange;
 import steady.ecs.simulator.cloudformation.Reply;
+import steady.ecs.simulator.history.Call;
+import steady.ecs.simulator.history.Exchange;
 
 /** A life cycle's steps, calls and replies as text. Lines are only worked out if someone reads them. */
 final class Trace {

@@ -10,10 +10,10 @@ import java.util.stream.Stream;
 import steady.ecs.benchmarks.lab.Lab;
 import steady.ecs.benchmarks.lab.Shop;
 import steady.ecs.benchmarks.lab.StableWaiter;
-import steady.ecs.cli.handlers.Kind;
-import steady.ecs.simulator.RolloutRecord;
+import steady.ecs.cli.support.Kind;
 import steady.ecs.simulator.cloudformation.Operation;
 import steady.ecs.simulator.cloudformation.Reply;
+import steady.ecs.simulator.history.RolloutRecord;
 
 /** Something that says whether a rollout worked. */
 enum Judge {

@@ -3,7 +3,7 @@ package steady.ecs.benchmarks.verdict;
 import java.util.Locale;
 import steady.ecs.benchmarks.lab.Lab;
 import steady.ecs.benchmarks.lab.Shop;
-import steady.ecs.simulator.Fault;
+import steady.ecs.simulator.scenario.Fault;
 
 /** One judge's ruling on one rollout with a fault. */
 record Trial(Fault fault, Shop.Change change, Judge judge, Judge.Ruling ruling, String cause) {

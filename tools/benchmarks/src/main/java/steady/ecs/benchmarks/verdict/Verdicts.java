@@ -7,13 +7,13 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import steady.ecs.benchmarks.Benchmark;
-import steady.ecs.benchmarks.Report;
+import steady.ecs.benchmarks.lab.Benchmark;
 import steady.ecs.benchmarks.lab.Lab;
+import steady.ecs.benchmarks.lab.Report;
 import steady.ecs.benchmarks.lab.Shop;
 import steady.ecs.benchmarks.lab.Times;
-import steady.ecs.cli.handlers.Installation;
-import steady.ecs.simulator.Fault;
+import steady.ecs.cli.support.Installation;
+import steady.ecs.simulator.scenario.Fault;
 
 /** How soon, how rightly and how helpfully each judge rules on each of the simulator's faults. */
 public record Verdicts(Installation installation) implements Benchmark {

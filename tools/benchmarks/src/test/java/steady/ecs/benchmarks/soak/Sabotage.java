@@ -7,7 +7,7 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import steady.ecs.benchmarks.lab.Json;
 import steady.ecs.benchmarks.lab.Site;
-import steady.ecs.cli.handlers.Kind;
+import steady.ecs.cli.support.Kind;
 import steady.ecs.simulator.cloudformation.Action;
 
 /** For each invariant, a way to make the shipped handlers break it. */

@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import steady.ecs.benchmarks.lab.Lab;
-import steady.ecs.cli.handlers.Installation;
+import steady.ecs.cli.support.Installation;
 
 /** A slice of the soak, and proof that each invariant catches handlers that break it. */
 class SoakIT {

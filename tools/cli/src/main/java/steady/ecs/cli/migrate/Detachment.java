@@ -6,7 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import steady.ecs.cli.handlers.Kind;
+import steady.ecs.cli.support.Kind;
 import steady.ecs.cli.template.Node;
 import steady.ecs.cli.template.Node.Entry;
 import steady.ecs.cli.template.Node.Mapping;

@@ -1,7 +1,7 @@
 package steady.ecs.cli.migrate;
 
 import java.util.Optional;
-import steady.ecs.cli.handlers.Kind;
+import steady.ecs.cli.support.Kind;
 import steady.ecs.cli.template.Node;
 import steady.ecs.cli.template.Node.Mapping;
 import steady.ecs.cli.template.Node.Scalar;

@@ -16,8 +16,8 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
-import steady.ecs.cli.BadInputException;
-import steady.ecs.cli.handlers.Kind;
+import steady.ecs.cli.support.BadInputException;
+import steady.ecs.cli.support.Kind;
 import steady.ecs.cli.template.Source;
 import steady.ecs.cli.template.Template;
 

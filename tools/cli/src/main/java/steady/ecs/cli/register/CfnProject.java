@@ -10,9 +10,9 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
-import steady.ecs.cli.Folders;
-import steady.ecs.cli.handlers.Installation;
-import steady.ecs.cli.handlers.Kind;
+import steady.ecs.cli.support.Folders;
+import steady.ecs.cli.support.Installation;
+import steady.ecs.cli.support.Kind;
 
 /**
  * A temporary copy of what {@code cfn submit} reads, with our role in place of the generated one. {@code cfn} writes

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
-import steady.ecs.cli.BadInputException;
+import steady.ecs.cli.support.BadInputException;
 
 /**
  * The role that a type's handlers run as. Its actions are the schema's permission lists, as in the role that {@code cfn}

@@ -13,10 +13,10 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Spec;
-import steady.ecs.cli.BadInputException;
 import steady.ecs.cli.Steady;
-import steady.ecs.cli.handlers.Installation;
-import steady.ecs.cli.handlers.Kind;
+import steady.ecs.cli.support.BadInputException;
+import steady.ecs.cli.support.Installation;
+import steady.ecs.cli.support.Kind;
 
 /** {@code steady register}: the only command that reaches AWS. */
 @Command(

@@ -8,10 +8,10 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
 import picocli.CommandLine.Option;
-import steady.ecs.cli.BadInputException;
-import steady.ecs.cli.RegionName;
-import steady.ecs.cli.handlers.Installation;
-import steady.ecs.cli.handlers.Kind;
+import steady.ecs.cli.support.BadInputException;
+import steady.ecs.cli.support.Installation;
+import steady.ecs.cli.support.Kind;
+import steady.ecs.cli.support.RegionName;
 
 /** What the user asked {@code steady register} for. */
 final class RegisterOptions {

@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import steady.ecs.cli.handlers.Kind;
+import steady.ecs.cli.support.Kind;
 import steady.ecs.cli.template.Reference;
 import steady.ecs.cli.template.Resource;
 import steady.ecs.cli.template.StackDefinition;

@@ -3,7 +3,7 @@ package steady.ecs.cli.rehearse;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.net.URI;
 import java.util.Collection;
-import steady.ecs.simulator.Timeline;
+import steady.ecs.simulator.support.Timeline;
 
 /** The ECS that a rehearsal runs against, and its clock. */
 interface Ecs extends Timeline, AutoCloseable {

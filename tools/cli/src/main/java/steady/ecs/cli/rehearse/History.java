@@ -6,7 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import steady.ecs.cli.template.Inputs;
-import steady.ecs.simulator.Timeline;
+import steady.ecs.simulator.support.Timeline;
 
 /** Times the stack's events, keeps them, and passes each on as it happens. */
 final class History {

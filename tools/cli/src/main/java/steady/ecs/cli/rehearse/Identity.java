@@ -2,7 +2,7 @@ package steady.ecs.cli.rehearse;
 
 import java.util.List;
 import java.util.Optional;
-import steady.ecs.cli.handlers.Kind;
+import steady.ecs.cli.support.Kind;
 
 /**
  * How a template refers to a resource that a rehearsal provisions.

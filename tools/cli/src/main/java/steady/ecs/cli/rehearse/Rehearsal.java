@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import steady.ecs.cli.handlers.Kind;
+import steady.ecs.cli.support.Kind;
 
 /**
  * Creates a stack, updates it through each later template until one fails, and deletes it.

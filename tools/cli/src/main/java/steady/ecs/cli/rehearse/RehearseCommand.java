@@ -19,14 +19,14 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
-import steady.ecs.cli.BadInputException;
 import steady.ecs.cli.Steady;
-import steady.ecs.cli.handlers.Installation;
-import steady.ecs.cli.handlers.Kind;
-import steady.ecs.cli.handlers.ShippedHandlers;
+import steady.ecs.cli.lambda.ShippedHandlers;
 import steady.ecs.cli.rehearse.TemplateOptions.Loaded;
-import steady.ecs.simulator.Fault;
+import steady.ecs.cli.support.BadInputException;
+import steady.ecs.cli.support.Installation;
+import steady.ecs.cli.support.Kind;
 import steady.ecs.simulator.cloudformation.ResourceType;
+import steady.ecs.simulator.scenario.Fault;
 
 /** {@code steady rehearse}. */
 @Command(

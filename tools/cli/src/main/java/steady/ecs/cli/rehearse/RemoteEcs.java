@@ -15,7 +15,7 @@ import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import steady.ecs.cli.BadInputException;
+import steady.ecs.cli.support.BadInputException;
 
 /** Another emulator of ECS, such as moto. Calls carry dummy credentials, and waiting takes real time. */
 final class RemoteEcs implements Ecs {

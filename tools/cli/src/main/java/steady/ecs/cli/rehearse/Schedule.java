@@ -13,7 +13,7 @@ import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
 import java.util.stream.IntStream;
-import steady.ecs.simulator.Timeline;
+import steady.ecs.simulator.support.Timeline;
 
 /**
  * Runs changes side by side on one clock. Each starts once the earlier ones that it waits for have succeeded.

@@ -8,9 +8,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
 import steady.ecs.simulator.Account;
-import steady.ecs.simulator.ApiException;
 import steady.ecs.simulator.EmbeddedEcs;
-import steady.ecs.simulator.Fault;
+import steady.ecs.simulator.scenario.Fault;
+import steady.ecs.simulator.support.ApiException;
 import steady.ecs.simulator.support.Arns;
 
 /** An account of the embedded ECS in which whatever a template merely refers to exists. */

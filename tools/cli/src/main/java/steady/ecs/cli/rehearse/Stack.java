@@ -13,8 +13,8 @@ import java.util.function.Predicate;
 import steady.ecs.cli.rehearse.Schedule.Outcome;
 import steady.ecs.cli.template.Reference;
 import steady.ecs.cli.template.Resource;
-import steady.ecs.simulator.Timeline;
 import steady.ecs.simulator.cloudformation.Action;
+import steady.ecs.simulator.support.Timeline;
 
 /** A stack's life as CloudFormation leads it. Each method returns the stack's status afterwards. */
 final class Stack {

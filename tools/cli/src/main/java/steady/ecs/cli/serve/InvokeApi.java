@@ -14,9 +14,9 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import steady.ecs.cli.handlers.Kind;
-import steady.ecs.simulator.Timeline;
+import steady.ecs.cli.support.Kind;
 import steady.ecs.simulator.cloudformation.Provider;
+import steady.ecs.simulator.support.Timeline;
 
 /**
  * Lambda's Invoke call, for the functions of template.yml. The callback delay of each reply passes on the virtual clock

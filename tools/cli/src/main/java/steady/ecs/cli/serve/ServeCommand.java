@@ -13,9 +13,9 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
-import steady.ecs.cli.BadInputException;
-import steady.ecs.cli.handlers.Installation;
-import steady.ecs.cli.handlers.ShippedHandlers;
+import steady.ecs.cli.lambda.ShippedHandlers;
+import steady.ecs.cli.support.BadInputException;
+import steady.ecs.cli.support.Installation;
 import steady.ecs.simulator.Account;
 import steady.ecs.simulator.EmbeddedEcs;
 

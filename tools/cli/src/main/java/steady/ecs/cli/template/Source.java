@@ -14,7 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.stream.Stream;
-import steady.ecs.cli.BadInputException;
+import steady.ecs.cli.support.BadInputException;
 
 /** A file's text, and how it was saved, so that it can be written back byte for byte. */
 public record Source(String name, String text, Charset charset, boolean byteOrderMark) {

@@ -1,6 +1,6 @@
 package steady.ecs.cli.template;
 
-import steady.ecs.cli.BadInputException;
+import steady.ecs.cli.support.BadInputException;
 
 /**
  * Where something was written.

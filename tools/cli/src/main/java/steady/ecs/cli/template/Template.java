@@ -3,7 +3,7 @@ package steady.ecs.cli.template;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
-import steady.ecs.cli.BadInputException;
+import steady.ecs.cli.support.BadInputException;
 import steady.ecs.cli.template.Node.Mapping;
 import steady.ecs.cli.template.Node.Scalar;
 

@@ -19,7 +19,7 @@ import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
 import org.snakeyaml.engine.v2.parser.Parser;
 import org.snakeyaml.engine.v2.parser.ParserImpl;
 import org.snakeyaml.engine.v2.scanner.StreamReader;
-import steady.ecs.cli.BadInputException;
+import steady.ecs.cli.support.BadInputException;
 import steady.ecs.cli.template.Node.Entry;
 import steady.ecs.cli.template.Node.Mapping;
 import steady.ecs.cli.template.Node.Scalar;

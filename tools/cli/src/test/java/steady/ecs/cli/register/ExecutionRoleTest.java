@@ -11,9 +11,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import steady.ecs.cli.BadInputException;
-import steady.ecs.cli.handlers.Installation;
-import steady.ecs.cli.handlers.Kind;
+import steady.ecs.cli.support.BadInputException;
+import steady.ecs.cli.support.Installation;
+import steady.ecs.cli.support.Kind;
 
 class ExecutionRoleTest {
     private static final String ROLE = "/Resources/ExecutionRole/Properties";

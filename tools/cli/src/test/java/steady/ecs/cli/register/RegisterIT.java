@@ -17,8 +17,8 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import steady.ecs.cli.Program;
-import steady.ecs.cli.handlers.Installation;
-import steady.ecs.cli.handlers.Kind;
+import steady.ecs.cli.support.Installation;
+import steady.ecs.cli.support.Kind;
 
 /** The packaged command and the real {@code cfn}, against a stand-in for AWS. */
 class RegisterIT {

@@ -14,7 +14,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import steady.ecs.cli.Steady;
 import steady.ecs.cli.template.Templates;
-import steady.ecs.simulator.Fault;
+import steady.ecs.simulator.scenario.Fault;
 
 /** Bad input is refused before anything is created, so these need no handlers. */
 class RehearseInputTest {

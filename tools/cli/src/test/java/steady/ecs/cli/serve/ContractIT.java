@@ -14,8 +14,8 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import steady.ecs.cli.Program;
-import steady.ecs.cli.handlers.Installation;
-import steady.ecs.cli.handlers.Kind;
+import steady.ecs.cli.support.Installation;
+import steady.ecs.cli.support.Kind;
 
 /** AWS's own checks of a resource type, run in each type's folder. */
 class ContractIT {

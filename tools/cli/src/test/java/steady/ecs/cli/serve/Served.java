@@ -7,8 +7,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import steady.ecs.cli.Program;
-import steady.ecs.cli.handlers.Installation;
-import steady.ecs.cli.handlers.Kind;
+import steady.ecs.cli.support.Installation;
+import steady.ecs.cli.support.Kind;
 
 /** A running {@code steady serve}, and {@code cfn} pointed at it. */
 final class Served implements AutoCloseable {

@@ -16,7 +16,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
-import steady.ecs.cli.BadInputException;
+import steady.ecs.cli.support.BadInputException;
 
 class SourceTest {
     private static JsonNode read(String text) {

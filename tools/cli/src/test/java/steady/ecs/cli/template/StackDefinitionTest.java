@@ -11,7 +11,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import steady.ecs.cli.BadInputException;
+import steady.ecs.cli.support.BadInputException;
 
 class StackDefinitionTest {
     /** The property under test goes on line 4. */

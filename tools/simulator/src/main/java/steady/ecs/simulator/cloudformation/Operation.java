@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.PriorityQueue;
 import java.util.SplittableRandom;
-import steady.ecs.simulator.Timeline;
+import steady.ecs.simulator.support.Timeline;
 
 /**
  * One create, read, update, delete or list: the callback loop, run on a virtual clock. Nothing happens until {@link

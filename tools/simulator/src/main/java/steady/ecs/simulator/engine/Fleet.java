@@ -11,7 +11,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
-import steady.ecs.simulator.InstanceType;
+import steady.ecs.simulator.scenario.InstanceType;
 import steady.ecs.simulator.support.Arns;
 
 /** Container instances: joining, leaving, and finding room on them. */

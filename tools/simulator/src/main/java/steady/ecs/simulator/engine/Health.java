@@ -3,7 +3,7 @@ package steady.ecs.simulator.engine;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Optional;
-import steady.ecs.simulator.Fate;
+import steady.ecs.simulator.scenario.Fate;
 import steady.ecs.simulator.support.Json;
 
 /** Decides when a running task is healthy or unhealthy. */

@@ -5,8 +5,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
-import steady.ecs.simulator.RolloutRecord;
-import steady.ecs.simulator.TaskRecord;
+import steady.ecs.simulator.history.RolloutRecord;
+import steady.ecs.simulator.history.TaskRecord;
 
 /** Everything that ever ran, for tests and reports. */
 public final class History {

@@ -7,7 +7,7 @@ import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import steady.ecs.simulator.InstanceType;
+import steady.ecs.simulator.scenario.InstanceType;
 import steady.ecs.simulator.support.Arns;
 
 /** A container instance and what its tasks have reserved. */

@@ -1,7 +1,7 @@
 package steady.ecs.simulator.engine;
 
-import static steady.ecs.simulator.ApiException.invalid;
-import static steady.ecs.simulator.ApiException.refuseIf;
+import static steady.ecs.simulator.support.ApiException.invalid;
+import static steady.ecs.simulator.support.ApiException.refuseIf;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;

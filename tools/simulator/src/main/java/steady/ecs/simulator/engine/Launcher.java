@@ -4,7 +4,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import steady.ecs.simulator.Fate;
+import steady.ecs.simulator.scenario.Fate;
 
 /** Launches tasks at ECS's pace, and backs off when they keep failing to start. */
 final class Launcher {

@@ -1,6 +1,6 @@
 package steady.ecs.simulator.engine;
 
-import static steady.ecs.simulator.ApiException.refuseIf;
+import static steady.ecs.simulator.support.ApiException.refuseIf;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -14,7 +14,7 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import steady.ecs.simulator.ApiException;
+import steady.ecs.simulator.support.ApiException;
 import steady.ecs.simulator.support.Arns;
 import steady.ecs.simulator.support.Json;
 import steady.ecs.simulator.support.Pages;

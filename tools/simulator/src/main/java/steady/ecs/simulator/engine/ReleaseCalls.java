@@ -1,7 +1,7 @@
 package steady.ecs.simulator.engine;
 
-import static steady.ecs.simulator.ApiException.invalid;
-import static steady.ecs.simulator.ApiException.refuseIf;
+import static steady.ecs.simulator.support.ApiException.invalid;
+import static steady.ecs.simulator.support.ApiException.refuseIf;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -12,7 +12,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import steady.ecs.simulator.ApiException;
+import steady.ecs.simulator.support.ApiException;
 import steady.ecs.simulator.support.Arns;
 import steady.ecs.simulator.support.Json;
 import steady.ecs.simulator.support.Pages;

@@ -1,7 +1,7 @@
 package steady.ecs.simulator.engine;
 
 import java.util.Optional;
-import steady.ecs.simulator.Fault;
+import steady.ecs.simulator.scenario.Fault;
 import steady.ecs.simulator.support.Arns;
 
 /** Starts rollouts, and ends them in success, failure or a rollback. */

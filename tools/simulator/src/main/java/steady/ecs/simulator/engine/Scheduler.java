@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
-import steady.ecs.simulator.Fate;
+import steady.ecs.simulator.scenario.Fate;
 
 /**
  * The service scheduler. It looks at a service shortly after something about it changed, and never otherwise; a look

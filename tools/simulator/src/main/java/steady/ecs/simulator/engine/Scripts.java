@@ -5,10 +5,10 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
-import steady.ecs.simulator.Behaviour;
-import steady.ecs.simulator.Fate;
-import steady.ecs.simulator.Fault;
-import steady.ecs.simulator.Launch;
+import steady.ecs.simulator.scenario.Behaviour;
+import steady.ecs.simulator.scenario.Fate;
+import steady.ecs.simulator.scenario.Fault;
+import steady.ecs.simulator.scenario.Launch;
 import steady.ecs.simulator.support.Arns;
 import steady.ecs.simulator.support.Json;
 

@@ -5,7 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import steady.ecs.simulator.ApiException;
+import steady.ecs.simulator.support.ApiException;
 import steady.ecs.simulator.support.Arns;
 
 /** One generation of a service. */

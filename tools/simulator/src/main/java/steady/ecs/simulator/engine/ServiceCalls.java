@@ -1,6 +1,6 @@
 package steady.ecs.simulator.engine;
 
-import static steady.ecs.simulator.ApiException.refuseIf;
+import static steady.ecs.simulator.support.ApiException.refuseIf;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;

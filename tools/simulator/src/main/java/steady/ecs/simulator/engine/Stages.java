@@ -3,8 +3,8 @@ package steady.ecs.simulator.engine;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Optional;
-import steady.ecs.simulator.Fault;
 import steady.ecs.simulator.engine.Release.Stage;
+import steady.ecs.simulator.scenario.Fault;
 import steady.ecs.simulator.support.Arns;
 import steady.ecs.simulator.support.Json;
 

@@ -1,13 +1,13 @@
 package steady.ecs.simulator.engine;
 
-import static steady.ecs.simulator.ApiException.invalid;
-import static steady.ecs.simulator.ApiException.refuseIf;
+import static steady.ecs.simulator.support.ApiException.invalid;
+import static steady.ecs.simulator.support.ApiException.refuseIf;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.Optional;
-import steady.ecs.simulator.ApiException;
+import steady.ecs.simulator.support.ApiException;
 import steady.ecs.simulator.support.Arns;
 import steady.ecs.simulator.support.Json;
 

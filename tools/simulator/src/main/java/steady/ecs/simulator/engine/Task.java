@@ -5,7 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import steady.ecs.simulator.Fate;
+import steady.ecs.simulator.scenario.Fate;
 import steady.ecs.simulator.support.Arns;
 
 /** A task. Times are epoch milliseconds, and zero until they have come. */

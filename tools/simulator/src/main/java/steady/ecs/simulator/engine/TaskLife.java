@@ -3,8 +3,8 @@ package steady.ecs.simulator.engine;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import steady.ecs.simulator.Fate;
-import steady.ecs.simulator.Fault;
+import steady.ecs.simulator.scenario.Fate;
+import steady.ecs.simulator.scenario.Fault;
 
 /** Takes a task from PROVISIONING to STOPPED as its fate says. Each step books the next. */
 final class TaskLife {

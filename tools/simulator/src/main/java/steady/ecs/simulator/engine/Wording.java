@@ -1,12 +1,12 @@
 package steady.ecs.simulator.engine;
 
-import static steady.ecs.simulator.ApiException.invalid;
+import static steady.ecs.simulator.support.ApiException.invalid;
 
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Collectors;
-import steady.ecs.simulator.ApiException;
-import steady.ecs.simulator.Fate;
+import steady.ecs.simulator.scenario.Fate;
+import steady.ecs.simulator.support.ApiException;
 
 /** ECS's words that more than one part of the simulator says. */
 public final class Wording {

@@ -1,17 +1,17 @@
 package steady.ecs.simulator.gateway;
 
-import static steady.ecs.simulator.ApiException.invalid;
+import static steady.ecs.simulator.support.ApiException.invalid;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.Optional;
-import steady.ecs.simulator.ApiException;
-import steady.ecs.simulator.Propagation;
 import steady.ecs.simulator.engine.EcsApi;
 import steady.ecs.simulator.engine.Wording;
+import steady.ecs.simulator.scenario.Propagation;
 import steady.ecs.simulator.support.Agenda;
+import steady.ecs.simulator.support.ApiException;
 import steady.ecs.simulator.support.Json;
 
 /** Gives the errors that last only while something new spreads through AWS. */

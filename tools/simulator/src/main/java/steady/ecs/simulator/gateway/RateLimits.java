@@ -3,8 +3,8 @@ package steady.ecs.simulator.gateway;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import steady.ecs.simulator.ApiException;
 import steady.ecs.simulator.support.Agenda;
+import steady.ecs.simulator.support.ApiException;
 
 /** ECS's token buckets, refilled on virtual time. */
 final class RateLimits {

@@ -9,11 +9,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
-import steady.ecs.simulator.ApiException;
-import steady.ecs.simulator.Call;
 import steady.ecs.simulator.engine.EcsApi;
 import steady.ecs.simulator.engine.Wording;
+import steady.ecs.simulator.history.Call;
 import steady.ecs.simulator.support.Agenda;
+import steady.ecs.simulator.support.ApiException;
 import steady.ecs.simulator.support.Arns;
 import steady.ecs.simulator.support.Json;
 

@@ -7,9 +7,9 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
-import steady.ecs.simulator.ApiException;
-import steady.ecs.simulator.Call;
-import steady.ecs.simulator.Weather;
+import steady.ecs.simulator.history.Call;
+import steady.ecs.simulator.scenario.Weather;
+import steady.ecs.simulator.support.ApiException;
 import steady.ecs.simulator.wire.ApiRequest;
 
 /** Picks the trouble that a call meets: a scripted one first, else by the weather. */

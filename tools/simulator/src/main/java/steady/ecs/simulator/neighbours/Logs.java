@@ -1,6 +1,6 @@
 package steady.ecs.simulator.neighbours;
 
-import static steady.ecs.simulator.ApiException.refuseIf;
+import static steady.ecs.simulator.support.ApiException.refuseIf;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
@@ -8,7 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import steady.ecs.simulator.ApiException;
+import steady.ecs.simulator.support.ApiException;
 import steady.ecs.simulator.support.Arns;
 import steady.ecs.simulator.support.Json;
 

@@ -1,7 +1,7 @@
 package steady.ecs.simulator.wire;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import steady.ecs.simulator.ApiException;
+import steady.ecs.simulator.support.ApiException;
 
 /** What a call gets back. */
 public sealed interface Answer {

@@ -10,7 +10,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import steady.ecs.simulator.ApiException;
+import steady.ecs.simulator.support.ApiException;
 
 /** Turns HTTP requests into calls on the account that signed them. */
 public final class AwsEndpoint {

@@ -8,7 +8,7 @@ import java.io.IOException;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.util.stream.Collectors;
-import steady.ecs.simulator.ApiException;
+import steady.ecs.simulator.support.ApiException;
 import steady.ecs.simulator.support.Json;
 
 /** AWS's wire formats: JSON for ECS, ECR and Logs, CBOR for CloudWatch, and query for STS. */

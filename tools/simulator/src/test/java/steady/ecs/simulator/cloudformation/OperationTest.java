@@ -18,7 +18,7 @@ import java.util.function.IntFunction;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import steady.ecs.simulator.Timeline;
+import steady.ecs.simulator.support.Timeline;
 
 class OperationTest {
     private static final String SUCCESS = "{'status':'SUCCESS'}";

@@ -1,0 +1,23 @@
+package steady.ecs.provider.handler;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.Map;
+import java.util.TreeMap;
+
+/**
+ * The callback context. A later release must be able to resume it, so fields may be added, but renaming one, changing
+ * its meaning or dropping a phase needs a new version and a migration.
+ */
+final class Checkpoint {
+    static final int VERSION = 1;
+
+    int version;
+    String phase;
+    Timer elapsed = new Timer();
+
+    /** How long each rule of the error table has been retried, since the last step that got through. */
+    Map<String, Timer> retries = new TreeMap<>();
+
+    /** The handler's own facts. */
+    JsonNode facts;
+}

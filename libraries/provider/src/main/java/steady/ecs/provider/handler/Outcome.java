@@ -1,0 +1,35 @@
+package steady.ecs.provider.handler;
+
+import java.time.Duration;
+
+/** Where a step leaves its operation. */
+public sealed interface Outcome {
+    /** Goes on to another step in this invocation. */
+    record Go(String phase) implements Outcome {}
+
+    /**
+     * Returns to CloudFormation, to be called back.
+     *
+     * @param phase the step to resume at, or null for the same one
+     * @param due how soon something will be decided, or null; the callback is timed to meet it
+     */
+    record Wait(String phase, String message, Duration due) implements Outcome {}
+
+    record Done() implements Outcome {}
+
+    static Outcome goTo(String phase) {
+        return new Go(phase);
+    }
+
+    static Outcome resumeAt(String phase, String message) {
+        return new Wait(phase, message, null);
+    }
+
+    static Outcome again(String message) {
+        return new Wait(null, message, null);
+    }
+
+    static Outcome done() {
+        return new Done();
+    }
+}

@@ -1,0 +1,179 @@
+package steady.ecs.provider.handler;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.json.JSONArray;
+import org.json.JSONObject;
+import org.json.JSONTokener;
+import software.amazon.cloudformation.Action;
+import software.amazon.cloudformation.LambdaWrapper;
+import software.amazon.cloudformation.metrics.MetricsPublisherImpl;
+import software.amazon.cloudformation.proxy.AmazonWebServicesClientProxy;
+import software.amazon.cloudformation.proxy.Credentials;
+import software.amazon.cloudformation.proxy.HandlerErrorCode;
+import software.amazon.cloudformation.proxy.HandlerRequest;
+import software.amazon.cloudformation.proxy.OperationStatus;
+import software.amazon.cloudformation.proxy.ProgressEvent;
+import software.amazon.cloudformation.proxy.ResourceHandlerRequest;
+import steady.ecs.provider.aws.Aws;
+import steady.ecs.provider.aws.AwsError;
+import steady.ecs.provider.aws.Clients;
+import steady.ecs.provider.aws.ErrorTable;
+import steady.ecs.provider.properties.Json;
+
+/**
+ * The Lambda entry point of a resource type: turns the RPDK's request into an {@link Invocation}, and a handler's
+ * answer into a progress event.
+ *
+ * <p>The callback context is bound as plain JSON, which cannot fail. The RPDK answers a binding error itself, without
+ * the resource's identifier.
+ *
+ * @param <M> the generated resource model
+ * @param <C> the generated type configuration
+ */
+public abstract class ResourceEntryPoint<M, C> extends LambdaWrapper<M, Object, C> {
+    /** CloudFormation allows 60 s, and 30 s to read or list. The rest is for a cold start and the RPDK's own calls. */
+    private static final Duration WRITE_BUDGET = Duration.ofSeconds(48);
+
+    private static final Duration READ_BUDGET = Duration.ofSeconds(22);
+
+    /** Shorter values are stand-ins, and replacing them would garble messages. */
+    private static final int SHORTEST_SECRET = 8;
+
+    private final Class<M> modelType;
+    private final String schemaFile;
+    private final Clients clients = new Clients();
+    private JSONObject schema;
+
+    /** Carries the whole request past the RPDK, whose own form of it drops the stack tags and the credentials. */
+    private static final class WholeRequest<M> extends ResourceHandlerRequest<M> {
+        private final HandlerRequest<M, Object, ?> whole;
+
+        WholeRequest(HandlerRequest<M, Object, ?> whole) {
+            this.whole = whole;
+        }
+    }
+
+    protected ResourceEntryPoint(Class<M> modelType, String typeName) {
+        this.modelType = modelType;
+        this.schemaFile = typeName.toLowerCase(Locale.ROOT).replace("::", "-") + ".json";
+        // The RPDK's own publisher reports a failed metric to CloudWatch Logs, and a failed log line as a metric. While
+        // both are down that never ends. This one reports to Lambda's log alone.
+        this.providerMetricsPublisher =
+                new MetricsPublisherImpl(providerCloudWatchProvider, platformLoggerProxy, typeName);
+    }
+
+    protected abstract Reply handle(Action action, Invocation invocation);
+
+    @Override
+    public final ProgressEvent<M, Object> invokeHandler(
+            AmazonWebServicesClientProxy proxy,
+            ResourceHandlerRequest<M> request,
+            Action action,
+            Object context,
+            C typeConfiguration) {
+        HandlerRequest<M, Object, ?> whole = ((WholeRequest<M>) request).whole;
+        if (proxy == null) {
+            return ProgressEvent.failed(
+                    null,
+                    null,
+                    HandlerErrorCode.InvalidCredentials,
+                    "The type was registered without an execution role.");
+        }
+        Duration budget = action == Action.READ || action == Action.LIST ? READ_BUDGET : WRITE_BUDGET;
+        Aws aws = new Aws(proxy, clients, whole.getRegion(), secretsOf(whole), budget, loggerProxy);
+        Invocation invocation = new Invocation(whole, aws, loggerProxy);
+        try {
+            return eventFor(handle(action, invocation), invocation);
+        } catch (Failure failure) {
+            return failed(invocation, failure.code(), failure.getMessage());
+        } catch (AwsError error) {
+            ErrorTable.Rule rule = ErrorTable.ruleFor(error);
+            return failed(invocation, rule.code(), error.getMessage() + " " + rule.advice());
+        } catch (RuntimeException bug) {
+            invocation.log(ExceptionUtils.getStackTrace(bug));
+            return failed(invocation, HandlerErrorCode.InternalFailure, "Steady met an unexpected error: " + bug);
+        }
+    }
+
+    private ProgressEvent<M, Object> eventFor(Reply reply, Invocation invocation) {
+        ProgressEvent<M, Object> event = new ProgressEvent<>();
+        event.setStatus(OperationStatus.SUCCESS);
+        if (reply instanceof Reply.Success success) {
+            event.setResourceModel(modelOf(success.model()));
+        } else if (reply instanceof Reply.Listing listing) {
+            event.setResourceModels(listing.models().stream().map(this::modelOf).toList());
+            event.setNextToken(listing.nextToken());
+        } else if (reply instanceof Reply.InProgress progress) {
+            event.setStatus(OperationStatus.IN_PROGRESS);
+            event.setResourceModel(modelOf(invocation.model()));
+            event.setCallbackContext(progress.context());
+            event.setCallbackDelaySeconds(progress.delaySeconds());
+            event.setMessage(Text.clip(progress.message(), Text.MESSAGE_LIMIT));
+        }
+        return event;
+    }
+
+    private ProgressEvent<M, Object> failed(Invocation invocation, HandlerErrorCode code, String message) {
+        invocation.log(code + ": " + message);
+        boolean ours = invocation.isOwned() && code != HandlerErrorCode.AlreadyExists;
+        return ProgressEvent.failed(
+                ours ? modelOf(invocation.model()) : null, null, code, Text.clip(message, Text.MESSAGE_LIMIT));
+    }
+
+    private M modelOf(ObjectNode properties) {
+        return Json.bind(properties, modelType);
+    }
+
+    private static List<String> secretsOf(HandlerRequest<?, ?, ?> request) {
+        Credentials caller = request.getRequestData().getCallerCredentials();
+        return Stream.of(caller.getSessionToken(), caller.getSecretAccessKey(), caller.getAccessKeyId())
+                .filter(secret -> secret != null && secret.length() >= SHORTEST_SECRET)
+                .toList();
+    }
+
+    @Override
+    protected final ResourceHandlerRequest<M> transform(HandlerRequest<M, Object, C> request) {
+        return new WholeRequest<>(request);
+    }
+
+    /** Drops the write-only properties, all of them top-level, without loading the schema validator as the RPDK does. */
+    @Override
+    protected final M sanitizeModel(M model) {
+        ObjectNode properties = Json.treeOf(model);
+        for (Object pointer : provideResourceSchemaJSONObject().optJSONArray("writeOnlyProperties", new JSONArray())) {
+            properties.remove(pointer.toString().substring("/properties/".length()));
+        }
+        return modelOf(properties);
+    }
+
+    @Override
+    protected final JSONObject provideResourceSchemaJSONObject() {
+        if (schema == null) {
+            try (InputStream text = modelType.getResourceAsStream("/" + schemaFile)) {
+                schema = new JSONObject(new JSONTokener(text));
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+        return schema;
+    }
+
+    /** The handlers merge tags themselves, since they must tell the resource's from the stack's. */
+    @Override
+    protected final Map<String, String> provideResourceDefinedTags(M model) {
+        return Map.of();
+    }
+
+    /** The RPDK empties java.io.tmpdir here, which outside Lambda is the machine's. The handlers write no files. */
+    @Override
+    protected final void scrubFiles() {}
+}

@@ -1,0 +1,134 @@
+package steady.ecs.provider.handler;
+
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.Function;
+import software.amazon.cloudformation.Action;
+import software.amazon.cloudformation.proxy.HandlerErrorCode;
+import steady.ecs.provider.aws.AwsError;
+import steady.ecs.provider.aws.ErrorTable;
+import steady.ecs.provider.properties.Json;
+
+/**
+ * Runs a create, update or delete as named steps, resuming where the callback context says. An AWS error repeats its
+ * step by callback for as long as the error table allows, and any invocation may be delivered twice, so every step
+ * must survive being run again.
+ *
+ * @param <F> the facts that the steps keep between invocations
+ */
+public final class Steps<F> {
+    /** How long before CloudFormation's own time-out, which gives no reason, we fail with one. */
+    private static final Duration MARGIN = Duration.ofMinutes(5);
+
+    private final Invocation invocation;
+    private final Class<F> factsType;
+    private final Duration timeout;
+    private final Map<String, Function<F, Outcome>> steps = new LinkedHashMap<>();
+
+    /** @param timeout the handler's timeoutInMinutes in the schema */
+    public Steps(Invocation invocation, Class<F> factsType, Duration timeout) {
+        this.invocation = invocation;
+        this.factsType = factsType;
+        this.timeout = timeout;
+    }
+
+    public Steps<F> step(String phase, Function<F, Outcome> step) {
+        steps.put(phase, step);
+        return this;
+    }
+
+    public Reply run() {
+        Checkpoint checkpoint = invocation.isFirst() ? start() : restore();
+        F facts = bind(checkpoint.facts, factsType);
+        while (true) {
+            Outcome outcome;
+            try {
+                outcome = steps.get(checkpoint.phase).apply(facts);
+            } catch (AwsError error) {
+                return retry(checkpoint, facts, error);
+            }
+            if (outcome instanceof Outcome.Go go) {
+                checkpoint.phase = go.phase();
+            } else if (outcome instanceof Outcome.Wait wait) {
+                return pause(checkpoint, facts, wait);
+            } else {
+                return new Reply.Success(invocation.action() == Action.DELETE ? null : invocation.model());
+            }
+        }
+    }
+
+    /** For a step that resumes: the fact, or a clear failure if the context lacks it. */
+    public static <T> T require(T fact, String name) {
+        if (fact == null) {
+            throw unreadable("it lacks " + name);
+        }
+        return fact;
+    }
+
+    private Checkpoint start() {
+        Checkpoint checkpoint = new Checkpoint();
+        checkpoint.version = Checkpoint.VERSION;
+        checkpoint.phase = steps.keySet().iterator().next();
+        checkpoint.facts = Json.object();
+        return checkpoint;
+    }
+
+    private Checkpoint restore() {
+        Checkpoint checkpoint = bind(invocation.context(), Checkpoint.class);
+        if (checkpoint.version != Checkpoint.VERSION) {
+            throw unreadable("its format is " + checkpoint.version + " and this release reads " + Checkpoint.VERSION);
+        }
+        if (!steps.containsKey(checkpoint.phase)) {
+            throw unreadable("this release has no phase " + checkpoint.phase);
+        }
+        require(checkpoint.elapsed, "elapsed");
+        require(checkpoint.retries, "retries");
+        return checkpoint;
+    }
+
+    private Reply pause(Checkpoint checkpoint, F facts, Outcome.Wait wait) {
+        checkpoint.retries.clear();
+        if (wait.phase() == null) {
+            return callBack(checkpoint, facts, wait.message(), delays -> delays.beforePoll(wait.due()));
+        }
+        checkpoint.phase = wait.phase();
+        return callBack(checkpoint, facts, wait.message(), Delays::beforeNextStep);
+    }
+
+    private Reply retry(Checkpoint checkpoint, F facts, AwsError error) {
+        ErrorTable.Rule rule = ErrorTable.ruleFor(error);
+        Timer retried = checkpoint.retries.computeIfAbsent(rule.name(), name -> new Timer());
+        // A first IN_PROGRESS reply would hand over the identifier before the name is known to be free.
+        if ((!invocation.isOwned() && invocation.isFirst()) || retried.hasPassed(rule.retryFor(), invocation.aws())) {
+            throw error;
+        }
+        return callBack(checkpoint, facts, "Retrying: " + error.getMessage(), Delays::beforeRetry);
+    }
+
+    private Reply callBack(Checkpoint checkpoint, F facts, String message, Function<Delays, Integer> delay) {
+        Duration elapsed = checkpoint.elapsed.tick(invocation.aws());
+        if (elapsed.compareTo(timeout.minus(MARGIN)) >= 0) {
+            throw Failure.notStabilized("Not finished after " + Text.duration(elapsed)
+                    + ", close to CloudFormation's time limit: " + message);
+        }
+        checkpoint.facts = Json.treeOf(facts);
+        int seconds = delay.apply(new Delays(invocation.requestDigest() + elapsed));
+        return new Reply.InProgress(Json.treeOf(checkpoint), seconds, message);
+    }
+
+    private static <T> T bind(Object tree, Class<T> type) {
+        try {
+            return require(Json.bind(tree, type), "its facts");
+        } catch (IllegalArgumentException e) {
+            throw unreadable("a field has the wrong type");
+        }
+    }
+
+    private static Failure unreadable(String why) {
+        return new Failure(
+                HandlerErrorCode.InternalFailure,
+                "Cannot resume from the callback context: " + why + ". Another release of this type may have written"
+                        + " it. Try the stack operation again.");
+    }
+}

@@ -1,0 +1,47 @@
+package steady.ecs.provider.properties;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+
+/**
+ * A property that an update can change.
+ *
+ * @param reset what ECS must be sent once the template no longer declares it, or a missing node to leave it as it is
+ */
+public record Property(String path, JsonNode reset) {
+    public static Property resetTo(String path, String literal) {
+        return new Property(path, Json.literal(literal));
+    }
+
+    public static Property kept(String path) {
+        return new Property(path, MissingNode.getInstance());
+    }
+
+    public boolean isDeclaredIn(JsonNode properties) {
+        return Json.has(properties, path);
+    }
+
+    /** Its value in these properties, or its reset value if they lack it or leave it empty. */
+    public JsonNode valueIn(JsonNode properties) {
+        JsonNode value = Json.at(properties, path);
+        return Spelling.isBlank(value) ? reset : value;
+    }
+
+    /** Whether two templates mean the same by it. */
+    public boolean isSameIn(JsonNode one, JsonNode other) {
+        return normalIn(one).equals(normalIn(other));
+    }
+
+    /** Whether ECS has the value that a template means. */
+    public boolean isLive(JsonNode template, JsonNode live) {
+        return Spelling.isLiveFormOf(name(), normalIn(template), normalIn(live));
+    }
+
+    private JsonNode normalIn(JsonNode properties) {
+        return Spelling.normalise(name(), valueIn(properties));
+    }
+
+    private String name() {
+        return path.substring(path.lastIndexOf('.') + 1);
+    }
+}

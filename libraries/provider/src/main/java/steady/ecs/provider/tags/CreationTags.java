@@ -1,0 +1,44 @@
+package steady.ecs.provider.tags;
+
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import software.amazon.awssdk.services.ecs.model.Tag;
+import steady.ecs.provider.handler.Failure;
+import steady.ecs.provider.handler.Invocation;
+
+/** The tags that a resource is created with: the user's, then as many of Steady's as fit. */
+public final class CreationTags {
+    private final Map<String, String> tags;
+
+    /**
+     * @param required Steady's tags that the user asked for
+     * @param refused whether a create with Steady's optional tags has been denied already
+     */
+    public CreationTags(Invocation invocation, Map<String, String> required, boolean refused) {
+        tags = new TreeMap<>(UserTags.desired(invocation));
+        tags.putAll(required);
+        if (tags.size() > UserTags.LIMIT) {
+            throw noRoomFor(required);
+        }
+        if (Bookkeeping.isEnabled(invocation) && !refused) {
+            Bookkeeping.stamp(invocation).entrySet().stream()
+                    .limit(UserTags.LIMIT - tags.size())
+                    .forEach(tag -> tags.put(tag.getKey(), tag.getValue()));
+        }
+    }
+
+    /** Whether a repeat of this create could recognise the resource by its tags. */
+    public boolean markResource() {
+        return tags.containsKey(Bookkeeping.REQUEST);
+    }
+
+    public List<Tag> toSdk() {
+        return UserTags.toSdk(tags);
+    }
+
+    static Failure noRoomFor(Map<String, String> required) {
+        return Failure.invalid("Tags: there is no room for " + String.join(", ", required.keySet())
+                + " within ECS's limit of " + UserTags.LIMIT + ". Remove one tag.");
+    }
+}

@@ -1,0 +1,164 @@
+package steady.ecs.provider.tags;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import software.amazon.awssdk.services.ecs.EcsClient;
+import software.amazon.awssdk.services.ecs.model.Tag;
+import software.amazon.awssdk.services.ecs.model.TagResourceRequest;
+import software.amazon.awssdk.services.ecs.model.UntagResourceRequest;
+import steady.ecs.provider.aws.AwsError;
+import steady.ecs.provider.handler.Failure;
+import steady.ecs.provider.handler.Invocation;
+
+/** Changes the tags of an existing resource. Tags that others added are never touched. */
+public final class ResourceTags {
+    /** Steady's optional tags, in the order in which they make room for the user's. */
+    private static final List<String> EXPENDABLE =
+            List.of(Bookkeeping.CONFIG_HASH, Bookkeeping.REQUEST, Bookkeeping.UNDO);
+
+    private final Invocation invocation;
+    private final String arn;
+    private final Map<String, String> live;
+
+    public ResourceTags(Invocation invocation, String arn, List<Tag> live) {
+        this.invocation = invocation;
+        this.arn = arn;
+        this.live = UserTags.toMap(live);
+    }
+
+    /**
+     * Moves the user's tags from the previous template's to the desired one's. If they cannot fit, nothing is written.
+     *
+     * @param required Steady's tags that the user asked for now
+     * @param requiredBefore those that the previous template asked for
+     */
+    public void update(Map<String, String> required, Map<String, String> requiredBefore) {
+        Map<String, String> previous = UserTags.previous(invocation);
+        previous.putAll(requiredBefore);
+        Map<String, String> desired = UserTags.desired(invocation);
+        desired.putAll(required);
+
+        Set<String> remove = new TreeSet<>(previous.keySet());
+        remove.add(Bookkeeping.ON_DELETE);
+        remove.removeAll(desired.keySet());
+        remove.removeIf(key -> !previous.containsKey(key) && !live.containsKey(key));
+        // A read can be stale, so what the template changed is sent whatever the read says.
+        Map<String, String> add = new TreeMap<>(desired);
+        add.entrySet()
+                .removeIf(tag -> tag.getValue().equals(previous.get(tag.getKey()))
+                        && tag.getValue().equals(live.get(tag.getKey())));
+
+        remove.addAll(toMakeRoom(remove, desired.keySet(), required));
+        try {
+            untag(remove);
+            tag(add);
+        } catch (AwsError error) {
+            if (error.isTransient() || !invocation.isRollback()) {
+                throw error;
+            }
+            // Undoing a write that was refused is refused too, so only what the read shows is undone.
+            remove.retainAll(live.keySet());
+            add.entrySet().removeAll(live.entrySet());
+            untag(remove);
+            tag(add);
+        }
+    }
+
+    /** Writes as many of Steady's tags as fit, the earlier first. A failure is logged, and thrown only if it may pass. */
+    public void note(Map<String, String> notes) {
+        if (!Bookkeeping.isEnabled(invocation)) {
+            return;
+        }
+        Map<String, String> fitting = new LinkedHashMap<>();
+        int room = UserTags.LIMIT - live.size();
+        for (Map.Entry<String, String> note : notes.entrySet()) {
+            if (live.containsKey(note.getKey()) || room-- > 0) {
+                fitting.put(note.getKey(), note.getValue());
+            }
+        }
+        try {
+            tag(fitting);
+        } catch (AwsError error) {
+            if (error.isTransient()) {
+                throw error;
+            }
+            invocation.log("Going on without " + fitting.keySet() + ": " + error.getMessage());
+        }
+    }
+
+    /** As {@link #note}, for tags that are not worth another try. */
+    public void noteOnce(Map<String, String> notes) {
+        try {
+            note(notes);
+        } catch (AwsError error) {
+            invocation.log("Going on without " + notes.keySet() + ": " + error.getMessage());
+        }
+    }
+
+    /**
+     * Shows how far a teardown has got, in the steady:phase_ tags after those already there.
+     *
+     * @param verb drain or terminate
+     */
+    public void notePhase(String verb, List<String> ids) {
+        List<String> unnoted = new ArrayList<>(ids);
+        live.forEach((key, value) -> {
+            if (key.startsWith(Bookkeeping.PHASE) && value.startsWith(verb + "_")) {
+                unnoted.removeAll(List.of(value.split("_", -1)));
+            }
+        });
+        List<String> values = Bookkeeping.pack(verb, unnoted);
+        Map<String, String> phases = new LinkedHashMap<>();
+        for (int number = 1; phases.size() < values.size(); number++) {
+            if (!live.containsKey(Bookkeeping.PHASE + number)) {
+                phases.put(Bookkeeping.PHASE + number, values.get(phases.size()));
+            }
+        }
+        noteOnce(phases);
+    }
+
+    private List<String> toMakeRoom(Set<String> leaving, Set<String> desired, Map<String, String> required) {
+        Set<String> after = new TreeSet<>(live.keySet());
+        after.removeAll(leaving);
+        after.addAll(desired);
+        int excess = after.size() - UserTags.LIMIT;
+        List<String> expendable = new ArrayList<>(
+                after.stream().filter(key -> key.startsWith(Bookkeeping.PHASE)).toList());
+        EXPENDABLE.stream().filter(after::contains).forEach(expendable::add);
+        if (excess > expendable.size()) {
+            throw excess - expendable.size() <= required.size()
+                    ? CreationTags.noRoomFor(required)
+                    : Failure.invalid("Tags: with those that others added the resource would have "
+                            + (after.size() - expendable.size()) + " tags, and ECS allows " + UserTags.LIMIT + ".");
+        }
+        return expendable.subList(0, Math.max(excess, 0));
+    }
+
+    private void tag(Map<String, String> tags) {
+        if (!tags.isEmpty()) {
+            TagResourceRequest request = TagResourceRequest.builder()
+                    .resourceArn(arn)
+                    .tags(UserTags.toSdk(tags))
+                    .build();
+            invocation.aws().write(request, EcsClient::tagResource);
+            live.putAll(tags);
+        }
+    }
+
+    private void untag(Collection<String> keys) {
+        if (!keys.isEmpty()) {
+            UntagResourceRequest request = UntagResourceRequest.builder()
+                    .resourceArn(arn)
+                    .tagKeys(keys)
+                    .build();
+            invocation.aws().write(request, EcsClient::untagResource);
+            live.keySet().removeAll(keys);
+        }
+    }
+}

@@ -1,0 +1,124 @@
+package steady.ecs.provider.tags;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import software.amazon.awssdk.services.ecs.model.Tag;
+import steady.ecs.provider.handler.Failure;
+import steady.ecs.provider.handler.Invocation;
+import steady.ecs.provider.properties.Json;
+
+/** The tags that users ask for: the stack's, and over them the resource's. */
+public final class UserTags {
+    /** ECS's limit for one resource. Tags that begin with aws: are outside it. */
+    static final int LIMIT = 50;
+
+    private static final int KEY_LIMIT = 128;
+    private static final Pattern ALLOWED = Pattern.compile("[\\p{L}\\p{Z}\\p{N}_.:/=+\\-@]*");
+
+    private UserTags() {}
+
+    /** The tags that the resource should have, checked against what ECS and Steady allow. */
+    public static Map<String, String> desired(Invocation invocation) {
+        Map<String, String> tags = merge(invocation.stackTags(), invocation.model());
+        tags.forEach(UserTags::check);
+        if (tags.size() > LIMIT) {
+            throw Failure.invalid("Tags: the resource and its stack have " + tags.size()
+                    + " tags between them, and ECS allows " + LIMIT + ".");
+        }
+        return tags;
+    }
+
+    /** The previous template's tags. A rollback's previous template may be one that was refused for its keys. */
+    static Map<String, String> previous(Invocation invocation) {
+        Map<String, String> tags = merge(invocation.previousStackTags(), invocation.previous());
+        tags.keySet().removeIf(key -> faultIn(key).isPresent());
+        return tags;
+    }
+
+    /** The tags in a template's Tags property. */
+    public static Map<String, String> declaredIn(JsonNode properties) {
+        Map<String, String> tags = new TreeMap<>();
+        for (JsonNode tag : properties.path("Tags")) {
+            tags.put(tag.path("Key").asText(""), tag.path("Value").asText(""));
+        }
+        return tags;
+    }
+
+    /** A resource's tags as its Tags property, without AWS's and Steady's. */
+    public static ArrayNode visible(List<Tag> live) {
+        ArrayNode tags = Json.array();
+        toMap(live).forEach((key, value) -> {
+            if (!Bookkeeping.isOurs(key)) {
+                tags.addObject().put("Key", key).put("Value", value);
+            }
+        });
+        return tags;
+    }
+
+    /** A resource's tags that count toward the limit. */
+    public static Map<String, String> toMap(List<Tag> live) {
+        Map<String, String> tags = new TreeMap<>();
+        for (Tag tag : live) {
+            if (!isSystem(tag.key())) {
+                tags.put(tag.key(), tag.value() == null ? "" : tag.value());
+            }
+        }
+        return tags;
+    }
+
+    /** Tags for a request, or null for none, which leaves the field out. */
+    public static List<Tag> toSdk(Map<String, String> tags) {
+        if (tags.isEmpty()) {
+            return null;
+        }
+        return tags.entrySet().stream()
+                .map(tag ->
+                        Tag.builder().key(tag.getKey()).value(tag.getValue()).build())
+                .toList();
+    }
+
+    private static void check(String key, String value) {
+        Optional<String> fault =
+                faultIn(key).or(() -> faultInText("the value of " + key, value, Bookkeeping.VALUE_LIMIT));
+        if (fault.isPresent()) {
+            throw Failure.invalid("Tags: " + fault.get());
+        }
+    }
+
+    private static Optional<String> faultIn(String key) {
+        if (key.isEmpty()) {
+            return Optional.of("every tag needs a Key.");
+        } else if (Bookkeeping.isOurs(key)) {
+            return Optional.of("the key " + key + " is reserved. Steady keeps its own notes under steady:.");
+        } else if (isSystem(key)) {
+            return Optional.of("the key " + key + " is reserved. Only AWS writes tags under aws:.");
+        }
+        return faultInText("the key " + key, key, KEY_LIMIT);
+    }
+
+    private static Optional<String> faultInText(String what, String text, int limit) {
+        if (text.codePointCount(0, text.length()) > limit) {
+            return Optional.of(what + " is longer than ECS's limit of " + limit + " characters.");
+        }
+        return ALLOWED.matcher(text).matches()
+                ? Optional.empty()
+                : Optional.of(what + " may hold only letters, digits, spaces and _ . : / = + - @.");
+    }
+
+    private static Map<String, String> merge(Map<String, String> stackTags, JsonNode properties) {
+        Map<String, String> tags = new TreeMap<>(stackTags);
+        tags.keySet().removeIf(UserTags::isSystem);
+        tags.putAll(declaredIn(properties));
+        return tags;
+    }
+
+    private static boolean isSystem(String key) {
+        return key.toLowerCase(Locale.ROOT).startsWith("aws:");
+    }
+}

@@ -1,0 +1,228 @@
+package steady.ecs.provider.testing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.DynamicTest.dynamicTest;
+import static steady.ecs.provider.testing.Resource.succeeded;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
+import steady.ecs.simulator.Account;
+import steady.ecs.simulator.cloudformation.Reply;
+
+/** Every updatable property of a type reaches ECS, changes there, and is reset when it leaves the template. */
+public abstract class PropertyContract {
+    private static final int RANDOM_PAIRS = 25;
+
+    private final Specimen specimen;
+    private final Schema schema;
+
+    /** One resource in an account of its own. */
+    private final class Trial implements AutoCloseable {
+        final Account ecs = Handlers.ECS.newAccount(1);
+        final Resource resource = new Resource(specimen.handlers(), ecs);
+        final ObjectNode least = specimen.prepare(ecs);
+        final List<ObjectNode> history = new ArrayList<>();
+
+        /** Creates or updates, checks that there is no drift, and returns ECS's state. */
+        ObjectNode apply(ObjectNode template) {
+            Reply reply = history.isEmpty() ? resource.create(template) : resource.update(template);
+            history.add(template);
+            assertThat(reply.isSuccess())
+                    .as("%s after %s", reply.message(), history)
+                    .isTrue();
+            assertThat(new Drift(schema)
+                            .between(template, succeeded(resource.read()).model()))
+                    .as("drift after %s", history)
+                    .isEmpty();
+            return specimen.state(ecs);
+        }
+
+        void assertIs(ObjectNode state, ObjectNode fresh) {
+            Stream<String> differences = Stream.concat(state.propertyStream(), fresh.propertyStream())
+                    .map(Map.Entry::getKey)
+                    .distinct()
+                    .filter(field -> !specimen.exceptions(history).contains(field))
+                    .filter(field -> !state.path(field).equals(fresh.path(field)))
+                    .map(field -> field + " is " + state.path(field) + ", not " + fresh.path(field));
+            List<String> found = differences.toList();
+            assertThat(found).withFailMessage("%s after %s", found, history).isEmpty();
+        }
+
+        @Override
+        public void close() {
+            Handlers.ECS.remove(ecs);
+        }
+    }
+
+    protected PropertyContract(Specimen specimen) {
+        this.specimen = specimen;
+        this.schema = specimen.schema();
+    }
+
+    @Test
+    void everyUpdatablePathHasOneRowInTheResetTable() {
+        assertThat(updatable())
+                .allSatisfy(path -> assertThat(specimen.units().stream().filter(unit -> Schema.isUnder(path, unit)))
+                        .as(path)
+                        .hasSize(1));
+        assertThat(schema.paths().keySet()).containsAll(specimen.units());
+    }
+
+    @Test
+    void theManualSaysWhatRemovingEachPropertyDoes() throws IOException {
+        String page = Files.readString(Path.of(System.getProperty("steady.root"), "docs", "differences.md"));
+        String table = page.substring(page.indexOf("## Removing a property"));
+
+        assertThat(specimen.units())
+                .allSatisfy(unit -> assertThat(table).contains(unit.substring(unit.lastIndexOf('.') + 1) + "`"));
+    }
+
+    @Test
+    void everyUpdatablePathHasTwoSampleValues() {
+        for (String path : updatable()) {
+            JsonNode first = Schema.at(specimen.first(), path);
+            JsonNode second = Schema.at(specimen.second(), path);
+            assertThat(first.isMissingNode() || second.isMissingNode())
+                    .as("%s lacks a sample", path)
+                    .isFalse();
+            assertThat(first.equals(second))
+                    .as("%s has equal samples", path)
+                    .isEqualTo(specimen.constant().contains(path));
+        }
+    }
+
+    @TestFactory
+    Stream<DynamicTest> setsChangesAndRemoves() {
+        return updatable().stream().map(path -> dynamicTest(path, () -> setChangeAndRemove(path)));
+    }
+
+    @TestFactory
+    Stream<DynamicTest> removesAsAWhole() {
+        return specimen.units().stream()
+                .map(unit -> dynamicTest(unit, () -> {
+                    try (Trial trial = new Trial();
+                            Trial fresh = new Trial()) {
+                        ObjectNode set = withSample(trial.least, unit);
+                        ObjectNode before = trial.apply(set);
+                        ObjectNode expected = fresh.apply(specimen.madeValid(fresh.least));
+
+                        assertThat((Object) before).isNotEqualTo(expected);
+                        trial.assertIs(trial.apply(specimen.madeValid(trial.least)), expected);
+                    }
+                }));
+    }
+
+    @TestFactory
+    Stream<DynamicTest> anUpdateEndsWhereACreateWouldAndCanBeReversed() {
+        return LongStream.range(0, Long.getLong("steady.pairs", RANDOM_PAIRS))
+                .mapToObj(seed -> dynamicTest("seed " + seed, () -> {
+                    try (Trial trial = new Trial();
+                            Trial fresh = new Trial()) {
+                        SplittableRandom random = new SplittableRandom(seed);
+                        ObjectNode a = randomTemplate(trial.least, random);
+                        ObjectNode b = randomTemplate(trial.least, random);
+
+                        ObjectNode createdA = trial.apply(a);
+                        trial.assertIs(trial.apply(b), fresh.apply(b));
+                        trial.assertIs(trial.apply(a), createdA);
+                    }
+                }));
+    }
+
+    private void setChangeAndRemove(String path) {
+        try (Trial trial = new Trial()) {
+            ObjectNode set = withSample(trial.least, unitOf(path));
+            ObjectNode changed = specimen.madeValid(Schema.setting(set, path, Schema.at(specimen.second(), path)));
+            ObjectNode without = specimen.madeValid(without(set, path));
+
+            ObjectNode before = trial.apply(without);
+            assertHolds(trial.apply(set), specimen.first(), path);
+            assertHolds(trial.apply(changed), specimen.second(), path);
+            trial.apply(set);
+            trial.assertIs(trial.apply(without), before);
+        }
+    }
+
+    private static void assertHolds(JsonNode state, JsonNode sample, String path) {
+        JsonNode live = Schema.at(state, Wire.pathOf(path));
+        JsonNode declared = Schema.at(sample, path);
+        if (declared.isArray()) {
+            assertThat(live).as(path).containsExactlyInAnyOrderElementsOf(declared);
+        } else {
+            assertThat((Object) live).as(path).isEqualTo(declared);
+        }
+    }
+
+    private ObjectNode withSample(ObjectNode least, String unit) {
+        return specimen.madeValid(Schema.setting(least, unit, Schema.at(specimen.first(), unit)));
+    }
+
+    /** Removes a path, or the nearest thing around it that can go. */
+    private ObjectNode without(ObjectNode template, String path) {
+        String optional = path;
+        while (!isOptional(optional) && !Schema.parentOf(optional).isEmpty()) {
+            optional = Schema.parentOf(optional);
+        }
+        return Schema.setting(template, optional, MissingNode.getInstance());
+    }
+
+    /** About half of the properties, their values a mix of the two samples, some of their members left out. */
+    private ObjectNode randomTemplate(ObjectNode least, SplittableRandom random) {
+        ObjectNode template = least;
+        for (String unit : specimen.units()) {
+            if (random.nextBoolean()) {
+                template = Schema.setting(template, unit, Schema.at(specimen.first(), unit));
+                for (String path : updatable().stream()
+                        .filter(leaf -> Schema.isUnder(leaf, unit))
+                        .toList()) {
+                    template = varied(template, path, random);
+                }
+            }
+        }
+        return specimen.madeValid(template);
+    }
+
+    private ObjectNode varied(ObjectNode template, String path, SplittableRandom random) {
+        if (random.nextBoolean()) {
+            return Schema.setting(template, path, Schema.at(specimen.second(), path));
+        }
+        return isOptional(path) && random.nextBoolean() ? without(template, path) : template;
+    }
+
+    private boolean isOptional(String path) {
+        return !schema.isRequired(path) && !specimen.needed().contains(path);
+    }
+
+    private String unitOf(String path) {
+        return specimen.units().stream()
+                .filter(unit -> Schema.isUnder(path, unit))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    private List<String> updatable() {
+        List<String> fixed = Stream.of(
+                        schema.listed("createOnlyProperties"),
+                        schema.listed("readOnlyProperties"),
+                        specimen.testedApart())
+                .flatMap(Collection::stream)
+                .toList();
+        return schema.leaves().stream()
+                .filter(path -> fixed.stream().noneMatch(other -> Schema.isUnder(path, other)))
+                .toList();
+    }
+}

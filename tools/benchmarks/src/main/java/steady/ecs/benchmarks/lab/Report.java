@@ -1,0 +1,40 @@
+package steady.ecs.benchmarks.lab;
+
+import java.io.PrintStream;
+import java.util.Collections;
+import java.util.List;
+
+/** Prints results as Markdown, ready for docs/benchmarks.md, and remembers whether every target was reached. */
+public final class Report {
+    private final PrintStream out;
+    private boolean allReached = true;
+
+    Report(PrintStream out) {
+        this.out = out;
+    }
+
+    public void paragraph(String text) {
+        out.println(text);
+        out.println();
+    }
+
+    public void table(List<String> headings, List<List<String>> rows) {
+        row(headings);
+        row(Collections.nCopies(headings.size(), "---"));
+        rows.forEach(this::row);
+        out.println();
+    }
+
+    public void target(String description, boolean reached) {
+        allReached &= reached;
+        paragraph((reached ? "Reached: " : "MISSED: ") + description);
+    }
+
+    boolean allReached() {
+        return allReached;
+    }
+
+    private void row(List<String> cells) {
+        out.println("| " + String.join(" | ", cells) + " |");
+    }
+}

@@ -1,0 +1,42 @@
+package steady.ecs.cli.lambda;
+
+import java.net.URI;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.function.Consumer;
+import steady.ecs.cli.support.Installation;
+import steady.ecs.cli.support.Kind;
+import steady.ecs.simulator.cloudformation.ResourceType;
+
+/** Both types, backed by the very jars that are registered with CloudFormation. */
+public final class ShippedHandlers implements AutoCloseable {
+    private final Map<Kind, ResourceType> types = new EnumMap<>(Kind.class);
+    private final Map<Kind, LambdaFunction> functions = new EnumMap<>(Kind.class);
+
+    /**
+     * @param endpoint where all of the handlers' AWS calls go, whatever the user's environment says
+     * @param log gets each message that the handlers log
+     */
+    public ShippedHandlers(Installation installation, URI endpoint, Consumer<String> log) {
+        for (Kind kind : Kind.values()) {
+            LambdaFunction function =
+                    new LambdaFunction(installation.jar(kind), installation.entryPoint(kind), endpoint, log);
+            functions.put(kind, function);
+            types.put(kind, new ResourceType(installation.schema(kind), function));
+        }
+    }
+
+    public ResourceType type(Kind kind) {
+        return types.get(kind);
+    }
+
+    /** Gives the type's next invocation a new instance of its handler, as when Lambda starts another. */
+    public void discardInstance(Kind kind) {
+        functions.get(kind).discardInstance();
+    }
+
+    @Override
+    public void close() {
+        functions.values().forEach(LambdaFunction::close);
+    }
+}

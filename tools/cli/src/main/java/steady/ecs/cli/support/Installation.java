@@ -1,0 +1,71 @@
+package steady.ecs.cli.support;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Where the shipped files are. A built checkout and an unpacked release have the same layout. */
+public record Installation(Path root) {
+    private static final ObjectMapper JSON = new ObjectMapper();
+    private static final String REMEDY = "Run 'mvn package' in a checkout, or unpack the release again.";
+
+    /** The installation that the launcher, or the build, names in the system property {@code steady.root}. */
+    public static Installation locate() {
+        String root = System.getProperty("steady.root", "");
+        if (root.isEmpty()) {
+            throw new BadInputException("Start Steady with its 'steady' launcher, which says where its files are.");
+        }
+        return new Installation(Path.of(root).toAbsolutePath());
+    }
+
+    /** The type's folder, which is an ordinary {@code cfn} project. */
+    public Path project(Kind kind) {
+        return root.resolve("aws-ecs-" + kind.word());
+    }
+
+    public Path schemaFile(Kind kind) {
+        return root.resolve("schemas").resolve(kind.fileName() + ".json");
+    }
+
+    public JsonNode schema(Kind kind) {
+        return read(schemaFile(kind));
+    }
+
+    /** The Lambda handler, as {@code class::method}. */
+    public String entryPoint(Kind kind) {
+        return read(project(kind).resolve(".rpdk-config"))
+                .required("entrypoint")
+                .asText();
+    }
+
+    public Path jar(Kind kind) {
+        Path folder = project(kind).resolve("target");
+        String pattern = kind.fileName() + "-*.jar";
+        List<Path> jars = new ArrayList<>();
+        try (DirectoryStream<Path> matches = Files.newDirectoryStream(folder, pattern)) {
+            matches.forEach(jars::add);
+        } catch (IOException e) {
+            throw new BadInputException("Cannot read %s. %s".formatted(folder, REMEDY), e);
+        }
+        if (jars.isEmpty()) {
+            throw new BadInputException("There is no %s in %s. %s".formatted(pattern, folder, REMEDY));
+        }
+        if (jars.size() > 1) {
+            throw new BadInputException("There are several %s in %s. Remove the old ones.".formatted(pattern, folder));
+        }
+        return jars.get(0);
+    }
+
+    private static JsonNode read(Path file) {
+        try {
+            return JSON.readTree(file.toFile());
+        } catch (IOException e) {
+            throw new BadInputException("Cannot read %s. %s".formatted(file, REMEDY), e);
+        }
+    }
+}

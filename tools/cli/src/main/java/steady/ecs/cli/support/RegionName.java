@@ -1,0 +1,15 @@
+package steady.ecs.cli.support;
+
+import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.TypeConversionException;
+
+/** Checks the value of a {@code --region} option. */
+public final class RegionName implements ITypeConverter<String> {
+    @Override
+    public String convert(String value) {
+        if (!value.matches("[a-z]+(-[a-z]+)+-\\d+")) {
+            throw new TypeConversionException("'" + value + "' is not a region, such as eu-west-1");
+        }
+        return value;
+    }
+}

@@ -1,0 +1,138 @@
+package steady.ecs.cli.lambda;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import java.util.spi.ToolProvider;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.snakeyaml.engine.v2.api.Load;
+import org.snakeyaml.engine.v2.api.LoadSettings;
+import steady.ecs.cli.Program;
+import steady.ecs.cli.support.Installation;
+import steady.ecs.cli.support.Kind;
+
+/** What is in the shipped jars, and what is not. */
+class ShippedJarsIT {
+    private static final long MAX_BYTES = 20_000_000;
+    private static final String SERVICES = "software.amazon.awssdk.services.";
+    private static final Pattern REFERENCE = Pattern.compile("(?m)^\\s+(\\S+)\\s+-> (\\S+)");
+
+    /** A client names every operation of its service, whether or not it is ever called. Its errors all count. */
+    private static final Pattern CLIENT = Pattern.compile(Pattern.quote(SERVICES) + "\\w+\\.\\w+Client");
+
+    private final Installation installation = Installation.locate();
+
+    @ParameterizedTest
+    @EnumSource(Kind.class)
+    void isSmallAndHoldsNoSimulator(Kind kind) throws IOException {
+        assertThat(Files.size(installation.jar(kind))).isLessThanOrEqualTo(MAX_BYTES);
+        assertThat(classes(installation.jar(kind)))
+                .filteredOn(name -> name.startsWith("steady."))
+                .isNotEmpty()
+                .allMatch(name -> name.matches("steady\\.ecs\\.(common|" + kind.word() + ")\\..*"));
+    }
+
+    /** The build leaves out most operations of ECR and CloudWatch. If this fails, add what it names to pom.xml. */
+    @ParameterizedTest
+    @EnumSource(Kind.class)
+    void holdsEveryClassOfEveryAwsOperationThatItUses(Kind kind) throws IOException {
+        Set<String> present = classes(installation.jar(kind));
+        Map<String, Set<String>> references = references(installation.jar(kind));
+        Deque<String> pending = new ArrayDeque<>();
+        present.stream()
+                .filter(name ->
+                        !name.startsWith(SERVICES) || CLIENT.matcher(name).matches())
+                .forEach(pending::add);
+
+        Set<String> needed = new TreeSet<>();
+        while (!pending.isEmpty()) {
+            String name = pending.remove();
+            if (needed.add(name)) {
+                boolean client = CLIENT.matcher(name).matches();
+                references.getOrDefault(name, Set.of()).stream()
+                        .filter(reference -> reference.startsWith(SERVICES))
+                        .filter(reference -> !client || reference.endsWith("Exception"))
+                        .forEach(pending::add);
+                pending.addAll(restOfOperation(name));
+            }
+        }
+
+        assertThat(needed).contains(SERVICES + "cloudwatch.transform.PutMetricDataRequestMarshaller");
+        needed.removeAll(present);
+        assertThat(needed).isEmpty();
+    }
+
+    @Test
+    void theCommandHoldsNoHandlerClass() throws IOException {
+        assertThat(classes(Program.ROOT.resolve("tools/cli/target/steady.jar")))
+                .noneMatch(name -> name.matches("(steady\\.ecs\\.(common|cluster|service)|software\\.amazon)\\..*"));
+    }
+
+    @ParameterizedTest
+    @EnumSource(Kind.class)
+    void theSamTemplateNamesTheRealHandlerAndJar(Kind kind) throws IOException {
+        Object yaml = new Load(LoadSettings.builder().build())
+                .loadFromString(Files.readString(Program.ROOT.resolve("template.yml")));
+        JsonNode function =
+                new ObjectMapper().valueToTree(yaml).at("/Resources/" + kind.functionName() + "/Properties");
+
+        assertThat(function.path("Handler").asText()).isEqualTo(installation.entryPoint(kind));
+        assertThat(Program.ROOT.resolve(function.path("CodeUri").asText())).isEqualTo(installation.jar(kind));
+    }
+
+    /** What the client adds to an operation's request. */
+    private static List<String> restOfOperation(String name) {
+        boolean request = name.matches(Pattern.quote(SERVICES) + "\\w+\\.model\\.\\w+Request");
+        if (!request || name.matches(".*\\.(Ecs|Ecr|CloudWatch|CloudWatchLogs)Request") || name.contains(".ecs.")) {
+            return List.of();
+        }
+        return List.of(
+                name.replaceFirst("Request$", "Response"), name.replace(".model.", ".transform.") + "Marshaller");
+    }
+
+    private static Map<String, Set<String>> references(Path jar) {
+        StringWriter output = new StringWriter();
+        PrintWriter writer = new PrintWriter(output);
+        int exitCode = ToolProvider.findFirst("jdeps")
+                .orElseThrow()
+                .run(writer, writer, "-verbose:class", "-filter:none", "--multi-release", "base", jar.toString());
+        assertThat(exitCode).isZero();
+        Map<String, Set<String>> references = new HashMap<>();
+        REFERENCE
+                .matcher(output.toString())
+                .results()
+                .forEach(match -> references
+                        .computeIfAbsent(match.group(1), name -> new HashSet<>())
+                        .add(match.group(2)));
+        return references;
+    }
+
+    private static Set<String> classes(Path jar) throws IOException {
+        try (ZipFile zip = new ZipFile(jar.toFile())) {
+            return new HashSet<>(zip.stream()
+                    .map(ZipEntry::getName)
+                    .filter(name -> name.endsWith(".class"))
+                    .map(name -> name.substring(0, name.lastIndexOf('.')).replace('/', '.'))
+                    .toList());
+        }
+    }
+}

@@ -1,0 +1,80 @@
+package steady.ecs.simulator.scenario;
+
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.Optional;
+import steady.ecs.simulator.Account;
+
+/** The named ways in which a rollout goes wrong, or only seems to. See {@link Account#inject}. */
+public enum Fault {
+    MISSING_IMAGE("the image cannot be found when it is pulled", "image"),
+    MISSING_ECR_TAG("ECR does not have the image, so pulls fail too", "image"),
+    MISSING_SECRET_KEY("a secret lacks the JSON key that a container asks for", "DB_PASSWORD"),
+    MISSING_LOG_GROUP("the log group does not exist", "log group"),
+    MISSING_ENTRY_POINT("the entry point is not in the image", "/app/run.sh"),
+    CRASH_LOOP("every task exits with code 1 within seconds", "exit code 1"),
+    OUT_OF_MEMORY("every task is killed for using too much memory", "memory"),
+    FAILING_HEALTH_CHECK("every task fails its container health check", "health check"),
+    FAILING_TARGET_HEALTH("every task fails the load balancer's health check", "health check"),
+    NO_ROUTE_TO_REGISTRY("tasks cannot reach the image registry", "registry"),
+    ACCESS_DENIED("the execution role may never read a parameter", "ssm:GetParameters"),
+    EXITS_ZERO("every task exits with code 0 within seconds", "exit code 0"),
+    NO_INSTANCES("no container instance ever joins", "No Container Instances"),
+    ALARM("a deployment alarm fires once new tasks serve", "alarm"),
+    FAILED_HOOK("a lifecycle hook fails", "hook"),
+    STUCK_DRAINING("the old tasks never finish draining (updates only)", "drain"),
+    SLOW_PULL("the image takes five minutes to pull"),
+    SPOT_INTERRUPTIONS("Spot takes back some of the first tasks"),
+    SLOW_ROLE("the task role cannot be assumed for the first minute"),
+    DATABASE_STARTING("the first two tasks crash while a database starts"),
+    LATE_INSTANCES("container instances join after five minutes"),
+    FEW_CRASHES("one in ten of the first fifty tasks crashes"),
+    ONE_BAD_ZONE("tasks cannot start in one of three zones"),
+    LONG_BAKE("the rollout bakes for an hour"),
+    PAUSED_HOOK("a lifecycle hook pauses the rollout for an hour");
+
+    private final String description;
+    private final String expectedInMessage;
+
+    Fault(String description) {
+        this(description, "");
+    }
+
+    Fault(String description, String expectedInMessage) {
+        this.description = description;
+        this.expectedInMessage = expectedInMessage;
+    }
+
+    public static Optional<Fault> named(String label) {
+        return Arrays.stream(values())
+                .filter(fault -> fault.label().equals(label))
+                .findFirst();
+    }
+
+    /** The name on the command line, such as {@code crash-loop}. */
+    public String label() {
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    public String description() {
+        return description;
+    }
+
+    /** Whether a correct deployer must fail the rollout. The others heal by themselves. */
+    public boolean doomed() {
+        return !expectedInMessage.isEmpty();
+    }
+
+    /** Whether the fault needs older tasks, and so leaves a create alone. */
+    public boolean onlyOnUpdate() {
+        return this == STUCK_DRAINING;
+    }
+
+    /**
+     * What a good failure message would mention, in any letter case; empty unless doomed.
+     * {@link Account#expectedInMessage} knows the actual image and log group.
+     */
+    public String expectedInMessage() {
+        return expectedInMessage;
+    }
+}

@@ -1,0 +1,58 @@
+package steady.ecs.simulator.support;
+
+/** A refusal by one of the simulated AWS services. */
+public final class ApiException extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    private final int status;
+    private final String code;
+
+    /** A client error. ECS sends all of them, throttling included, as HTTP 400. */
+    public ApiException(String code, String message) {
+        this(400, code, message);
+    }
+
+    public ApiException(int status, String code, String message) {
+        super(message, null, false, false);
+        this.status = status;
+        this.code = code;
+    }
+
+    public static ApiException invalid(String message) {
+        return new ApiException("InvalidParameterException", message);
+    }
+
+    public static ApiException client(String message) {
+        return new ApiException("ClientException", message);
+    }
+
+    public static ApiException throttled() {
+        return new ApiException("ThrottlingException", "Rate exceeded");
+    }
+
+    public static ApiException serverError() {
+        return new ApiException(500, "ServerException", "Service Unavailable. Please try again later.");
+    }
+
+    public static ApiException accessDenied(String action, String resource) {
+        return new ApiException(
+                "AccessDeniedException",
+                "User: " + Arns.CALLER + " is not authorized to perform: " + action + " on resource: " + resource
+                        + " because no identity-based policy allows the " + action + " action");
+    }
+
+    /** Throws an {@code InvalidParameterException} with this message when a rule is broken. */
+    public static void refuseIf(boolean broken, String message) {
+        if (broken) {
+            throw invalid(message);
+        }
+    }
+
+    public int status() {
+        return status;
+    }
+
+    public String code() {
+        return code;
+    }
+}
