@@ -5,7 +5,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import software.amazon.awssdk.services.ecs.model.Cluster;
 import software.amazon.awssdk.services.ecs.model.KeyValuePair;
-import steady.ecs.provider.handler.Failure;
+import steady.ecs.provider.handler.HandlerFailure;
 
 /** A cluster's capacity provider attachments, which ECS works on after the call that changed them has returned. */
 final class Attachments {
@@ -18,7 +18,7 @@ final class Attachments {
                     .filter(attachment -> String.valueOf(attachment.status()).contains("FAIL"))
                     .map(attachment -> attachment.type() + " " + attachment.status() + details(attachment.details()))
                     .collect(Collectors.joining("; "));
-            throw Failure.notStabilized("ECS could not attach the capacity providers "
+            throw HandlerFailure.notStabilized("ECS could not attach the capacity providers "
                     + String.join(", ", cluster.capacityProviders()) + " to cluster " + cluster.clusterName()
                     + (failed.isEmpty() ? "" : " (" + failed + ")")
                     + ". Check that each provider's Auto Scaling group exists and serves no other cluster.");

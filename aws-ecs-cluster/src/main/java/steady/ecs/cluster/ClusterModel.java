@@ -6,12 +6,12 @@ import java.util.List;
 import java.util.Map;
 import software.amazon.awssdk.services.ecs.model.Cluster;
 import steady.ecs.provider.aws.Clusters;
-import steady.ecs.provider.handler.Failure;
+import steady.ecs.provider.handler.HandlerFailure;
 import steady.ecs.provider.handler.Invocation;
 import steady.ecs.provider.properties.Json;
 import steady.ecs.provider.properties.Property;
 import steady.ecs.provider.properties.SdkMapping;
-import steady.ecs.provider.tags.Bookkeeping;
+import steady.ecs.provider.tags.SteadyTags;
 import steady.ecs.provider.tags.UserTags;
 
 /** A cluster's properties: which can change, what resets each, and how ECS's record reads as them. */
@@ -49,13 +49,13 @@ final class ClusterModel {
         String name = invocation.model().path("ClusterName").asText("");
         if (name.isEmpty()) {
             // Given no name, ECS would pick the cluster called default.
-            throw Failure.notFound("The request names no cluster.");
+            throw HandlerFailure.notFound("The request names no cluster.");
         }
         return name;
     }
 
-    static Failure notFound(String name) {
-        return Failure.notFound("Cluster " + name + " does not exist.");
+    static HandlerFailure notFound(String name) {
+        return HandlerFailure.notFound("Cluster " + name + " does not exist.");
     }
 
     /** The live properties. What ECS leaves out is filled in, so that a template that spells it out shows no drift. */
@@ -74,12 +74,12 @@ final class ClusterModel {
     }
 
     static String onDelete(Cluster cluster) {
-        return "DRAIN".equals(UserTags.toMap(cluster.tags()).get(Bookkeeping.ON_DELETE)) ? "DRAIN" : WAIT;
+        return "DRAIN".equals(UserTags.toMap(cluster.tags()).get(SteadyTags.ON_DELETE)) ? "DRAIN" : WAIT;
     }
 
     /** The tag that lets a read or delete know OnDelete from the identifier alone. */
     static Map<String, String> onDeleteTag(JsonNode properties) {
         String policy = properties.path("OnDelete").asText(WAIT);
-        return policy.equals(WAIT) ? Map.of() : Map.of(Bookkeeping.ON_DELETE, policy);
+        return policy.equals(WAIT) ? Map.of() : Map.of(SteadyTags.ON_DELETE, policy);
     }
 }

@@ -10,16 +10,16 @@ import software.amazon.cloudformation.proxy.HandlerErrorCode;
 import steady.ecs.provider.aws.AwsError;
 import steady.ecs.provider.aws.Clusters;
 import steady.ecs.provider.aws.Consistency;
-import steady.ecs.provider.handler.Failure;
+import steady.ecs.provider.handler.CallbackTimer;
+import steady.ecs.provider.handler.HandlerFailure;
 import steady.ecs.provider.handler.Invocation;
 import steady.ecs.provider.handler.Outcome;
 import steady.ecs.provider.handler.Reply;
 import steady.ecs.provider.handler.Steps;
-import steady.ecs.provider.handler.Timer;
 import steady.ecs.provider.properties.Json;
 import steady.ecs.provider.properties.SdkMapping;
-import steady.ecs.provider.tags.Bookkeeping;
 import steady.ecs.provider.tags.CreationTags;
+import steady.ecs.provider.tags.SteadyTags;
 
 /** Creates a cluster. CreateCluster succeeds on a name that is taken, so the name is checked before and after. */
 final class CreateHandler {
@@ -27,7 +27,7 @@ final class CreateHandler {
 
     static final class Facts {
         boolean tagsRefused;
-        Timer unseen = new Timer();
+        CallbackTimer unseen = new CallbackTimer();
     }
 
     private final Invocation invocation;
@@ -81,10 +81,10 @@ final class CreateHandler {
             }
             throw error.says("idempotent request are inconsistent") ? alreadyExists() : error;
         }
-        if (Bookkeeping.wasWrittenByAnother(invocation, cluster.tags())) {
+        if (SteadyTags.wasWrittenByAnother(invocation, cluster.tags())) {
             throw alreadyExists();
         }
-        if (tags.markResource() && !Bookkeeping.wasWrittenBy(invocation, cluster.tags())) {
+        if (tags.markResource() && !SteadyTags.wasWrittenBy(invocation, cluster.tags())) {
             // Someone may have taken the name since we looked, and ECS handed us theirs. A second read must clear it.
             invocation.disown();
             requireOurs(clusters.find(name()).orElseThrow(this::alreadyExists));
@@ -96,7 +96,7 @@ final class CreateHandler {
         Optional<Cluster> cluster = clusters.find(name());
         if (cluster.isEmpty()) {
             if (facts.unseen.hasPassed(Consistency.AFTER_WRITE, invocation.aws())) {
-                throw Failure.notFound("Cluster " + name() + " was deleted while it was being created.");
+                throw HandlerFailure.notFound("Cluster " + name() + " was deleted while it was being created.");
             }
             return Outcome.again("Waiting for ECS to show the cluster");
         }
@@ -104,11 +104,11 @@ final class CreateHandler {
     }
 
     private void requireOurs(Cluster cluster) {
-        if (Bookkeeping.wasWrittenBy(invocation, cluster.tags())) {
+        if (SteadyTags.wasWrittenBy(invocation, cluster.tags())) {
             return;
         }
         throw "DEPROVISIONING".equals(cluster.status())
-                ? new Failure(
+                ? new HandlerFailure(
                         HandlerErrorCode.ResourceConflict,
                         "An earlier cluster named " + name() + " is still being deleted. Try again once it has gone.")
                 : alreadyExists();
@@ -120,8 +120,8 @@ final class CreateHandler {
         return Outcome.resumeAt("SETTLE", "ECS has accepted the cluster");
     }
 
-    private Failure alreadyExists() {
-        return new Failure(
+    private HandlerFailure alreadyExists() {
+        return new HandlerFailure(
                 HandlerErrorCode.AlreadyExists,
                 "A cluster named " + name() + " already exists. Change ClusterName, or import that cluster.");
     }

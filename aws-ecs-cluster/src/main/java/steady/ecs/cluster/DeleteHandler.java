@@ -8,16 +8,16 @@ import software.amazon.awssdk.services.ecs.EcsClient;
 import software.amazon.awssdk.services.ecs.model.Cluster;
 import software.amazon.awssdk.services.ecs.model.DeleteClusterRequest;
 import software.amazon.cloudformation.proxy.HandlerErrorCode;
-import steady.ecs.provider.aws.Aws;
+import steady.ecs.provider.aws.AwsCalls;
 import steady.ecs.provider.aws.AwsError;
 import steady.ecs.provider.aws.Clusters;
 import steady.ecs.provider.aws.Consistency;
-import steady.ecs.provider.handler.Failure;
+import steady.ecs.provider.handler.CallbackTimer;
+import steady.ecs.provider.handler.HandlerFailure;
 import steady.ecs.provider.handler.Invocation;
 import steady.ecs.provider.handler.Outcome;
 import steady.ecs.provider.handler.Reply;
 import steady.ecs.provider.handler.Steps;
-import steady.ecs.provider.handler.Timer;
 import steady.ecs.provider.tags.ResourceTags;
 
 /** Deletes a cluster once it is empty. Never deletes a service or terminates an EC2 instance. */
@@ -33,8 +33,8 @@ final class DeleteHandler {
             "ClusterContainsContainerInstancesException");
 
     static final class Facts {
-        Timer blocked = new Timer();
-        Timer unseen = new Timer();
+        CallbackTimer blocked = new CallbackTimer();
+        CallbackTimer unseen = new CallbackTimer();
 
         /** The fewest instances seen. Fewer still means that they are leaving. */
         Integer instances;
@@ -44,7 +44,7 @@ final class DeleteHandler {
     }
 
     private final Invocation invocation;
-    private final Aws aws;
+    private final AwsCalls aws;
     private final Clusters clusters;
 
     DeleteHandler(Invocation invocation) {
@@ -106,7 +106,7 @@ final class DeleteHandler {
                         .model()
                         .path("OnDelete")
                         .asText(cluster.map(ClusterModel::onDelete).orElse("")));
-        Occupants occupants = Occupants.of(
+        ClusterContents occupants = ClusterContents.of(
                 aws, name(), cluster.map(Cluster::activeServicesCount).orElse(0) > 0);
         // With a service in the way the delete is bound to fail, and a drain would only take its tasks down.
         if (drain && !occupants.hasServices() && cluster.isPresent()) {
@@ -118,13 +118,13 @@ final class DeleteHandler {
         facts.instances = facts.instances == null ? instances : Math.min(instances, facts.instances);
         boolean staying = drain ? occupants.hasServices() : occupants.hasResidents();
         if (!staying && (instancesLeaving || !occupants.stopping().isEmpty())) {
-            facts.blocked = new Timer();
+            facts.blocked = new CallbackTimer();
         }
         String seen = occupants.describe();
         facts.inTheWay = seen.isEmpty() ? facts.inTheWay : seen;
         String inTheWay = Objects.requireNonNullElse(facts.inTheWay, "ECS answers " + refusal.code());
         if (facts.blocked.hasPassed(PATIENCE, aws)) {
-            throw new Failure(
+            throw new HandlerFailure(
                     HandlerErrorCode.InvalidRequest,
                     "Cluster " + name() + " is not empty: " + inTheWay + ". " + advice(occupants, drain));
         }
@@ -140,14 +140,14 @@ final class DeleteHandler {
             return Outcome.again("The cluster is " + cluster.get().status());
         }
         if ("FAILED".equals(cluster.get().status())) {
-            throw Failure.notStabilized("ECS could not detach the capacity providers of cluster " + name()
+            throw HandlerFailure.notStabilized("ECS could not detach the capacity providers of cluster " + name()
                     + ". Check their Auto Scaling groups, then delete again.");
         }
         invocation.log("Someone has created another cluster named " + name() + " since ours was deleted.");
         return Outcome.done();
     }
 
-    private static String advice(Occupants occupants, boolean drain) {
+    private static String advice(ClusterContents occupants, boolean drain) {
         if (occupants.hasServices()) {
             return "Delete the services first: Steady never deletes a service along with its cluster.";
         }

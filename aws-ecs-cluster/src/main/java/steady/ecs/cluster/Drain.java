@@ -9,34 +9,34 @@ import software.amazon.awssdk.services.ecs.model.DeregisterContainerInstanceRequ
 import software.amazon.awssdk.services.ecs.model.UpdateContainerInstancesStateRequest;
 import software.amazon.cloudformation.proxy.HandlerErrorCode;
 import steady.ecs.provider.aws.Arns;
-import steady.ecs.provider.aws.Aws;
+import steady.ecs.provider.aws.AwsCalls;
 import steady.ecs.provider.aws.AwsError;
 import steady.ecs.provider.aws.Page;
 import steady.ecs.provider.aws.Tasks;
-import steady.ecs.provider.handler.Failure;
+import steady.ecs.provider.handler.HandlerFailure;
 import steady.ecs.provider.tags.ResourceTags;
 
 /** OnDelete: DRAIN. Stops standalone tasks, drains instances, and deregisters each once it is empty. */
-record Drain(Aws aws, String cluster, ResourceTags tags) {
+record Drain(AwsCalls aws, String cluster, ResourceTags tags) {
     private static final int INSTANCES_PER_DRAIN = 10;
     private static final int DEREGISTRATIONS_PER_INVOCATION = 20;
 
     /** Takes the teardown as far as it can go for now. */
-    void advance(Occupants occupants) {
+    void advance(ClusterContents occupants) {
         tags.notePhase("terminate", Tasks.idsOf(occupants.standalone()));
         new Tasks(aws, cluster).stopForDeletion(occupants.standalone());
 
         List<ContainerInstance> active = occupants.instances().stream()
                 .filter(instance -> "ACTIVE".equals(instance.status()))
                 .toList();
-        tags.notePhase("drain", active.stream().map(Occupants::idOf).toList());
+        tags.notePhase("drain", active.stream().map(ClusterContents::idOf).toList());
         Page.batches(active, INSTANCES_PER_DRAIN).forEach(this::drain);
 
         List<ContainerInstance> drained = occupants.instances().stream()
                 .filter(instance -> !active.contains(instance) && isEmpty(instance))
                 .limit(DEREGISTRATIONS_PER_INVOCATION)
                 .toList();
-        tags.notePhase("terminate", drained.stream().map(Occupants::idOf).toList());
+        tags.notePhase("terminate", drained.stream().map(ClusterContents::idOf).toList());
         drained.forEach(this::deregister);
     }
 
@@ -52,7 +52,7 @@ record Drain(Aws aws, String cluster, ResourceTags tags) {
                 .filter(failure -> !"MISSING".equals(failure.reason()) && !"INACTIVE".equals(failure.reason()))
                 .findFirst()
                 .ifPresent(failure -> {
-                    throw new Failure(
+                    throw new HandlerFailure(
                             HandlerErrorCode.GeneralServiceException,
                             "ECS could not drain container instance " + Arns.nameOf(failure.arn()) + " ("
                                     + failure.reason() + "), so cluster " + cluster + " was not deleted.");

@@ -13,7 +13,7 @@ import software.amazon.awssdk.services.ecs.model.DescribeServicesRequest;
 import software.amazon.awssdk.services.ecs.model.PutClusterCapacityProvidersRequest;
 import software.amazon.awssdk.services.ecs.model.Service;
 import steady.ecs.provider.aws.Arns;
-import steady.ecs.provider.aws.Aws;
+import steady.ecs.provider.aws.AwsCalls;
 import steady.ecs.provider.aws.AwsError;
 import steady.ecs.provider.aws.CapacityProviders;
 import steady.ecs.provider.aws.Clusters;
@@ -78,7 +78,7 @@ record ProviderUpdate(Invocation invocation, JsonNode live) {
         others.removeAll(providersIn(invocation.previous()));
         others.removeAll(providersIn(invocation.model()));
         // Managed Instances providers belong to their cluster for life, and this call does not take them.
-        Aws aws = invocation.aws();
+        AwsCalls aws = invocation.aws();
         aws.optional(() -> CapacityProviders.describeInstanceBacked(aws, others)).orElse(List.of()).stream()
                 .filter(provider -> provider.type() == CapacityProviderType.MANAGED_INSTANCES)
                 .forEach(provider -> others.remove(provider.name()));

@@ -5,24 +5,24 @@ import java.time.Duration;
 import java.util.List;
 import software.amazon.awssdk.services.ecs.model.Cluster;
 import steady.ecs.provider.aws.Consistency;
-import steady.ecs.provider.handler.Failure;
+import steady.ecs.provider.handler.CallbackTimer;
+import steady.ecs.provider.handler.HandlerFailure;
 import steady.ecs.provider.handler.Invocation;
 import steady.ecs.provider.handler.Outcome;
 import steady.ecs.provider.handler.Reply;
 import steady.ecs.provider.handler.Steps;
-import steady.ecs.provider.handler.Timer;
 import steady.ecs.provider.properties.Changes;
 import steady.ecs.provider.properties.Property;
-import steady.ecs.provider.tags.Bookkeeping;
 import steady.ecs.provider.tags.ResourceTags;
+import steady.ecs.provider.tags.SteadyTags;
 
 /** Updates a cluster, or rolls an update back. Each write sets a value, so a repeated invocation does no harm. */
 final class UpdateHandler {
     static final Duration TIMEOUT = Duration.ofHours(1);
 
     static final class Facts {
-        Timer secondLook = new Timer();
-        Timer unseen = new Timer();
+        CallbackTimer secondLook = new CallbackTimer();
+        CallbackTimer unseen = new CallbackTimer();
 
         /** The paths that a rollback has seen at the failed update's values. A later read may be an older one. */
         List<String> seen = List.of();
@@ -55,7 +55,7 @@ final class UpdateHandler {
             model.set("ClusterName", previous.get("ClusterName"));
         }
         if (previous.has("ClusterName") && !previous.get("ClusterName").equals(model.get("ClusterName"))) {
-            throw Failure.notUpdatable("ClusterName cannot change in place. A new name needs a new cluster.");
+            throw HandlerFailure.notUpdatable("ClusterName cannot change in place. A new name needs a new cluster.");
         }
         if (!invocation.isRollback()) {
             return Outcome.goTo("CONFIGURE");
@@ -80,7 +80,7 @@ final class UpdateHandler {
         tags.update(ClusterModel.onDeleteTag(model), ClusterModel.onDeleteTag(previous));
         ObjectNode live = ClusterModel.of(cluster);
         new SettingsUpdate(invocation, live).apply(changes(SettingsUpdate.updatable(invocation), live, facts));
-        tags.noteOnce(Bookkeeping.stamp(invocation));
+        tags.noteOnce(SteadyTags.stamp(invocation));
         return Outcome.goTo("ATTACH");
     }
 

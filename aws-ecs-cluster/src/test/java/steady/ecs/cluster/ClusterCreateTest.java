@@ -1,11 +1,11 @@
 package steady.ecs.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static steady.ecs.cluster.Site.cluster;
-import static steady.ecs.provider.testing.Resource.failed;
-import static steady.ecs.provider.testing.Resource.props;
-import static steady.ecs.provider.testing.Resource.succeeded;
-import static steady.ecs.provider.testing.Resource.with;
+import static steady.ecs.cluster.ClusterFixture.cluster;
+import static steady.ecs.provider.testing.ResourceDriver.failed;
+import static steady.ecs.provider.testing.ResourceDriver.props;
+import static steady.ecs.provider.testing.ResourceDriver.succeeded;
+import static steady.ecs.provider.testing.ResourceDriver.with;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Duration;
@@ -16,20 +16,20 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import steady.ecs.provider.properties.Json;
-import steady.ecs.provider.testing.Resource;
-import steady.ecs.provider.testing.Wire;
+import steady.ecs.provider.testing.EcsJson;
+import steady.ecs.provider.testing.ResourceDriver;
 import steady.ecs.simulator.cloudformation.Operation;
 import steady.ecs.simulator.cloudformation.Reply;
 import steady.ecs.simulator.cloudformation.Request;
+import steady.ecs.simulator.scenario.ApiFaults;
 import steady.ecs.simulator.scenario.Propagation;
-import steady.ecs.simulator.scenario.Weather;
 import steady.ecs.simulator.support.ApiException;
 
 class ClusterCreateTest {
     private static final String ARN = "arn:aws:ecs:us-east-1:123456789012:cluster/";
 
     @AutoClose
-    private final Site site = new Site();
+    private final ClusterFixture site = new ClusterFixture();
 
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
@@ -57,7 +57,7 @@ class ClusterCreateTest {
         assertThat(nameIn(site.prod.start(request).run())).isEqualTo(name);
         assertThat(nameIn(site.prod.start(request.withBearerToken("another")).run()))
                 .isNotEqualTo(name);
-        assertThat(Wire.listAll(site.prod)).hasSize(2);
+        assertThat(EcsJson.listAll(site.prod)).hasSize(2);
     }
 
     @ParameterizedTest
@@ -69,7 +69,8 @@ class ClusterCreateTest {
             site.call("CreateCluster", "{clusterName: 'prod'}");
         }
 
-        Operation create = new Resource(Site.HANDLERS, site.ecs).startCreate(cluster("Tags: [{Key: 'a', Value: '1'}]"));
+        Operation create = new ResourceDriver(ClusterFixture.HANDLERS, site.ecs)
+                .startCreate(cluster("Tags: [{Key: 'a', Value: '1'}]"));
 
         assertThat(failed(create.run(), "AlreadyExists")).contains("prod", "ClusterName");
         assertThat(create.identifiedModel()).isEmpty();
@@ -79,7 +80,7 @@ class ClusterCreateTest {
     @ParameterizedTest
     @ValueSource(strings = {"", "CapacityProviders: ['FARGATE']"})
     void aNamesakeThatReadsDoNotShowYetIsNotAdopted(String properties) {
-        site.ecs.setWeather(Weather.calm().with(Weather.Trouble.STALE_READ, 1));
+        site.ecs.setApiFaults(ApiFaults.none().with(ApiFaults.Kind.STALE_READ, 1));
         failed(site.prod.imported("prod", cluster("")).read(), "NotFound");
         site.call("CreateCluster", "{clusterName: 'prod'}");
 
@@ -146,7 +147,7 @@ class ClusterCreateTest {
                 .deliveringTwice(2, 1)
                 .run());
 
-        assertThat(Wire.listAll(site.prod)).hasSize(1);
+        assertThat(EcsJson.listAll(site.prod)).hasSize(1);
         assertThat(Json.texts(site.prod.read().model().get("CapacityProviders")))
                 .containsExactly("pool-b");
     }
@@ -183,7 +184,7 @@ class ClusterCreateTest {
         assertThat(failed(reply, "NotStabilized")).contains("pool-a", "Auto Scaling group");
         assertThat(reply.model().get("ClusterName").asText()).isEqualTo("prod");
         site.ecs.advance(Duration.ofMinutes(1));
-        site.ecs.setWeather(Weather.calm().with(Weather.Trouble.STALE_READ, 1));
+        site.ecs.setApiFaults(ApiFaults.none().with(ApiFaults.Kind.STALE_READ, 1));
         succeeded(site.prod.delete());
         assertThat(site.status()).isEqualTo("INACTIVE");
     }
@@ -194,7 +195,7 @@ class ClusterCreateTest {
 
         succeeded(site.prod.create(cluster("CapacityProviders: ['FARGATE']")));
 
-        assertThat(Wire.calls(site.ecs, "CreateCluster")).hasSizeGreaterThan(1);
+        assertThat(EcsJson.calls(site.ecs, "CreateCluster")).hasSizeGreaterThan(1);
     }
 
     @Test
@@ -224,9 +225,9 @@ class ClusterCreateTest {
         List<String> names =
                 IntStream.range(0, 230).mapToObj(number -> "c" + number).toList();
         names.forEach(name -> site.call("CreateCluster", "{clusterName: '" + name + "'}"));
-        site.ecs.setWeather(Weather.calm().with(Weather.Trouble.SHORT_PAGE, shortPages));
+        site.ecs.setApiFaults(ApiFaults.none().with(ApiFaults.Kind.SHORT_PAGE, shortPages));
 
-        assertThat(Wire.listAll(site.prod))
+        assertThat(EcsJson.listAll(site.prod))
                 .extracting(model -> model.get("ClusterName").asText())
                 .containsExactlyInAnyOrderElementsOf(names);
     }

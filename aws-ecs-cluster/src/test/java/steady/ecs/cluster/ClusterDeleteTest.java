@@ -1,9 +1,9 @@
 package steady.ecs.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static steady.ecs.cluster.Site.cluster;
-import static steady.ecs.provider.testing.Resource.failed;
-import static steady.ecs.provider.testing.Resource.succeeded;
+import static steady.ecs.cluster.ClusterFixture.cluster;
+import static steady.ecs.provider.testing.ResourceDriver.failed;
+import static steady.ecs.provider.testing.ResourceDriver.succeeded;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Duration;
@@ -16,14 +16,14 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import steady.ecs.provider.testing.Wire;
+import steady.ecs.provider.testing.EcsJson;
 import steady.ecs.simulator.cloudformation.Operation;
 import steady.ecs.simulator.cloudformation.Reply;
 import steady.ecs.simulator.cloudformation.Request;
 import steady.ecs.simulator.history.TaskRecord;
-import steady.ecs.simulator.scenario.Fate;
+import steady.ecs.simulator.scenario.ApiFaults;
 import steady.ecs.simulator.scenario.Propagation;
-import steady.ecs.simulator.scenario.Weather;
+import steady.ecs.simulator.scenario.TaskOutcome;
 
 class ClusterDeleteTest {
     private static final String DRAIN = "OnDelete: 'DRAIN'";
@@ -31,7 +31,7 @@ class ClusterDeleteTest {
     private static final String ON_EC2 = "launchType: 'EC2'";
 
     @AutoClose
-    private final Site site = new Site();
+    private final ClusterFixture site = new ClusterFixture();
 
     @Test
     void endsOnlyWhenItsProvidersAreDetached() {
@@ -65,8 +65,7 @@ class ClusterDeleteTest {
     void namesWhatIsInTheWayThoughTheLastListsComeBackEmpty() {
         site.existing("");
         String task = site.run(1, ON_FARGATE).get(0);
-        site.ecs.after(
-                Duration.ofMinutes(5), () -> site.ecs.troubleNext("ListTasks", 1000, Weather.Trouble.SHORT_PAGE));
+        site.ecs.after(Duration.ofMinutes(5), () -> site.ecs.injectNext("ListTasks", 1000, ApiFaults.Kind.SHORT_PAGE));
 
         assertThat(blocked()).contains("standalone task " + task);
     }
@@ -82,7 +81,7 @@ class ClusterDeleteTest {
     @Test
     void waitsForAJobThatFinishes() {
         site.existing("");
-        site.ecs.behave("job:1", launch -> Fate.exits(0, Duration.ofMinutes(8)));
+        site.ecs.behave("job:1", launch -> TaskOutcome.exits(0, Duration.ofMinutes(8)));
         site.run(1, ON_FARGATE);
 
         deleted();
@@ -93,7 +92,7 @@ class ClusterDeleteTest {
     @Test
     void waitsAsLongAsItTakesForTheTasksOfADeletedService() {
         site.existing("");
-        site.ecs.behave("job:1", launch -> Fate.runs().stoppingFor(Duration.ofMinutes(14)));
+        site.ecs.behave("job:1", launch -> TaskOutcome.runs().stoppingFor(Duration.ofMinutes(14)));
         site.service("web", ON_FARGATE);
         site.call("DeleteService", "{cluster: 'prod', service: 'web', force: true}");
 
@@ -133,7 +132,8 @@ class ClusterDeleteTest {
     @ParameterizedTest
     @ValueSource(strings = {"", "CapacityProviders: ['pool-a']"})
     void reachesAClusterWhoseCreateWasJustCancelled(String properties) {
-        site.ecs.setWeather(Weather.calm().with(Weather.Trouble.STALE_READ, 1).withStaleness(Duration.ofMinutes(1)));
+        site.ecs.setApiFaults(
+                ApiFaults.none().with(ApiFaults.Kind.STALE_READ, 1).withStaleness(Duration.ofMinutes(1)));
         site.ecs.advance(Duration.ofMinutes(1));
         site.prod.startCreate(cluster(properties)).step();
 
@@ -181,7 +181,7 @@ class ClusterDeleteTest {
         assertThat(site.writes())
                 .containsSubsequence(
                         "StopTask", "UpdateContainerInstancesState", "DeregisterContainerInstance", "DeleteCluster");
-        assertThat(Wire.calls(site.ecs, "DeregisterContainerInstance"))
+        assertThat(EcsJson.calls(site.ecs, "DeregisterContainerInstance"))
                 .noneMatch(call -> call.request().path("force").asBoolean());
     }
 
@@ -193,7 +193,7 @@ class ClusterDeleteTest {
 
         deleted();
 
-        Map<String, String> phases = Wire.tagsOf(site.live());
+        Map<String, String> phases = EcsJson.tagsOf(site.live());
         phases.keySet().removeIf(key -> !key.startsWith("steady:phase_"));
         assertThat(phases.values())
                 .allMatch(value -> value.length() <= 256 && value.matches("(drain|terminate)(_[0-9a-fi-]+)+"));
@@ -211,7 +211,7 @@ class ClusterDeleteTest {
         site.ecs.addInstances("prod", 1);
         site.service("web", ON_EC2);
         site.run(1, ON_EC2);
-        site.ecs.setWeather(Weather.calm().with(Weather.Trouble.SHORT_PAGE, shortPages));
+        site.ecs.setApiFaults(ApiFaults.none().with(ApiFaults.Kind.SHORT_PAGE, shortPages));
 
         assertThat(blocked()).contains("Delete the services first");
 
@@ -252,7 +252,7 @@ class ClusterDeleteTest {
 
         deleted();
 
-        assertThat(Wire.tagsOf(site.live())).isEqualTo(Map.of("steady:on-delete", "DRAIN"));
+        assertThat(EcsJson.tagsOf(site.live())).isEqualTo(Map.of("steady:on-delete", "DRAIN"));
     }
 
     @Test
@@ -270,7 +270,8 @@ class ClusterDeleteTest {
         site.run(1, ON_FARGATE);
 
         succeeded(site.prod
-                .start(site.prod.prepared(Request.delete(Site.HANDLERS.type().name(), cluster(DRAIN))))
+                .start(site.prod.prepared(
+                        Request.delete(ClusterFixture.HANDLERS.type().name(), cluster(DRAIN))))
                 .run());
 
         assertThat(site.ecs.tasksLeft()).isZero();

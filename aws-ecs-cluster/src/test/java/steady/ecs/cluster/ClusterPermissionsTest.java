@@ -1,21 +1,21 @@
 package steady.ecs.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static steady.ecs.cluster.Site.cluster;
-import static steady.ecs.provider.testing.Resource.failed;
-import static steady.ecs.provider.testing.Resource.succeeded;
+import static steady.ecs.cluster.ClusterFixture.cluster;
+import static steady.ecs.provider.testing.ResourceDriver.failed;
+import static steady.ecs.provider.testing.ResourceDriver.succeeded;
 
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
-import steady.ecs.provider.testing.Ledger;
+import steady.ecs.provider.testing.PermissionUsage;
 import steady.ecs.simulator.cloudformation.Action;
 
 /** Each handler's permissions are those of the calls that it can make, and it needs no others. */
 class ClusterPermissionsTest {
     @AutoClose
-    private final Site site = new Site();
+    private final ClusterFixture site = new ClusterFixture();
 
-    private final Ledger ledger = new Ledger(Site.HANDLERS);
+    private final PermissionUsage ledger = new PermissionUsage(ClusterFixture.HANDLERS);
 
     /** Tags on a create, a storage key, and the service-linked role on first use are checked by AWS. */
     @Test

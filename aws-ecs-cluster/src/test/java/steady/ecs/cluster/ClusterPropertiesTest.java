@@ -1,28 +1,28 @@
 package steady.ecs.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static steady.ecs.provider.testing.Resource.with;
+import static steady.ecs.provider.testing.ResourceDriver.with;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import org.junit.jupiter.api.Test;
 import software.amazon.awssdk.services.ecs.model.CreateClusterRequest;
 import steady.ecs.provider.properties.SdkMapping;
 import steady.ecs.provider.testing.PropertyContract;
+import steady.ecs.provider.testing.PropertySamples;
 import steady.ecs.provider.testing.Schema;
-import steady.ecs.provider.testing.Specimen;
 
 class ClusterPropertiesTest extends PropertyContract {
-    private static final Specimen SPECIMEN = new ClusterSpecimen();
+    private static final PropertySamples SAMPLES = new ClusterPropertySamples();
 
     ClusterPropertiesTest() {
-        super(SPECIMEN);
+        super(SAMPLES);
     }
 
     @Test
     void everyPathButSteadysOwnLandsOnAFieldOfTheSdk() {
-        ObjectNode all = with(SPECIMEN.first(), "{ClusterName: 'prod', OnDelete: null}");
+        ObjectNode all = with(SAMPLES.first(), "{ClusterName: 'prod', OnDelete: null}");
 
-        assertThat(SPECIMEN.schema().leaves())
+        assertThat(SAMPLES.schema().leaves())
                 .filteredOn(path -> Schema.at(all, path).isMissingNode())
                 .containsExactly("Arn", "OnDelete");
         assertThat((Object) SdkMapping.read(

@@ -7,7 +7,7 @@ import steady.ecs.simulator.cloudformation.Action;
 
 class ClusterSchemaTest extends SchemaContract {
     ClusterSchemaTest() {
-        super(Site.HANDLERS);
+        super(ClusterFixture.HANDLERS);
     }
 
     @Override

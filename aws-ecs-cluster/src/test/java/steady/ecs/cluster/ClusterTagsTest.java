@@ -4,6 +4,6 @@ import steady.ecs.provider.testing.TagContract;
 
 class ClusterTagsTest extends TagContract {
     ClusterTagsTest() {
-        super(new ClusterSpecimen(), "{ClusterSettings: [{Name: 'containerInsights', Value: 'enhanced'}]}");
+        super(new ClusterPropertySamples(), "{ClusterSettings: [{Name: 'containerInsights', Value: 'enhanced'}]}");
     }
 }

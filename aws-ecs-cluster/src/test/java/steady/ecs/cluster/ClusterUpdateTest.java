@@ -1,10 +1,10 @@
 package steady.ecs.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static steady.ecs.cluster.Site.cluster;
-import static steady.ecs.provider.testing.Resource.failed;
-import static steady.ecs.provider.testing.Resource.props;
-import static steady.ecs.provider.testing.Resource.succeeded;
+import static steady.ecs.cluster.ClusterFixture.cluster;
+import static steady.ecs.provider.testing.ResourceDriver.failed;
+import static steady.ecs.provider.testing.ResourceDriver.props;
+import static steady.ecs.provider.testing.ResourceDriver.succeeded;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -18,12 +18,12 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import steady.ecs.provider.properties.Json;
 import steady.ecs.provider.testing.Drift;
+import steady.ecs.provider.testing.EcsJson;
+import steady.ecs.provider.testing.PropertySamples;
 import steady.ecs.provider.testing.Schema;
-import steady.ecs.provider.testing.Specimen;
-import steady.ecs.provider.testing.Wire;
 import steady.ecs.simulator.history.Call;
+import steady.ecs.simulator.scenario.ApiFaults;
 import steady.ecs.simulator.scenario.Propagation;
-import steady.ecs.simulator.scenario.Weather;
 
 class ClusterUpdateTest {
     private static final String FARGATE = "CapacityProviders: ['FARGATE']";
@@ -34,7 +34,7 @@ class ClusterUpdateTest {
     private static final String EXEC = "Configuration: {ExecuteCommandConfiguration: {Logging: 'NONE'}}";
 
     @AutoClose
-    private final Site site = new Site();
+    private final ClusterFixture site = new ClusterFixture();
 
     @Test
     void endsOnlyWhenNewProvidersAreAttached() {
@@ -75,7 +75,7 @@ class ClusterUpdateTest {
 
         succeeded(site.prod.update(cluster(BOTH)));
 
-        assertThat(Json.texts(Wire.calls(site.ecs, "PutClusterCapacityProviders")
+        assertThat(Json.texts(EcsJson.calls(site.ecs, "PutClusterCapacityProviders")
                         .get(0)
                         .request()
                         .get("capacityProviders")))
@@ -143,7 +143,7 @@ class ClusterUpdateTest {
 
         succeeded(site.prod.update(cluster("CapacityProviders: ['pool-a']")));
 
-        assertThat(Wire.calls(site.ecs, "PutClusterCapacityProviders")).hasSizeGreaterThan(1);
+        assertThat(EcsJson.calls(site.ecs, "PutClusterCapacityProviders")).hasSizeGreaterThan(1);
         assertThat(site.providers()).containsExactly("pool-a");
     }
 
@@ -209,7 +209,7 @@ class ClusterUpdateTest {
 
         succeeded(site.prod.update(cluster(insights("enhanced") + ", " + EXEC)));
 
-        assertThat(Wire.calls(site.ecs, "UpdateCluster"))
+        assertThat(EcsJson.calls(site.ecs, "UpdateCluster"))
                 .extracting(Call::request)
                 .containsExactly(props("""
                 {cluster: 'prod', configuration: {executeCommandConfiguration: {logging: 'NONE'},
@@ -219,16 +219,16 @@ class ClusterUpdateTest {
     @ParameterizedTest
     @ValueSource(doubles = {0, 1})
     void aRollbackRestoresEverything(double staleReads) {
-        Specimen specimen = new ClusterSpecimen();
-        ObjectNode least = specimen.prepare(site.ecs);
+        PropertySamples samples = new ClusterPropertySamples();
+        ObjectNode least = samples.prepare(site.ecs);
         site.existing(FARGATE);
-        ObjectNode before = specimen.state(site.ecs);
-        site.ecs.setWeather(Weather.calm().with(Weather.Trouble.STALE_READ, staleReads));
-        site.prod.startUpdate(least.setAll(specimen.first())).step();
+        ObjectNode before = samples.state(site.ecs);
+        site.ecs.setApiFaults(ApiFaults.none().with(ApiFaults.Kind.STALE_READ, staleReads));
+        site.prod.startUpdate(least.setAll(samples.first())).step();
 
         succeeded(site.prod.rollBack());
 
-        assertThat((Object) specimen.state(site.ecs)).isEqualTo(before);
+        assertThat((Object) samples.state(site.ecs)).isEqualTo(before);
     }
 
     @ParameterizedTest
@@ -238,13 +238,13 @@ class ClusterUpdateTest {
         // A stale read shows the cluster before its last write, which must not be a tag.
         site.prod.typeConfiguration("{BookkeepingTags: false}");
         site.existing(BOTH);
-        site.ecs.setWeather(Weather.calm()
-                .with(Weather.Trouble.STALE_READ, Double.MIN_VALUE)
+        site.ecs.setApiFaults(ApiFaults.none()
+                .with(ApiFaults.Kind.STALE_READ, Double.MIN_VALUE)
                 .withStaleness(Duration.ofMinutes(1)));
         succeeded(site.prod.update(cluster(update)));
         // A short page does nothing to a describe, so the first read is the true one.
-        site.ecs.troubleNext("DescribeClusters", 1, Weather.Trouble.SHORT_PAGE);
-        site.ecs.troubleNext("DescribeClusters", 2, Weather.Trouble.STALE_READ);
+        site.ecs.injectNext("DescribeClusters", 1, ApiFaults.Kind.SHORT_PAGE);
+        site.ecs.injectNext("DescribeClusters", 2, ApiFaults.Kind.STALE_READ);
 
         succeeded(site.prod.rollBack());
 
@@ -301,12 +301,12 @@ class ClusterUpdateTest {
         succeeded(site.prod.update(cluster(FARGATE + ", OnDelete: 'DRAIN'")));
 
         assertThat(site.writes()).containsOnly("TagResource");
-        assertThat(Wire.tagsOf(site.live()))
+        assertThat(EcsJson.tagsOf(site.live()))
                 .containsOnlyKeys("steady:request", "steady:config-hash", "steady:on-delete");
     }
 
     private List<String> drift(String properties) {
-        return new Drift(new Schema(Site.HANDLERS.type().schema()))
+        return new Drift(new Schema(ClusterFixture.HANDLERS.type().schema()))
                 .between(cluster(properties), succeeded(site.prod.read()).model());
     }
 

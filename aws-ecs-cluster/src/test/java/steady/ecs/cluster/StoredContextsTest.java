@@ -1,7 +1,7 @@
 package steady.ecs.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static steady.ecs.provider.testing.Resource.props;
+import static steady.ecs.provider.testing.ResourceDriver.props;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
@@ -12,7 +12,7 @@ import steady.ecs.provider.testing.Handlers;
 import steady.ecs.provider.testing.StoredContexts;
 import steady.ecs.simulator.Account;
 import steady.ecs.simulator.cloudformation.Operation;
-import steady.ecs.simulator.scenario.Weather;
+import steady.ecs.simulator.scenario.ApiFaults;
 
 /** Operations that an earlier release began are finished by this one, from every phase. */
 class StoredContextsTest {
@@ -22,7 +22,7 @@ class StoredContextsTest {
             new StoredContexts(new Handlers(new EntryPoint(), "steady-ecs-cluster.json"), () -> {
                 Account account = Handlers.ECS.newAccount(1);
                 // Otherwise an empty cluster goes in one invocation, which has no context.
-                account.troubleNext("DeleteCluster", 1, Weather.Trouble.THROTTLE);
+                account.injectNext("DeleteCluster", 1, ApiFaults.Kind.THROTTLE);
                 return account;
             });
 
@@ -65,7 +65,7 @@ class StoredContextsTest {
                     cluster.create(props(FARGATE));
                     cluster.update(props("{ClusterName: 'prod', CapacityProviders: ['FARGATE_SPOT']}"));
                     for (String operation : List.of("DescribeClusters", "TagResource", "PutClusterCapacityProviders")) {
-                        ecs.troubleNext(operation, 1, Weather.Trouble.THROTTLE);
+                        ecs.injectNext(operation, 1, ApiFaults.Kind.THROTTLE);
                     }
                     cluster.rollBack();
                 },
@@ -78,7 +78,7 @@ class StoredContextsTest {
                 "update-throttled",
                 (cluster, ecs) -> {
                     cluster.create(props(FARGATE));
-                    ecs.troubleNext("DescribeClusters", 1, Weather.Trouble.THROTTLE);
+                    ecs.injectNext("DescribeClusters", 1, ApiFaults.Kind.THROTTLE);
                     cluster.update(props("{ClusterName: 'prod', CapacityProviders: ['FARGATE_SPOT']}"));
                 },
                 shows("/capacityProviders/0", "FARGATE_SPOT"));
@@ -90,11 +90,11 @@ class StoredContextsTest {
                 "delete-throttled",
                 (cluster, ecs) -> {
                     cluster.create(props(FARGATE));
-                    ecs.troubleNext("DescribeClusters", 1, Weather.Trouble.THROTTLE);
+                    ecs.injectNext("DescribeClusters", 1, ApiFaults.Kind.THROTTLE);
                     Operation delete = cluster.startDelete();
                     delete.step();
                     delete.step();
-                    ecs.troubleNext("DescribeClusters", 1, Weather.Trouble.THROTTLE);
+                    ecs.injectNext("DescribeClusters", 1, ApiFaults.Kind.THROTTLE);
                     delete.run();
                 },
                 shows("/status", "INACTIVE"));

@@ -11,23 +11,23 @@ import software.amazon.awssdk.services.ecs.model.CreateServiceRequest;
 import software.amazon.awssdk.services.ecs.model.Service;
 import software.amazon.cloudformation.proxy.HandlerErrorCode;
 import steady.ecs.provider.aws.Arns;
-import steady.ecs.provider.aws.Aws;
+import steady.ecs.provider.aws.AwsCalls;
 import steady.ecs.provider.aws.AwsError;
 import steady.ecs.provider.aws.Consistency;
-import steady.ecs.provider.handler.Failure;
+import steady.ecs.provider.handler.CallbackTimer;
+import steady.ecs.provider.handler.HandlerFailure;
 import steady.ecs.provider.handler.Invocation;
 import steady.ecs.provider.handler.Outcome;
 import steady.ecs.provider.handler.Reply;
 import steady.ecs.provider.handler.Steps;
-import steady.ecs.provider.handler.Timer;
 import steady.ecs.provider.properties.SdkMapping;
-import steady.ecs.provider.tags.Bookkeeping;
 import steady.ecs.provider.tags.CreationTags;
+import steady.ecs.provider.tags.SteadyTags;
 import steady.ecs.service.gate.Rollout;
 import steady.ecs.service.preflight.Preflight;
 import steady.ecs.service.watch.ServiceRef;
-import steady.ecs.service.watch.Watch;
 import steady.ecs.service.watch.WatchFacts;
+import steady.ecs.service.watch.WatchStep;
 
 /** Creates a service and follows its tasks. */
 final class CreateHandler {
@@ -37,10 +37,10 @@ final class CreateHandler {
     private static final Duration NAMESAKE_DRAIN = Duration.ofMinutes(65);
 
     static final class Facts {
-        Timer nameBusy = new Timer();
+        CallbackTimer nameBusy = new CallbackTimer();
 
         /** Apart from the wait for a draining namesake, since ECS can refuse the name for a while after that. */
-        Timer nameRefused = new Timer();
+        CallbackTimer nameRefused = new CallbackTimer();
 
         /** Whether CreateService has been sent. Another delivery of the invocation that it refused may have got through. */
         boolean sent;
@@ -50,7 +50,7 @@ final class CreateHandler {
     }
 
     private final Invocation invocation;
-    private final Aws aws;
+    private final AwsCalls aws;
     private final ObjectNode model;
 
     CreateHandler(Invocation invocation) {
@@ -63,7 +63,7 @@ final class CreateHandler {
         return new Steps<>(invocation, Facts.class, TIMEOUT)
                 .step("CLAIM", this::claimName)
                 .step("CREATE", this::create)
-                .step("WATCH", facts -> new Watch(invocation, ref()).poll(facts.watch))
+                .step("WATCH", facts -> new WatchStep(invocation, ref()).poll(facts.watch))
                 .run();
     }
 
@@ -115,10 +115,10 @@ final class CreateHandler {
         }
     }
 
-    private Outcome awaitName(Timer waited, Duration limit) {
+    private Outcome awaitName(CallbackTimer waited, Duration limit) {
         withholdIdentifier();
         if (waited.hasPassed(limit, aws)) {
-            throw new Failure(
+            throw new HandlerFailure(
                     HandlerErrorCode.AlreadyExists,
                     "An earlier service still holds the name " + ref() + ". Wait until it has drained, or change"
                             + " ServiceName.");
@@ -127,8 +127,8 @@ final class CreateHandler {
     }
 
     private Outcome adoptIfOurs(Service namesake, Facts facts) {
-        if (!Bookkeeping.wasWrittenBy(invocation, namesake.tags())) {
-            throw new Failure(
+        if (!SteadyTags.wasWrittenBy(invocation, namesake.tags())) {
+            throw new HandlerFailure(
                     HandlerErrorCode.AlreadyExists,
                     "A service named " + ref() + " already exists. Change ServiceName, or import that service. A"
                             + " replacement needs a new name too, since it is created before the old service goes.");
@@ -154,8 +154,8 @@ final class CreateHandler {
     }
 
     private ObjectNode properties() {
-        ObjectNode properties = ServiceModel.forRequest(model).remove(Properties.NOT_FOR_CREATE);
-        if (Properties.isDaemon(model)) {
+        ObjectNode properties = ServiceModel.forRequest(model).remove(ServiceProperties.NOT_FOR_CREATE);
+        if (ServiceProperties.isDaemon(model)) {
             properties.remove("DesiredCount");
         } else if (!model.has("DesiredCount")) {
             properties.put("DesiredCount", 1);

@@ -10,17 +10,17 @@ import software.amazon.awssdk.services.ecs.model.Service;
 import software.amazon.awssdk.services.ecs.model.ServiceEvent;
 import software.amazon.awssdk.services.ecs.model.Task;
 import steady.ecs.provider.aws.Arns;
-import steady.ecs.provider.aws.Aws;
+import steady.ecs.provider.aws.AwsCalls;
 import steady.ecs.provider.aws.AwsError;
 import steady.ecs.provider.aws.Consistency;
 import steady.ecs.provider.aws.Page;
 import steady.ecs.provider.aws.Tasks;
+import steady.ecs.provider.handler.CallbackTimer;
 import steady.ecs.provider.handler.Invocation;
 import steady.ecs.provider.handler.Outcome;
 import steady.ecs.provider.handler.Reply;
 import steady.ecs.provider.handler.Steps;
 import steady.ecs.provider.handler.Text;
-import steady.ecs.provider.handler.Timer;
 import steady.ecs.service.watch.ServiceRef;
 
 /** Deletes a service, and ends only when every one of its tasks has stopped. */
@@ -37,9 +37,9 @@ final class DeleteHandler {
         /** When the service was known to launch no more. A later task under its name is a successor's. */
         Instant launchesEndedAt;
 
-        Timer secondLook = new Timer();
-        Timer draining = new Timer();
-        Timer unseen = new Timer();
+        CallbackTimer secondLook = new CallbackTimer();
+        CallbackTimer draining = new CallbackTimer();
+        CallbackTimer unseen = new CallbackTimer();
 
         /** Whether there was a service, or a task of one, to delete. */
         boolean found;
@@ -47,12 +47,12 @@ final class DeleteHandler {
         /** Whether ECS has accepted our DeleteService. */
         boolean requested;
 
-        Sweep.Place place = new Sweep.Place();
+        RemainingTasks.Place place = new RemainingTasks.Place();
         int cleanPasses;
     }
 
     private final Invocation invocation;
-    private final Aws aws;
+    private final AwsCalls aws;
 
     DeleteHandler(Invocation invocation) {
         this.invocation = invocation;
@@ -136,8 +136,8 @@ final class DeleteHandler {
                     : Outcome.goTo("SWEEP");
         }
         List<Task> left = facts.draining.hasPassed(STRAGGLING, aws) && ServiceRef.isDraining(service.get())
-                ? aws.optional(() -> new Sweep(aws, ref(), facts.launchesEndedAt)
-                                .next(new Sweep.Place())
+                ? aws.optional(() -> new RemainingTasks(aws, ref(), facts.launchesEndedAt)
+                                .next(new RemainingTasks.Place())
                                 .left())
                         .orElse(List.of())
                 : List.of();
@@ -165,7 +165,7 @@ final class DeleteHandler {
                 .map(Service::createdAt)
                 .filter(facts.launchesEndedAt::isAfter)
                 .ifPresent(successorSince -> facts.launchesEndedAt = successorSince);
-        Sweep.Stretch stretch = new Sweep(aws, ref(), facts.launchesEndedAt).next(facts.place);
+        RemainingTasks.Stretch stretch = new RemainingTasks(aws, ref(), facts.launchesEndedAt).next(facts.place);
         if (!stretch.left().isEmpty()) {
             facts.found = true;
             facts.cleanPasses = 0;
@@ -173,7 +173,7 @@ final class DeleteHandler {
             return Outcome.again(waitingFor(stretch.left()));
         }
         if (stretch.finished() && !facts.found) {
-            throw Locator.notFound(ref());
+            throw ServiceLocator.notFound(ref());
         }
         if (stretch.finished() && ++facts.cleanPasses >= 2) {
             return Outcome.done();
@@ -210,6 +210,6 @@ final class DeleteHandler {
     }
 
     private ServiceRef ref() {
-        return Locator.locate(invocation);
+        return ServiceLocator.locate(invocation);
     }
 }

@@ -9,7 +9,7 @@ import java.util.List;
 import steady.ecs.provider.aws.Arns;
 import steady.ecs.provider.aws.Clusters;
 import steady.ecs.provider.aws.Page;
-import steady.ecs.provider.handler.Failure;
+import steady.ecs.provider.handler.HandlerFailure;
 import steady.ecs.provider.handler.Invocation;
 import steady.ecs.provider.handler.Reply;
 import steady.ecs.provider.properties.Json;
@@ -41,7 +41,7 @@ final class ListHandler {
                         .orElseThrow(IllegalArgumentException::new);
                 return Json.bind(tree, Cursor.class);
             } catch (IllegalArgumentException e) {
-                throw Failure.invalid("NextToken is not one that this type handed out.");
+                throw HandlerFailure.invalid("NextToken is not one that this type handed out.");
             }
         }
     }

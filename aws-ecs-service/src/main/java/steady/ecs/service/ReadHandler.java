@@ -10,9 +10,9 @@ final class ReadHandler {
     private ReadHandler() {}
 
     static Reply handle(Invocation invocation) {
-        ObjectNode live = ServiceModel.of(Locator.require(invocation, Locator.locate(invocation)));
-        Changes.respell(Properties.FIXED, invocation.model(), live);
-        Changes.respell(Properties.updatable(live), invocation.model(), live);
+        ObjectNode live = ServiceModel.of(ServiceLocator.require(invocation, ServiceLocator.locate(invocation)));
+        Changes.respell(ServiceProperties.FIXED, invocation.model(), live);
+        Changes.respell(ServiceProperties.updatable(live), invocation.model(), live);
         return new Reply.Success(live);
     }
 }

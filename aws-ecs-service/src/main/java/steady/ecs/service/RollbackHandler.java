@@ -4,23 +4,23 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import software.amazon.awssdk.services.ecs.model.Service;
-import steady.ecs.provider.aws.Aws;
+import steady.ecs.provider.aws.AwsCalls;
 import steady.ecs.provider.aws.AwsError;
 import steady.ecs.provider.aws.Consistency;
+import steady.ecs.provider.handler.CallbackTimer;
 import steady.ecs.provider.handler.Invocation;
 import steady.ecs.provider.handler.Outcome;
 import steady.ecs.provider.handler.Reply;
 import steady.ecs.provider.handler.Steps;
-import steady.ecs.provider.handler.Timer;
 import steady.ecs.provider.properties.Property;
-import steady.ecs.provider.tags.Bookkeeping;
+import steady.ecs.provider.tags.SteadyTags;
+import steady.ecs.service.gate.DeploymentStages;
 import steady.ecs.service.gate.Rollout;
-import steady.ecs.service.gate.Stages;
-import steady.ecs.service.gate.Target;
+import steady.ecs.service.gate.TaskGroup;
 import steady.ecs.service.watch.Deployments;
 import steady.ecs.service.watch.ServiceRef;
-import steady.ecs.service.watch.Watch;
 import steady.ecs.service.watch.WatchFacts;
+import steady.ecs.service.watch.WatchStep;
 
 /** Rolls back a failed or cancelled update. It undoes only what is still ours, and never fails early. */
 final class RollbackHandler {
@@ -34,20 +34,20 @@ final class RollbackHandler {
     }
 
     static final class Facts {
-        Timer secondLook = new Timer();
-        Timer turning = new Timer();
+        CallbackTimer secondLook = new CallbackTimer();
+        CallbackTimer turning = new CallbackTimer();
 
         /** The deployment that ECS has been asked to roll back, or is rolling back by itself. */
         String stopped;
 
         Undo undo;
         List<String> changed;
-        Writer.Baseline baseline;
+        UpdateSender.Baseline baseline;
         WatchFacts watch;
     }
 
     private final Invocation invocation;
-    private final Aws aws;
+    private final AwsCalls aws;
 
     RollbackHandler(Invocation invocation) {
         this.invocation = invocation;
@@ -59,14 +59,14 @@ final class RollbackHandler {
                 .step("STOP", this::stopOurRollout)
                 .step("TURN", this::awaitTurnaround)
                 .step("UNDO", this::undo)
-                .step("WATCH", facts -> new Watch(invocation, ref()).poll(facts.watch))
+                .step("WATCH", facts -> new WatchStep(invocation, ref()).poll(facts.watch))
                 .run();
     }
 
     /** Stopping returns to the old tasks, where a new rollout would replace them with copies of themselves. */
     private Outcome stopOurRollout(Facts facts) {
-        Leftovers leftovers = leftovers(facts);
-        Optional<Target> ours = leftovers.rolloutInFlight();
+        RollbackPlan leftovers = leftovers(facts);
+        Optional<TaskGroup> ours = leftovers.rolloutInFlight();
         Stopping stopping = ours.map(this::stop).orElse(Stopping.IMPOSSIBLE);
         if (stopping == Stopping.UNDER_WAY) {
             facts.stopped = ours.orElseThrow().id();
@@ -78,14 +78,17 @@ final class RollbackHandler {
                 : plan(leftovers, facts);
     }
 
-    private Stopping stop(Target deployment) {
+    private Stopping stop(TaskGroup deployment) {
         Deployments deployments = new Deployments(aws, ref());
         try {
             Optional<String> arn = deployments.arnOf(deployment.id());
             if (arn.isEmpty()) {
                 return Stopping.UNSURE;
             }
-            if (deployments.describe(arn.get()).filter(Stages::isRollingBack).isPresent()) {
+            if (deployments
+                    .describe(arn.get())
+                    .filter(DeploymentStages::isRollingBack)
+                    .isPresent()) {
                 return Stopping.UNDER_WAY;
             }
             if (deployment.isFailed()) {
@@ -101,15 +104,15 @@ final class RollbackHandler {
     }
 
     private Outcome awaitTurnaround(Facts facts) {
-        Leftovers leftovers = leftovers(facts);
+        RollbackPlan leftovers = leftovers(facts);
         Duration waited = facts.turning.tick(aws);
-        List<Target> deployments = Target.allOf(leftovers.service());
-        Optional<Target> stopped = deployments.stream()
+        List<TaskGroup> deployments = TaskGroup.allOf(leftovers.service());
+        Optional<TaskGroup> stopped = deployments.stream()
                 .filter(each -> each.id().equals(facts.stopped))
                 .findFirst();
         // A read from before the failed update lacks its deployment too, and must not pass for the turnaround.
         boolean turned = stopped.map(deployment -> !deployment.primary())
-                .orElse(deployments.stream().anyMatch(Target::isRollingBack)
+                .orElse(deployments.stream().anyMatch(TaskGroup::isRollingBack)
                         || waited.compareTo(Consistency.SECOND_LOOK) >= 0);
         return turned || waited.compareTo(TURNAROUND) >= 0
                 ? plan(leftovers, facts)
@@ -117,18 +120,18 @@ final class RollbackHandler {
     }
 
     /** Plans from the read that has just been judged fresh, since the next one may be older. */
-    private Outcome plan(Leftovers leftovers, Facts facts) {
+    private Outcome plan(RollbackPlan leftovers, Facts facts) {
         facts.changed = leftovers.stillOurs().stream().map(Property::path).toList();
-        facts.baseline = Writer.Baseline.of(leftovers.service(), aws.now());
+        facts.baseline = UpdateSender.Baseline.of(leftovers.service(), aws.now());
         return facts.changed.isEmpty()
                 ? finish(leftovers.service(), facts)
                 : Outcome.resumeAt("UNDO", "Restoring " + String.join(", ", facts.changed));
     }
 
     private Outcome undo(Facts facts) {
-        Leftovers leftovers = leftovers(facts);
+        RollbackPlan leftovers = leftovers(facts);
         ServiceUpdate update = leftovers.undo(Steps.require(facts.changed, "the changes"));
-        Writer writer = new Writer(aws, ref(), Steps.require(facts.baseline, "the baseline"));
+        UpdateSender writer = new UpdateSender(aws, ref(), Steps.require(facts.baseline, "the baseline"));
         if (update.isEmpty()) {
             return finish(leftovers.service(), facts);
         }
@@ -146,12 +149,12 @@ final class RollbackHandler {
     private Outcome finish(Service service, Facts facts) {
         restoreTags(service);
         return isReturning(service, facts)
-                ? watch(new Writer(aws, ref(), facts.baseline).rolloutOf(service), facts)
+                ? watch(new UpdateSender(aws, ref(), facts.baseline).rolloutOf(service), facts)
                 : Outcome.done();
     }
 
     private static boolean isReturning(Service service, Facts facts) {
-        return Target.primaryOf(service)
+        return TaskGroup.primaryOf(service)
                 .filter(primary -> facts.stopped != null || primary.isRollingBack())
                 .isPresent();
     }
@@ -162,16 +165,16 @@ final class RollbackHandler {
     }
 
     private void restoreTags(Service service) {
-        ServiceTags.update(invocation, service).ifPresent(tags -> tags.noteOnce(Bookkeeping.stamp(invocation)));
+        ServiceTags.update(invocation, service).ifPresent(tags -> tags.noteOnce(SteadyTags.stamp(invocation)));
     }
 
-    private Leftovers leftovers(Facts facts) {
-        Service service = Locator.require(invocation, ref());
+    private RollbackPlan leftovers(Facts facts) {
+        Service service = ServiceLocator.require(invocation, ref());
         facts.undo = Undo.of(service, invocation.previous()).orElse(facts.undo);
-        return new Leftovers(invocation, service, Optional.ofNullable(facts.undo));
+        return new RollbackPlan(invocation, service, Optional.ofNullable(facts.undo));
     }
 
     private ServiceRef ref() {
-        return Locator.locate(invocation);
+        return ServiceLocator.locate(invocation);
     }
 }

@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.stream.Stream;
 import software.amazon.awssdk.services.ecs.model.Service;
-import steady.ecs.provider.handler.Failure;
+import steady.ecs.provider.handler.HandlerFailure;
 import steady.ecs.provider.properties.Json;
 import steady.ecs.provider.properties.SdkMapping;
 import steady.ecs.provider.tags.UserTags;
@@ -36,7 +36,7 @@ final class ServiceModel {
         if (!all.has("SchedulingStrategy")) {
             all.put("SchedulingStrategy", "REPLICA");
         }
-        if (Properties.isDaemon(all)) {
+        if (ServiceProperties.isDaemon(all)) {
             all.remove("DesiredCount");
         }
         fillDefaults(all);
@@ -48,13 +48,13 @@ final class ServiceModel {
     private static void fillDefaults(ObjectNode live) {
         // ECS gives these only where they apply.
         List<?> conditional = List.of(
-                Properties.PLATFORM_VERSION,
-                Properties.REBALANCING,
-                Properties.EARLY_SUCCESS,
-                Properties.LINEAR,
-                Properties.CANARY);
-        Properties.updatable(live).stream()
-                .filter(property -> !conditional.contains(property) && !Properties.WRITE_ONLY.contains(property))
+                ServiceProperties.PLATFORM_VERSION,
+                ServiceProperties.REBALANCING,
+                ServiceProperties.EARLY_SUCCESS,
+                ServiceProperties.LINEAR,
+                ServiceProperties.CANARY);
+        ServiceProperties.updatable(live).stream()
+                .filter(property -> !conditional.contains(property) && !ServiceProperties.WRITE_ONLY.contains(property))
                 .forEach(property -> Json.put(live, property.path(), property.valueIn(live)));
         for (JsonNode hook : Json.at(live, "DeploymentConfiguration.LifecycleHooks")) {
             ObjectNode timeout = ((ObjectNode) hook).withObjectProperty("TimeoutConfiguration");
@@ -82,7 +82,7 @@ final class ServiceModel {
                 JsonNode details = Json.parse(hook.get("HookDetails").asText())
                         .filter(JsonNode::isObject)
                         .orElseThrow(
-                                () -> Failure.invalid(
+                                () -> HandlerFailure.invalid(
                                         "DeploymentConfiguration.LifecycleHooks: HookDetails must be a JSON object, or the text of one."));
                 ((ObjectNode) hook).set("HookDetails", details);
             }

@@ -11,7 +11,7 @@ final class ServiceTags {
     private ServiceTags() {}
 
     static Optional<ResourceTags> of(Invocation invocation, Service service) {
-        return Locator.isShort(service.serviceArn())
+        return ServiceLocator.isShort(service.serviceArn())
                 ? Optional.empty()
                 : Optional.of(new ResourceTags(invocation, service.serviceArn(), service.tags()));
     }

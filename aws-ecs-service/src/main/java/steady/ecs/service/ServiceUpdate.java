@@ -46,21 +46,21 @@ final class ServiceUpdate {
     }
 
     boolean replacesTasks() {
-        return Properties.DEPLOYING.stream().anyMatch(this::changes);
+        return ServiceProperties.DEPLOYING.stream().anyMatch(this::changes);
     }
 
     /** ECS refuses a new capacity provider strategy unless a deployment is forced. */
     boolean needsForce() {
-        return changes(Properties.STRATEGY);
+        return changes(ServiceProperties.STRATEGY);
     }
 
     /** Whether ECS shows all that this call would change. */
     boolean isLiveIn(JsonNode service) {
         // An emptied strategy shows as whatever the service fell back to.
         return changed.stream()
-                .filter(property -> property.isDeclaredIn(values) && !Properties.WRITE_ONLY.contains(property))
+                .filter(property -> property.isDeclaredIn(values) && !ServiceProperties.WRITE_ONLY.contains(property))
                 .allMatch(property -> property.isLive(values, service)
-                        || (property.equals(Properties.STRATEGY) && !property.isDeclaredIn(to)));
+                        || (property.equals(ServiceProperties.STRATEGY) && !property.isDeclaredIn(to)));
     }
 
     /** The properties that the service will have afterwards. */
@@ -82,8 +82,8 @@ final class ServiceUpdate {
     }
 
     private void resetBreakerOptions() {
-        if (changes(Properties.BREAKER)) {
-            Properties.BREAKER_OPTIONS.stream()
+        if (changes(ServiceProperties.BREAKER)) {
+            ServiceProperties.BREAKER_OPTIONS.stream()
                     .filter(option -> option.isDeclaredIn(from))
                     .forEach(option -> Json.put(values, option.path(), option.valueIn(to)));
         }
@@ -91,28 +91,29 @@ final class ServiceUpdate {
 
     /** ECS refuses the settings of a strategy that is not the service's, even their defaults. */
     private void fitRolloutStrategy() {
-        String strategy = Properties.ROLLOUT_STRATEGY.valueIn(result()).asText();
-        dropUnless(Properties.LINEAR, strategy.equals("LINEAR"));
-        dropUnless(Properties.CANARY, strategy.equals("CANARY"));
+        String strategy = ServiceProperties.ROLLOUT_STRATEGY.valueIn(result()).asText();
+        dropUnless(ServiceProperties.LINEAR, strategy.equals("LINEAR"));
+        dropUnless(ServiceProperties.CANARY, strategy.equals("CANARY"));
     }
 
     /** ECS turns rebalancing on at create where it can, and from then on refuses a change that rules it out. */
     private void fitRebalancing() {
-        if (Properties.REBALANCING.isDeclaredIn(to) || values.isEmpty()) {
+        if (ServiceProperties.REBALANCING.isDeclaredIn(to) || values.isEmpty()) {
             return;
         }
-        boolean on = "ENABLED".equals(live.path(Properties.REBALANCING.path()).asText());
+        boolean on =
+                "ENABLED".equals(live.path(ServiceProperties.REBALANCING.path()).asText());
         if (!canRebalance(result())) {
-            values.remove(Properties.REBALANCING.path());
+            values.remove(ServiceProperties.REBALANCING.path());
             if (on) {
-                values.put(Properties.REBALANCING.path(), "DISABLED");
+                values.put(ServiceProperties.REBALANCING.path(), "DISABLED");
             }
         }
     }
 
     private static boolean canRebalance(JsonNode service) {
         return Json.at(service, "DeploymentConfiguration.MaximumPercent").asInt(200) > 100
-                && !Properties.isDaemon(service)
+                && !ServiceProperties.isDaemon(service)
                 && !"EXTERNAL".equals(service.path("LaunchType").asText())
                 && Json.items(service.path("LoadBalancers")).noneMatch(balancer -> !balancer.has("TargetGroupArn"))
                 && Json.items(service.path("PlacementConstraints"))
@@ -123,18 +124,18 @@ final class ServiceUpdate {
     private void fitPlatformVersion() {
         JsonNode result = result();
         dropUnless(
-                Properties.PLATFORM_VERSION,
+                ServiceProperties.PLATFORM_VERSION,
                 result.path("LaunchType").asText("FARGATE").equals("FARGATE")
-                        && Json.items(result.path(Properties.STRATEGY.path()))
+                        && Json.items(result.path(ServiceProperties.STRATEGY.path()))
                                 .allMatch(item -> CapacityProviders.isFargate(
                                         item.path("CapacityProvider").asText())));
     }
 
     /** A task definition with a volume that is configured at launch is refused unless the volume comes with it. */
     private void resendVolumes() {
-        JsonNode volumes = Properties.VOLUMES.valueIn(Properties.VOLUMES.isDeclaredIn(to) ? to : live);
-        if (changes(Properties.TASK_DEFINITION) && !changes(Properties.VOLUMES) && !volumes.isEmpty()) {
-            Json.put(values, Properties.VOLUMES.path(), volumes);
+        JsonNode volumes = ServiceProperties.VOLUMES.valueIn(ServiceProperties.VOLUMES.isDeclaredIn(to) ? to : live);
+        if (changes(ServiceProperties.TASK_DEFINITION) && !changes(ServiceProperties.VOLUMES) && !volumes.isEmpty()) {
+            Json.put(values, ServiceProperties.VOLUMES.path(), volumes);
         }
     }
 

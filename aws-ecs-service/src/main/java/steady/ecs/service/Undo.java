@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
 import software.amazon.awssdk.services.ecs.model.Service;
 import steady.ecs.provider.aws.Arns;
 import steady.ecs.provider.properties.Json;
-import steady.ecs.provider.tags.Bookkeeping;
+import steady.ecs.provider.tags.SteadyTags;
 import steady.ecs.provider.tags.UserTags;
 
 /**
@@ -30,7 +30,7 @@ record Undo(String updateHash, String taskDefinition, int count) {
 
     /** The tag's value, unless an earlier update than the failed one wrote it. */
     static Optional<Undo> of(Service service, JsonNode failedUpdate) {
-        Matcher value = VALUE.matcher(UserTags.toMap(service.tags()).getOrDefault(Bookkeeping.UNDO, ""));
+        Matcher value = VALUE.matcher(UserTags.toMap(service.tags()).getOrDefault(SteadyTags.UNDO, ""));
         return value.matches() && value.group(1).equals(hashOf(failedUpdate))
                 ? Optional.of(new Undo(value.group(1), value.group(2), Integer.parseInt(value.group(3))))
                 : Optional.empty();
@@ -39,25 +39,25 @@ record Undo(String updateHash, String taskDefinition, int count) {
     /** A family name can be too long for a tag. Then the count is kept alone. */
     Map<String, String> toTag() {
         String value = "to=" + updateHash + " task=" + taskDefinition + " count=" + count;
-        return value.length() <= Bookkeeping.VALUE_LIMIT
-                ? Map.of(Bookkeeping.UNDO, value)
+        return value.length() <= SteadyTags.VALUE_LIMIT
+                ? Map.of(SteadyTags.UNDO, value)
                 : new Undo(updateHash, "", count).toTag();
     }
 
     /** Puts back into the restored template what was live, for each of the two that the failed update sent. */
     void applyTo(ObjectNode restored, JsonNode failedUpdate) {
-        if (!taskDefinition.isEmpty() && !Properties.TASK_DEFINITION.isSameIn(failedUpdate, restored)) {
+        if (!taskDefinition.isEmpty() && !ServiceProperties.TASK_DEFINITION.isSameIn(failedUpdate, restored)) {
             restored.put("TaskDefinition", taskDefinition);
         }
-        if (!Properties.DESIRED_COUNT.isSameIn(failedUpdate, restored)) {
+        if (!ServiceProperties.DESIRED_COUNT.isSameIn(failedUpdate, restored)) {
             restored.put("DesiredCount", count);
         }
     }
 
     private static String hashOf(JsonNode update) {
         ObjectNode identity = Json.object();
-        List.of(Properties.TASK_DEFINITION, Properties.DESIRED_COUNT)
+        List.of(ServiceProperties.TASK_DEFINITION, ServiceProperties.DESIRED_COUNT)
                 .forEach(property -> Json.put(identity, property.path(), property.valueIn(update)));
-        return Bookkeeping.configHash(identity).substring(0, HASH_LENGTH);
+        return SteadyTags.configHash(identity).substring(0, HASH_LENGTH);
     }
 }

@@ -7,21 +7,21 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import software.amazon.awssdk.services.ecs.model.Service;
-import steady.ecs.provider.aws.Aws;
+import steady.ecs.provider.aws.AwsCalls;
 import steady.ecs.provider.handler.Invocation;
 import steady.ecs.provider.handler.Outcome;
 import steady.ecs.provider.handler.Reply;
 import steady.ecs.provider.handler.Steps;
 import steady.ecs.provider.properties.Changes;
 import steady.ecs.provider.properties.Property;
-import steady.ecs.provider.tags.Bookkeeping;
 import steady.ecs.provider.tags.ResourceTags;
+import steady.ecs.provider.tags.SteadyTags;
 import steady.ecs.provider.tags.UserTags;
-import steady.ecs.service.gate.Target;
+import steady.ecs.service.gate.TaskGroup;
 import steady.ecs.service.preflight.Preflight;
 import steady.ecs.service.watch.ServiceRef;
-import steady.ecs.service.watch.Watch;
 import steady.ecs.service.watch.WatchFacts;
+import steady.ecs.service.watch.WatchStep;
 
 /** Sends what the template changed, and follows the rollout if that starts one. */
 final class UpdateHandler {
@@ -31,13 +31,13 @@ final class UpdateHandler {
         /** The paths of the changed properties. Once we have written, the live state can no longer tell. */
         List<String> changed;
 
-        Writer.Baseline baseline;
+        UpdateSender.Baseline baseline;
         Undo undo;
         WatchFacts watch;
     }
 
     private final Invocation invocation;
-    private final Aws aws;
+    private final AwsCalls aws;
     private final ObjectNode model;
     private final ObjectNode previous;
 
@@ -52,33 +52,33 @@ final class UpdateHandler {
         return new Steps<>(invocation, Facts.class, TIMEOUT)
                 .step("PLAN", this::plan)
                 .step("WRITE", this::write)
-                .step("WATCH", facts -> new Watch(invocation, Locator.locate(invocation)).poll(facts.watch))
+                .step("WATCH", facts -> new WatchStep(invocation, ServiceLocator.locate(invocation)).poll(facts.watch))
                 .run();
     }
 
     private Outcome plan(Facts facts) {
-        ServiceRef ref = Locator.locate(invocation);
-        Service service = Locator.require(invocation, ref);
+        ServiceRef ref = ServiceLocator.locate(invocation);
+        Service service = ServiceLocator.require(invocation, ref);
         ObjectNode live = ServiceModel.of(service);
         UserTags.desired(invocation);
-        LaunchChoice launch = new LaunchChoice(previous, model, live);
+        LaunchTypeChange launch = new LaunchTypeChange(previous, model, live);
         launch.check();
         JsonNode desired = launch.resolve(aws, ref);
         List<Property> changed = changes(desired, live);
-        new Refusals(previous, model, live).check(changed, isForced());
+        new UpdateValidator(previous, model, live).check(changed, isForced());
         ServiceUpdate update = new ServiceUpdate(changed, previous, desired, live);
         if (update.isEmpty() && !isForced()) {
-            ServiceTags.update(invocation, service).ifPresent(tags -> tags.noteOnce(Bookkeeping.stamp(invocation)));
+            ServiceTags.update(invocation, service).ifPresent(tags -> tags.noteOnce(SteadyTags.stamp(invocation)));
             return Outcome.done();
         }
         if (update.replacesTasks() || isForced()) {
             ObjectNode result = update.result();
             int toRoll = toRoll(service, result.path("DesiredCount").asInt());
-            new Preflight(invocation, result).beforeUpdate(update.changes(Properties.TASK_DEFINITION), toRoll);
+            new Preflight(invocation, result).beforeUpdate(update.changes(ServiceProperties.TASK_DEFINITION), toRoll);
         }
-        Service before = replacesDrift(update, live) ? Writer.trueState(aws, ref) : service;
+        Service before = replacesDrift(update, live) ? UpdateSender.trueState(aws, ref) : service;
         facts.changed = changed.stream().map(Property::path).toList();
-        facts.baseline = Writer.Baseline.of(before, aws.now());
+        facts.baseline = UpdateSender.Baseline.of(before, aws.now());
         facts.undo = Undo.before(model, ServiceModel.of(before));
         return Outcome.resumeAt(
                 "WRITE", "Updating " + (changed.isEmpty() ? "the tasks" : String.join(", ", facts.changed)));
@@ -86,9 +86,9 @@ final class UpdateHandler {
 
     /** Only healthy old tasks, which hold the minimum up, can leave a rollout no room. */
     private static int toRoll(Service service, int count) {
-        int running = Target.count(service.runningCount());
+        int running = TaskGroup.count(service.runningCount());
         boolean completed =
-                Target.primaryOf(service).filter(Target::isCompleted).isPresent();
+                TaskGroup.primaryOf(service).filter(TaskGroup::isCompleted).isPresent();
         return running > 0 && (completed || running >= count) ? count : 0;
     }
 
@@ -97,18 +97,18 @@ final class UpdateHandler {
      * changed it, or the read may be from before the last update, and a rollback must not return to that.
      */
     private boolean replacesDrift(ServiceUpdate update, JsonNode live) {
-        return Stream.of(Properties.TASK_DEFINITION, Properties.DESIRED_COUNT)
+        return Stream.of(ServiceProperties.TASK_DEFINITION, ServiceProperties.DESIRED_COUNT)
                 .anyMatch(property -> update.changes(property) && !property.isLive(previous, live));
     }
 
     private Outcome write(Facts facts) {
         List<String> paths = Steps.require(facts.changed, "the changes");
-        ServiceRef ref = Locator.locate(invocation);
-        Writer writer = new Writer(aws, ref, Steps.require(facts.baseline, "the baseline"));
-        Service service = Locator.require(invocation, ref);
+        ServiceRef ref = ServiceLocator.locate(invocation);
+        UpdateSender writer = new UpdateSender(aws, ref, Steps.require(facts.baseline, "the baseline"));
+        Service service = ServiceLocator.require(invocation, ref);
         ObjectNode live = ServiceModel.of(service);
-        LaunchChoice launch = new LaunchChoice(previous, model, live);
-        List<Property> changed = Properties.updatable(live).stream()
+        LaunchTypeChange launch = new LaunchTypeChange(previous, model, live);
+        List<Property> changed = ServiceProperties.updatable(live).stream()
                 .filter(property -> paths.contains(property.path()))
                 .toList();
         ServiceUpdate update = new ServiceUpdate(changed, previous, launch.resolve(aws, ref), live);
@@ -118,11 +118,11 @@ final class UpdateHandler {
         tags.ifPresent(
                 present -> present.note(Steps.require(facts.undo, "the undo").toTag()));
         Service after = writer.send(update, service, isForced() || update.needsForce());
-        tags.ifPresent(present -> present.noteOnce(Bookkeeping.stamp(invocation)));
+        tags.ifPresent(present -> present.noteOnce(SteadyTags.stamp(invocation)));
         launch.confirm(ServiceModel.of(after));
         // Someone may have deployed these values already, and then ECS starts nothing, however that deployment went.
         boolean unproven = update.replacesTasks()
-                && Target.primaryOf(after)
+                && TaskGroup.primaryOf(after)
                         .filter(primary -> !primary.isCompleted())
                         .isPresent();
         if (!writer.startedRollout(after) && !unproven) {
@@ -134,10 +134,10 @@ final class UpdateHandler {
 
     /** CodeDeploy may have deployed a new task definition already, and then the template is only catching up. */
     private List<Property> changes(JsonNode desired, JsonNode live) {
-        boolean byEcs = Properties.controllerOf(live).equals("ECS");
-        return Changes.between(Properties.updatable(live), previous, desired, live).stream()
+        boolean byEcs = ServiceProperties.controllerOf(live).equals("ECS");
+        return Changes.between(ServiceProperties.updatable(live), previous, desired, live).stream()
                 .filter(property ->
-                        byEcs || !Properties.DEPLOYING.contains(property) || !property.isLive(desired, live))
+                        byEcs || !ServiceProperties.DEPLOYING.contains(property) || !property.isLive(desired, live))
                 .toList();
     }
 

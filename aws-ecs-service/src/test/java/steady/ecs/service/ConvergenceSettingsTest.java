@@ -1,9 +1,9 @@
 package steady.ecs.service;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static steady.ecs.provider.testing.Resource.failed;
-import static steady.ecs.provider.testing.Resource.succeeded;
-import static steady.ecs.service.Shop.fargate;
+import static steady.ecs.provider.testing.ResourceDriver.failed;
+import static steady.ecs.provider.testing.ResourceDriver.succeeded;
+import static steady.ecs.service.ServiceFixture.fargate;
 
 import java.time.Duration;
 import java.time.Instant;
@@ -14,14 +14,14 @@ import org.junit.jupiter.params.provider.CsvSource;
 import steady.ecs.simulator.cloudformation.Operation;
 import steady.ecs.simulator.cloudformation.Reply;
 import steady.ecs.simulator.history.TaskRecord;
-import steady.ecs.simulator.scenario.Fate;
+import steady.ecs.simulator.scenario.ApiFaults;
 import steady.ecs.simulator.scenario.Fault;
-import steady.ecs.simulator.scenario.Weather;
+import steady.ecs.simulator.scenario.TaskOutcome;
 
 /** Each member of Convergence, and the account's defaults for them. */
 class ConvergenceSettingsTest {
     @AutoClose
-    private final Shop shop = new Shop();
+    private final ServiceFixture shop = new ServiceFixture();
 
     @Test
     void acceptedSucceedsWhileTheTasksAreStillLaunching() {
@@ -32,7 +32,7 @@ class ConvergenceSettingsTest {
 
     @Test
     void servingSucceedsOnceTheNewTasksAreHealthyAndTheOldOnesAreDraining() {
-        succeeded(shop.deploy(true, Shop.BALANCED + ", Convergence: {WaitFor: 'SERVING'}"));
+        succeeded(shop.deploy(true, ServiceFixture.BALANCED + ", Convergence: {WaitFor: 'SERVING'}"));
 
         assertThat(shop.tasksOf("shop:2")).allMatch(TaskRecord::healthy);
         assertThat(shop.tasksOf("shop:1")).allMatch(task -> task.stoppingAt().isPresent() && !task.isStopped());
@@ -45,7 +45,7 @@ class ConvergenceSettingsTest {
         failed(
                 shop.deploy(
                         true,
-                        Shop.BALANCED
+                        ServiceFixture.BALANCED
                                 + ", Convergence: {WaitFor: 'SERVING'}, DeploymentConfiguration: {MinimumHealthyPercent: 0, MaximumPercent: 100}"),
                 "NotStabilized");
     }
@@ -101,8 +101,8 @@ class ConvergenceSettingsTest {
         shop.ecs.behave(
                 "shop:2",
                 launch -> launch.within(Duration.ofMinutes(9))
-                        ? Fate.exits(1, launch.secondsBetween(5, 15))
-                        : Fate.runs());
+                        ? TaskOutcome.exits(1, launch.secondsBetween(5, 15))
+                        : TaskOutcome.runs());
 
         succeeded(shop.deploy(false, "Convergence: {GraceSeconds: 540}"));
     }
@@ -120,7 +120,7 @@ class ConvergenceSettingsTest {
 
     @Test
     void aStallSaysWhatIsStuck() {
-        shop.ecs.behave("shop:2", launch -> Fate.runs().pullingFor(Duration.ofHours(1)));
+        shop.ecs.behave("shop:2", launch -> TaskOutcome.runs().pullingFor(Duration.ofHours(1)));
 
         assertThat(failed(shop.deploy(false, "Convergence: {StallSeconds: 300}"), "NotStabilized"))
                 .contains("stuck at 0/2 running, 2 pending", "no progress for 5 min");
@@ -128,7 +128,7 @@ class ConvergenceSettingsTest {
 
     @Test
     void aSoakCatchesCrashesThatComeLate() {
-        shop.ecs.behave("shop:2", launch -> Fate.exits(1, Duration.ofSeconds(330)));
+        shop.ecs.behave("shop:2", launch -> TaskOutcome.exits(1, Duration.ofSeconds(330)));
 
         assertThat(failed(shop.deploy(false, "Convergence: {SoakSeconds: 400}"), "NotStabilized"))
                 .contains("exit code 1");
@@ -152,7 +152,7 @@ class ConvergenceSettingsTest {
     @Test
     void aSoakLongerThanTheStallLimitSurvivesAFailedRead() {
         shop.ecs.inject(Fault.DATABASE_STARTING, "shop:2");
-        shop.ecs.after(Duration.ofMinutes(8), () -> shop.ecs.troubleNext("ListTasks", 4, Weather.Trouble.THROTTLE));
+        shop.ecs.after(Duration.ofMinutes(8), () -> shop.ecs.injectNext("ListTasks", 4, ApiFaults.Kind.THROTTLE));
 
         succeeded(shop.deploy(false, "Convergence: {SoakSeconds: 500, StallSeconds: 120}"));
     }
@@ -178,7 +178,7 @@ class ConvergenceSettingsTest {
     void logLinesQuotesTheEndOfTheLog() {
         shop.ecs.behave(
                 "shop:2",
-                launch -> Fate.exits(1, Duration.ofSeconds(5))
+                launch -> TaskOutcome.exits(1, Duration.ofSeconds(5))
                         .logging("first", "x".repeat(3000), "panic: no\n\tDATABASE_URL"));
 
         assertThat(failed(shop.deploy(false, "Convergence: {LogLines: 2}"), "NotStabilized"))
@@ -209,7 +209,8 @@ class ConvergenceSettingsTest {
     @Test
     void theTemplateOverridesTheAccountsDefaultsMemberByMember() {
         shop.web.typeConfiguration("{Convergence: {WaitFor: 'ACCEPTED', LogLines: '1'}}");
-        shop.ecs.behave("shop:2", launch -> Fate.exits(1, Duration.ofSeconds(5)).logging("boom"));
+        shop.ecs.behave(
+                "shop:2", launch -> TaskOutcome.exits(1, Duration.ofSeconds(5)).logging("boom"));
 
         succeeded(shop.deploy(false, ""));
         assertThat(failed(

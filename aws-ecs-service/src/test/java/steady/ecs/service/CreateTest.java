@@ -1,9 +1,9 @@
 package steady.ecs.service;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static steady.ecs.provider.testing.Resource.failed;
-import static steady.ecs.provider.testing.Resource.succeeded;
-import static steady.ecs.service.Shop.fargate;
+import static steady.ecs.provider.testing.ResourceDriver.failed;
+import static steady.ecs.provider.testing.ResourceDriver.succeeded;
+import static steady.ecs.service.ServiceFixture.fargate;
 
 import java.time.Duration;
 import java.time.Instant;
@@ -16,20 +16,20 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import steady.ecs.provider.aws.Consistency;
-import steady.ecs.provider.testing.Resource;
+import steady.ecs.provider.testing.ResourceDriver;
 import steady.ecs.simulator.cloudformation.Operation;
 import steady.ecs.simulator.cloudformation.Reply;
 import steady.ecs.simulator.cloudformation.Request;
 import steady.ecs.simulator.history.TaskRecord;
-import steady.ecs.simulator.scenario.Fate;
+import steady.ecs.simulator.scenario.ApiFaults;
 import steady.ecs.simulator.scenario.Propagation;
-import steady.ecs.simulator.scenario.Weather;
+import steady.ecs.simulator.scenario.TaskOutcome;
 import steady.ecs.simulator.support.ApiException;
 
 /** Creating a service: its identifier, its name, and whose it is. */
 class CreateTest {
     @AutoClose
-    private final Shop shop = new Shop();
+    private final ServiceFixture shop = new ServiceFixture();
 
     private static final String ARN = "arn:aws:ecs:us-east-1:123456789012:service/prod/web";
 
@@ -84,9 +84,10 @@ class CreateTest {
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void aCodeDeployServiceIsJudgedByItsPrimaryTaskSet(boolean sound) {
-        shop.ecs.behave("shop:1", launch -> sound ? Fate.runs() : Fate.exits(3, Duration.ofSeconds(5)));
+        shop.ecs.behave("shop:1", launch -> sound ? TaskOutcome.runs() : TaskOutcome.exits(3, Duration.ofSeconds(5)));
 
-        Reply reply = shop.web.create(fargate("DeploymentController: {Type: 'CODE_DEPLOY'}, " + Shop.BALANCED));
+        Reply reply =
+                shop.web.create(fargate("DeploymentController: {Type: 'CODE_DEPLOY'}, " + ServiceFixture.BALANCED));
 
         assertThat(reply.isSuccess() ? shop.runningTasks().size() + " running" : reply.message())
                 .contains(sound ? "2 running" : "exit code 3");
@@ -123,7 +124,7 @@ class CreateTest {
     @ParameterizedTest
     @CsvSource({"true, true", "true, false", "false, true", "false, false"})
     void aNameThatSomeoneElseHoldsGivesAlreadyExistsWithNoModel(boolean theirsTagged, boolean oursTagged) {
-        succeeded(new Resource(Shop.HANDLERS, shop.ecs)
+        succeeded(new ResourceDriver(ServiceFixture.HANDLERS, shop.ecs)
                 .typeConfiguration("{BookkeepingTags: " + theirsTagged + "}")
                 .create(fargate("")));
         shop.ecs.clearCalls();
@@ -140,8 +141,8 @@ class CreateTest {
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void aStrangerWhomAStaleReadHidesIsStillNotAdopted(boolean tagged) {
-        shop.ecs.setWeather(Weather.calm().with(Weather.Trouble.STALE_READ, 1));
-        new Resource(Shop.HANDLERS, shop.ecs)
+        shop.ecs.setApiFaults(ApiFaults.none().with(ApiFaults.Kind.STALE_READ, 1));
+        new ResourceDriver(ServiceFixture.HANDLERS, shop.ecs)
                 .startCreate(fargate("DesiredCount: 1"))
                 .step();
 
@@ -161,7 +162,7 @@ class CreateTest {
 
     @Test
     void aThrottledFirstReadFailsWithNoModel() {
-        shop.ecs.troubleNext("DescribeServices", 1, Weather.Trouble.THROTTLE);
+        shop.ecs.injectNext("DescribeServices", 1, ApiFaults.Kind.THROTTLE);
 
         Reply reply = shop.web.create(fargate(""));
 
@@ -171,7 +172,7 @@ class CreateTest {
 
     @Test
     void waitsForADrainingNamesakeWithoutHandingOverItsIdentifier() {
-        shop.running(Shop.BALANCED);
+        shop.running(ServiceFixture.BALANCED);
         shop.call("DeleteService", "{cluster: 'prod', service: 'web', force: true}");
         Operation create = shop.web.startCreate(fargate(""));
 
@@ -183,11 +184,11 @@ class CreateTest {
 
     @Test
     void keepsWaitingForADrainingNamesakeThroughAThrottledRead() {
-        shop.running(Shop.BALANCED);
+        shop.running(ServiceFixture.BALANCED);
         shop.call("DeleteService", "{cluster: 'prod', service: 'web', force: true}");
         Operation create = shop.web.startCreate(fargate(""));
         create.step();
-        shop.ecs.troubleNext("DescribeServices", 1, Weather.Trouble.THROTTLE);
+        shop.ecs.injectNext("DescribeServices", 1, ApiFaults.Kind.THROTTLE);
 
         create.step();
 
@@ -197,7 +198,7 @@ class CreateTest {
 
     @Test
     void outlastsARefusalOfTheNameThatFollowsALongDrain() {
-        shop.running(Shop.BALANCED);
+        shop.running(ServiceFixture.BALANCED);
         shop.call("DeleteService", "{cluster: 'prod', service: 'web', force: true}");
         shop.ecs.propagate(Propagation.NAME_STILL_TAKEN, Duration.ofMinutes(1));
         Instant start = shop.ecs.now();
@@ -215,7 +216,7 @@ class CreateTest {
                 shop.web.typeConfiguration("{BookkeepingTags: false}").startCreate(fargate(""));
         create.step();
         shop.ecs.failNext("CreateService", 1, ApiException.invalid("Creation of service was not idempotent."));
-        shop.ecs.troubleNext("DescribeServices", 1, Weather.Trouble.THROTTLE);
+        shop.ecs.injectNext("DescribeServices", 1, ApiFaults.Kind.THROTTLE);
         create.step();
         shop.ecs.loseNextReply("CreateService");
 

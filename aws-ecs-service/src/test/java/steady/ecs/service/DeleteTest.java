@@ -1,9 +1,9 @@
 package steady.ecs.service;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static steady.ecs.provider.testing.Resource.failed;
-import static steady.ecs.provider.testing.Resource.succeeded;
-import static steady.ecs.service.Shop.fargate;
+import static steady.ecs.provider.testing.ResourceDriver.failed;
+import static steady.ecs.provider.testing.ResourceDriver.succeeded;
+import static steady.ecs.service.ServiceFixture.fargate;
 
 import java.time.Duration;
 import java.util.List;
@@ -13,21 +13,21 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import steady.ecs.provider.properties.Json;
-import steady.ecs.provider.testing.Resource;
+import steady.ecs.provider.testing.ResourceDriver;
 import steady.ecs.simulator.cloudformation.Operation;
 import steady.ecs.simulator.history.TaskRecord;
-import steady.ecs.simulator.scenario.Fate;
-import steady.ecs.simulator.scenario.Weather;
+import steady.ecs.simulator.scenario.ApiFaults;
+import steady.ecs.simulator.scenario.TaskOutcome;
 
 /** A delete ends only when every task has stopped, and touches nobody else's. */
 class DeleteTest {
     @AutoClose
-    private final Shop shop = new Shop();
+    private final ServiceFixture shop = new ServiceFixture();
 
     @Test
     void endsOnlyWhenEveryTaskHasStopped() {
-        shop.ecs.behave("shop:1", launch -> Fate.runs().stoppingFor(Duration.ofMinutes(2)));
-        shop.running(Shop.BALANCED);
+        shop.ecs.behave("shop:1", launch -> TaskOutcome.runs().stoppingFor(Duration.ofMinutes(2)));
+        shop.running(ServiceFixture.BALANCED);
 
         assertThat(succeeded(shop.web.delete()).model()).isNull();
 
@@ -38,7 +38,8 @@ class DeleteTest {
     @Test
     void waitsForTheSlowestOfMoreTasksThanOneInvocationReads() {
         shop.ecs.behave(
-                "shop:1", launch -> Fate.runs().stoppingFor(Duration.ofSeconds(launch.ordinal() == 1100 ? 110 : 5)));
+                "shop:1",
+                launch -> TaskOutcome.runs().stoppingFor(Duration.ofSeconds(launch.ordinal() == 1100 ? 110 : 5)));
         succeeded(shop.web.create(fargate("DesiredCount: 1300, Convergence: {WaitFor: 'ACCEPTED'}")));
         shop.ecs.advance(Duration.ofMinutes(15));
 
@@ -50,10 +51,11 @@ class DeleteTest {
     @Test
     void stopsStragglersAndNobodyElsesTasks() {
         shop.call("CreateCluster", "{clusterName: 'other'}");
-        succeeded(new Resource(Shop.HANDLERS, shop.ecs).create(fargate("Cluster: 'other', TaskDefinition: 'shop:2'")));
-        succeeded(new Resource(Shop.HANDLERS, shop.ecs)
+        succeeded(new ResourceDriver(ServiceFixture.HANDLERS, shop.ecs)
+                .create(fargate("Cluster: 'other', TaskDefinition: 'shop:2'")));
+        succeeded(new ResourceDriver(ServiceFixture.HANDLERS, shop.ecs)
                 .create(fargate("ServiceName: 'web-2', TaskDefinition: 'shop:2'")));
-        shop.ecs.behave("shop:1", launch -> Fate.runs().with(Fate.Quirk.OUTLIVES_ITS_SERVICE));
+        shop.ecs.behave("shop:1", launch -> TaskOutcome.runs().with(TaskOutcome.Quirk.OUTLIVES_ITS_SERVICE));
         shop.running("");
 
         succeeded(shop.web.delete());
@@ -67,7 +69,7 @@ class DeleteTest {
 
     @Test
     void recordsTheTasksBeingDrainedInTags() {
-        shop.running(Shop.BALANCED + ", DesiredCount: 10");
+        shop.running(ServiceFixture.BALANCED + ", DesiredCount: 10");
 
         shop.web.startDelete().step();
 
@@ -83,7 +85,7 @@ class DeleteTest {
 
     @Test
     void resumesOnAServiceThatIsAlreadyDraining() {
-        shop.running(Shop.BALANCED);
+        shop.running(ServiceFixture.BALANCED);
         shop.call("DeleteService", "{cluster: 'prod', service: 'web', force: true}");
 
         succeeded(shop.web.delete());
@@ -107,7 +109,7 @@ class DeleteTest {
 
     @Test
     void deletesAServiceTooNewForReadsToShow() {
-        shop.ecs.setWeather(Weather.calm().with(Weather.Trouble.STALE_READ, 1));
+        shop.ecs.setApiFaults(ApiFaults.none().with(ApiFaults.Kind.STALE_READ, 1));
         shop.web.startCreate(fargate("")).step();
 
         succeeded(shop.web.delete());
@@ -118,13 +120,13 @@ class DeleteTest {
 
     @Test
     void leavesAloneAServiceThatTakesTheNameMeanwhile() {
-        shop.ecs.behave("shop:1", launch -> Fate.runs().stoppingFor(Duration.ofMinutes(2)));
+        shop.ecs.behave("shop:1", launch -> TaskOutcome.runs().stoppingFor(Duration.ofMinutes(2)));
         shop.running("");
         Operation delete = shop.web.startDelete();
         while (!shop.live().get("status").asText().equals("INACTIVE")) {
             delete.step();
         }
-        new Resource(Shop.HANDLERS, shop.ecs)
+        new ResourceDriver(ServiceFixture.HANDLERS, shop.ecs)
                 .startCreate(fargate("TaskDefinition: 'shop:2'"))
                 .step();
 
@@ -136,18 +138,19 @@ class DeleteTest {
 
     @Test
     void leavesAloneASuccessorThatOnlyTheTaskListsShow() {
-        shop.ecs.behave("shop:1", launch -> Fate.runs().stoppingFor(Duration.ofMinutes(2)));
+        shop.ecs.behave("shop:1", launch -> TaskOutcome.runs().stoppingFor(Duration.ofMinutes(2)));
         shop.running("");
-        shop.ecs.setWeather(
-                Weather.calm().withStaleness(Duration.ofMinutes(5)).with(Weather.Trouble.STALE_READ, Double.MIN_VALUE));
+        shop.ecs.setApiFaults(ApiFaults.none()
+                .withStaleness(Duration.ofMinutes(5))
+                .with(ApiFaults.Kind.STALE_READ, Double.MIN_VALUE));
         Operation delete = shop.web.startDelete();
         while (!shop.live().get("status").asText().equals("INACTIVE")) {
             delete.step();
         }
-        new Resource(Shop.HANDLERS, shop.ecs)
+        new ResourceDriver(ServiceFixture.HANDLERS, shop.ecs)
                 .startCreate(fargate("TaskDefinition: 'shop:2'"))
                 .step();
-        shop.ecs.troubleNext("DescribeServices", 100, Weather.Trouble.STALE_READ);
+        shop.ecs.injectNext("DescribeServices", 100, ApiFaults.Kind.STALE_READ);
 
         succeeded(delete.run());
 
@@ -156,13 +159,13 @@ class DeleteTest {
 
     @Test
     void deletesAServiceThatReadsHideForLongerThanTheSecondLook() {
-        shop.ecs.setWeather(Weather.calm()
+        shop.ecs.setApiFaults(ApiFaults.none()
                 .withStaleness(Duration.ofSeconds(100))
-                .with(Weather.Trouble.STALE_READ, Double.MIN_VALUE));
+                .with(ApiFaults.Kind.STALE_READ, Double.MIN_VALUE));
         shop.web.startCreate(fargate("")).step();
         Operation delete = shop.web.startDelete();
         do {
-            shop.ecs.troubleNext("DescribeServices", 1, Weather.Trouble.STALE_READ);
+            shop.ecs.injectNext("DescribeServices", 1, ApiFaults.Kind.STALE_READ);
         } while (String.valueOf(delete.step().message()).contains("Making sure that the service is gone"));
 
         succeeded(delete.run());
@@ -173,14 +176,14 @@ class DeleteTest {
 
     @Test
     void waitsForTasksThatStaleListsOmit() {
-        shop.ecs.behave("shop:1", launch -> Fate.runs().stoppingFor(Duration.ofMinutes(2)));
-        shop.ecs.setWeather(Weather.calm()
+        shop.ecs.behave("shop:1", launch -> TaskOutcome.runs().stoppingFor(Duration.ofMinutes(2)));
+        shop.ecs.setApiFaults(ApiFaults.none()
                 .withStaleness(Duration.ofSeconds(45))
-                .with(Weather.Trouble.STALE_READ, Double.MIN_VALUE));
+                .with(ApiFaults.Kind.STALE_READ, Double.MIN_VALUE));
         succeeded(shop.web.create(fargate("")));
         Operation delete = shop.web.startDelete();
         delete.step();
-        shop.ecs.troubleNext("ListTasks", 100, Weather.Trouble.STALE_READ);
+        shop.ecs.injectNext("ListTasks", 100, ApiFaults.Kind.STALE_READ);
 
         succeeded(delete.run());
 
@@ -189,8 +192,8 @@ class DeleteTest {
 
     @Test
     void aDrainThatNeverEndsFailsWithTheTasksLeftAndTheLastEvent() {
-        shop.ecs.behave("shop:1", launch -> Fate.runs().drainingFor(Duration.ofDays(2)));
-        shop.running(Shop.BALANCED);
+        shop.ecs.behave("shop:1", launch -> TaskOutcome.runs().drainingFor(Duration.ofDays(2)));
+        shop.running(ServiceFixture.BALANCED);
         Operation delete = shop.web.startDelete();
         delete.step();
         shop.ecs.advance(Duration.ofMinutes(113));

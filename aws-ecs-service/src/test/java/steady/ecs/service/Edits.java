@@ -1,11 +1,11 @@
 package steady.ecs.service;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static steady.ecs.provider.testing.Resource.failed;
-import static steady.ecs.provider.testing.Resource.props;
-import static steady.ecs.provider.testing.Resource.succeeded;
-import static steady.ecs.provider.testing.Resource.with;
-import static steady.ecs.service.Shop.fargate;
+import static steady.ecs.provider.testing.ResourceDriver.failed;
+import static steady.ecs.provider.testing.ResourceDriver.props;
+import static steady.ecs.provider.testing.ResourceDriver.succeeded;
+import static steady.ecs.provider.testing.ResourceDriver.with;
+import static steady.ecs.service.ServiceFixture.fargate;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -14,8 +14,8 @@ import java.util.List;
 import steady.ecs.provider.testing.Drift;
 import steady.ecs.provider.testing.Schema;
 
-/** The service web in a {@link Shop}, for tests of what an update sends. No operation waits for tasks. */
-record Edits(Shop shop) {
+/** The service web in a {@link ServiceFixture}, for tests of what an update sends. No operation waits for tasks. */
+record Edits(ServiceFixture shop) {
     static final String SPOT = "CapacityProviderStrategy: [{CapacityProvider: 'FARGATE_SPOT', Weight: 1}]";
     static final String ON_SPOT = "LaunchType: null, " + SPOT;
 
@@ -58,7 +58,7 @@ record Edits(Shop shop) {
 
     /** The drift that a read from the identifier alone shows against the usual template with these changes. */
     List<String> drift(String changes) {
-        return new Drift(new Schema(Shop.HANDLERS.type().schema()))
+        return new Drift(new Schema(ServiceFixture.HANDLERS.type().schema()))
                 .between(fargate(changes), succeeded(shop.web.read()).model());
     }
 

@@ -1,10 +1,10 @@
 package steady.ecs.service;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static steady.ecs.provider.testing.Resource.failed;
-import static steady.ecs.provider.testing.Resource.props;
-import static steady.ecs.provider.testing.Resource.succeeded;
-import static steady.ecs.service.Shop.fargate;
+import static steady.ecs.provider.testing.ResourceDriver.failed;
+import static steady.ecs.provider.testing.ResourceDriver.props;
+import static steady.ecs.provider.testing.ResourceDriver.succeeded;
+import static steady.ecs.service.ServiceFixture.fargate;
 
 import java.time.Duration;
 import java.util.List;
@@ -13,10 +13,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import steady.ecs.provider.testing.Resource;
+import steady.ecs.provider.testing.ResourceDriver;
 import steady.ecs.simulator.history.Call;
 import steady.ecs.simulator.history.TaskRecord;
-import steady.ecs.simulator.scenario.Weather;
+import steady.ecs.simulator.scenario.ApiFaults;
 
 /** An update sends what the template changed, resets what it dropped, and leaves the rest. */
 class ExactUpdateTest {
@@ -25,16 +25,17 @@ class ExactUpdateTest {
             "VolumeConfigurations: [{Name: 'data', ManagedEBSVolume: {RoleArn: 'arn:aws:iam::123456789012:role/ebs', SizeInGiB: 5}}]";
 
     @AutoClose
-    private final Shop shop = new Shop();
+    private final ServiceFixture shop = new ServiceFixture();
 
     private final Edits edits = new Edits(shop);
 
     @Test
     void sendsOnlyTheChangedField() {
-        shop.running(Shop.BALANCED + ", DeploymentConfiguration: {MaximumPercent: 150, MinimumHealthyPercent: 50}");
+        shop.running(ServiceFixture.BALANCED
+                + ", DeploymentConfiguration: {MaximumPercent: 150, MinimumHealthyPercent: 50}");
 
-        assertThat(edits.sent(
-                        Shop.BALANCED + ", DeploymentConfiguration: {MaximumPercent: 175, MinimumHealthyPercent: 50}"))
+        assertThat(edits.sent(ServiceFixture.BALANCED
+                        + ", DeploymentConfiguration: {MaximumPercent: 175, MinimumHealthyPercent: 50}"))
                 .containsExactly(props("{deploymentConfiguration: {maximumPercent: 175}}"));
         assertThat(edits.rollouts()).isOne();
     }
@@ -68,10 +69,13 @@ class ExactUpdateTest {
         shop.call("DeregisterTaskDefinition", "{taskDefinition: 'shop:1'}");
         shop.ecs.advance(Duration.ofMinutes(10));
 
-        edits.sent(Shop.BALANCED);
+        edits.sent(ServiceFixture.BALANCED);
 
         assertThat(edits.live("/taskDefinition")).endsWith("shop:2");
-        assertThat(edits.drift(Shop.BALANCED)).singleElement().asString().startsWith("TaskDefinition");
+        assertThat(edits.drift(ServiceFixture.BALANCED))
+                .singleElement()
+                .asString()
+                .startsWith("TaskDefinition");
     }
 
     @Test
@@ -129,7 +133,7 @@ class ExactUpdateTest {
     @Test
     void theLastLoadBalancerAndRegistryAreDetachedAndTheUpdateWaitsForTheOldTasks() {
         shop.running(
-                Shop.BALANCED
+                ServiceFixture.BALANCED
                         + ", ServiceRegistries: [{RegistryArn: 'arn:aws:servicediscovery:us-east-1:123456789012:service/srv-1'}]");
         List<String> old = shop.runningTasks().stream().map(TaskRecord::arn).toList();
 
@@ -167,7 +171,7 @@ class ExactUpdateTest {
         String connect =
                 "ServiceConnectConfiguration: {Enabled: true, Namespace: 'home', Services: [{PortName: 'http'}]}";
         shop.running(connect);
-        Resource replacement = new Resource(Shop.HANDLERS, shop.ecs);
+        ResourceDriver replacement = new ResourceDriver(ServiceFixture.HANDLERS, shop.ecs);
 
         assertThat(failed(replacement.create(fargate(connect + ", ServiceName: null")), "InvalidRequest"))
                 .contains("another DiscoveryName");
@@ -235,7 +239,7 @@ class ExactUpdateTest {
     @ValueSource(strings = {"", ", TaskDefinition: 'shop:2'"})
     void aNonceDeploysOnceWhenEveryInvocationComesTwiceAndReadsAreStale(String more) {
         shop.running(nonce("one"));
-        shop.ecs.setWeather(Weather.calm().with(Weather.Trouble.STALE_READ, 1));
+        shop.ecs.setApiFaults(ApiFaults.none().with(ApiFaults.Kind.STALE_READ, 1));
 
         succeeded(shop.web
                 .startUpdate(fargate(nonce("two") + more))

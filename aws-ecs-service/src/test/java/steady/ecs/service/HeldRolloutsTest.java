@@ -1,9 +1,9 @@
 package steady.ecs.service;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static steady.ecs.provider.testing.Resource.failed;
-import static steady.ecs.provider.testing.Resource.succeeded;
-import static steady.ecs.service.Shop.fargate;
+import static steady.ecs.provider.testing.ResourceDriver.failed;
+import static steady.ecs.provider.testing.ResourceDriver.succeeded;
+import static steady.ecs.service.ServiceFixture.fargate;
 
 import java.time.Duration;
 import java.time.Instant;
@@ -12,27 +12,28 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import steady.ecs.simulator.scenario.Fate;
+import steady.ecs.simulator.scenario.ApiFaults;
 import steady.ecs.simulator.scenario.Fault;
-import steady.ecs.simulator.scenario.Weather;
+import steady.ecs.simulator.scenario.TaskOutcome;
 
 /** Rollouts that ECS holds up: while tasks drain, and for bakes, hooks and alarms. */
 class HeldRolloutsTest {
     private static final String HOOK = "arn:aws:lambda:us-east-1:123456789012:function:smoke-test";
 
     @AutoClose
-    private final Shop shop = new Shop();
+    private final ServiceFixture shop = new ServiceFixture();
 
     @Test
     void aTaskStuckStoppingSinceBeforeTheRolloutIsNotWaitedFor() {
-        shop.ecs.behave("shop:1", launch -> Fate.runs().drainingFor(Duration.ofDays(launch.ordinal() == 0 ? 2 : 0)));
-        shop.running(Shop.BALANCED);
+        shop.ecs.behave(
+                "shop:1", launch -> TaskOutcome.runs().drainingFor(Duration.ofDays(launch.ordinal() == 0 ? 2 : 0)));
+        shop.running(ServiceFixture.BALANCED);
         shop.call(
                 "StopTask",
                 "{cluster: 'prod', task: '" + shop.tasksOf("shop:1").get(0).id() + "'}");
         Instant began = shop.ecs.now();
 
-        succeeded(shop.web.update(fargate(Shop.BALANCED + ", DesiredCount: 3")));
+        succeeded(shop.web.update(fargate(ServiceFixture.BALANCED + ", DesiredCount: 3")));
 
         assertThat(shop.since(began)).isLessThan(Duration.ofMinutes(8));
     }
@@ -41,7 +42,7 @@ class HeldRolloutsTest {
     void aLongDrainIsNoStall() {
         shop.ecs.setDeregistrationDelay(Duration.ofMinutes(10));
 
-        succeeded(shop.deploy(true, Shop.BALANCED + ", Convergence: {StallSeconds: 120}"));
+        succeeded(shop.deploy(true, ServiceFixture.BALANCED + ", Convergence: {StallSeconds: 120}"));
 
         assertThat(shop.tasksOf("shop:1"))
                 .noneMatch(task -> List.of("RUNNING", "DEACTIVATING").contains(task.lastStatus()));
@@ -49,7 +50,7 @@ class HeldRolloutsTest {
 
     @Test
     void aDrainThatOutlastsAnyDelayNamesTheOldTargetGroup() {
-        shop.running(Shop.BALANCED);
+        shop.running(ServiceFixture.BALANCED);
         shop.ecs.inject(Fault.STUCK_DRAINING, "shop:2");
 
         assertThat(failed(
@@ -92,7 +93,7 @@ class HeldRolloutsTest {
         shop.running(service);
         shop.ecs.after(Duration.ofSeconds(60), () -> {
             shop.ecs.setAlarm("errors", true);
-            shop.ecs.troubleNext("DescribeServiceDeployments", 3, Weather.Trouble.THROTTLE);
+            shop.ecs.injectNext("DescribeServiceDeployments", 3, ApiFaults.Kind.THROTTLE);
         });
 
         assertThat(failed(shop.web.update(fargate(service + ", TaskDefinition: 'shop:2'")), "NotStabilized"))

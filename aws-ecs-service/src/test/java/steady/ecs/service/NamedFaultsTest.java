@@ -1,8 +1,8 @@
 package steady.ecs.service;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static steady.ecs.provider.testing.Resource.failed;
-import static steady.ecs.provider.testing.Resource.succeeded;
+import static steady.ecs.provider.testing.ResourceDriver.failed;
+import static steady.ecs.provider.testing.ResourceDriver.succeeded;
 
 import java.time.Duration;
 import java.time.Instant;
@@ -39,7 +39,7 @@ class NamedFaultsTest {
             Fault.EXITS_ZERO);
 
     @AutoClose
-    private final Shop shop = new Shop();
+    private final ServiceFixture shop = new ServiceFixture();
 
     static Stream<Arguments> permanent() {
         return cases(PERMANENT::contains, 2);

@@ -1,9 +1,9 @@
 package steady.ecs.service;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static steady.ecs.provider.testing.Resource.props;
-import static steady.ecs.provider.testing.Resource.succeeded;
-import static steady.ecs.service.Shop.fargate;
+import static steady.ecs.provider.testing.ResourceDriver.props;
+import static steady.ecs.provider.testing.ResourceDriver.succeeded;
+import static steady.ecs.service.ServiceFixture.fargate;
 
 import java.time.Duration;
 import org.junit.jupiter.api.AutoClose;
@@ -17,12 +17,12 @@ import steady.ecs.simulator.history.Call;
 /** Daemons, and services that CodeDeploy or an external controller deploys. Operations here wait as they do by default. */
 class OtherSchedulersTest {
     private static final String DAEMON = "SchedulingStrategy: 'DAEMON', LaunchType: 'EC2', DesiredCount: null";
-    private static final String CODE_DEPLOY = "DeploymentController: {Type: 'CODE_DEPLOY'}, " + Shop.BALANCED;
+    private static final String CODE_DEPLOY = "DeploymentController: {Type: 'CODE_DEPLOY'}, " + ServiceFixture.BALANCED;
     private static final String EXTERNAL =
             "DeploymentController: {Type: 'EXTERNAL'}, TaskDefinition: null, LaunchType: null, NetworkConfiguration: null";
 
     @AutoClose
-    private final Shop shop = new Shop();
+    private final ServiceFixture shop = new ServiceFixture();
 
     private final Edits edits = new Edits(shop);
 
@@ -107,7 +107,7 @@ class OtherSchedulersTest {
     void aServiceLeavesCodeDeployInPlace() {
         shop.running(CODE_DEPLOY);
 
-        succeeded(shop.web.update(fargate(Shop.BALANCED + ", TaskDefinition: 'shop:2'")));
+        succeeded(shop.web.update(fargate(ServiceFixture.BALANCED + ", TaskDefinition: 'shop:2'")));
 
         assertThat(edits.live("/deploymentController/type")).isEqualTo("ECS");
         assertThat(shop.runningTasks())

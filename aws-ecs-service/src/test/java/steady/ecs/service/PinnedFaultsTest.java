@@ -1,6 +1,6 @@
 package steady.ecs.service;
 
-import static steady.ecs.service.Shop.fargate;
+import static steady.ecs.service.ServiceFixture.fargate;
 
 import java.io.IOException;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -18,7 +18,7 @@ class PinnedFaultsTest {
     }
 
     private static String createAndDelete(Fault fault) {
-        try (Shop shop = new Shop()) {
+        try (ServiceFixture shop = new ServiceFixture()) {
             shop.ecs.inject(fault, "shop:2");
             Transcript transcript = new Transcript(shop.ecs, shop.web);
             transcript.record("Create", shop.web.startCreate(fargate("TaskDefinition: 'shop:2'")));
@@ -28,11 +28,12 @@ class PinnedFaultsTest {
     }
 
     private static String updateAndRollBack(Fault fault) {
-        try (Shop shop = new Shop()) {
-            shop.running(Shop.BALANCED);
+        try (ServiceFixture shop = new ServiceFixture()) {
+            shop.running(ServiceFixture.BALANCED);
             shop.ecs.inject(fault, "shop:2");
             Transcript transcript = new Transcript(shop.ecs, shop.web);
-            String changes = Shop.BALANCED + ", TaskDefinition: 'shop:2', DesiredCount: 4, Convergence: {LogLines: 3}";
+            String changes =
+                    ServiceFixture.BALANCED + ", TaskDefinition: 'shop:2', DesiredCount: 4, Convergence: {LogLines: 3}";
             if (transcript
                     .record("Update", shop.web.startUpdate(fargate(changes)))
                     .isFailure()) {

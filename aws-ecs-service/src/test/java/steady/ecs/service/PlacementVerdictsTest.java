@@ -1,9 +1,9 @@
 package steady.ecs.service;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static steady.ecs.provider.testing.Resource.failed;
-import static steady.ecs.provider.testing.Resource.succeeded;
-import static steady.ecs.service.Shop.fargate;
+import static steady.ecs.provider.testing.ResourceDriver.failed;
+import static steady.ecs.provider.testing.ResourceDriver.succeeded;
+import static steady.ecs.service.ServiceFixture.fargate;
 
 import java.time.Duration;
 import java.time.Instant;
@@ -16,7 +16,7 @@ import steady.ecs.simulator.scenario.InstanceType;
 /** Rollouts that wait for somewhere to run. */
 class PlacementVerdictsTest {
     @AutoClose
-    private final Shop shop = new Shop();
+    private final ServiceFixture shop = new ServiceFixture();
 
     @Test
     void aServiceWithNowhereToRunIsToldSoAndHowToFixIt() {
@@ -30,13 +30,15 @@ class PlacementVerdictsTest {
     @Test
     void anOldRevisionThatKeepsCrashingDoesNotHoldOffThePlacementVerdict() {
         shop.ecs.setDeregistrationDelay(Duration.ofSeconds(20));
-        shop.running(Shop.BALANCED);
+        shop.running(ServiceFixture.BALANCED);
         shop.ecs.inject(Fault.CRASH_LOOP, "shop:1");
         shop.outOfBand("desiredCount: 6");
         shop.ecs.inject(Fault.NO_INSTANCES, "shop:2");
         Instant began = shop.ecs.now();
 
-        assertThat(failed(shop.web.update(fargate(Shop.BALANCED + ", TaskDefinition: 'shop:2'")), "NotStabilized"))
+        assertThat(failed(
+                        shop.web.update(fargate(ServiceFixture.BALANCED + ", TaskDefinition: 'shop:2'")),
+                        "NotStabilized"))
                 .contains("No Container Instances");
         assertThat(shop.since(began)).isLessThan(Duration.ofMinutes(13));
     }

@@ -1,9 +1,9 @@
 package steady.ecs.service;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static steady.ecs.provider.testing.Resource.failed;
-import static steady.ecs.provider.testing.Resource.succeeded;
-import static steady.ecs.service.Shop.fargate;
+import static steady.ecs.provider.testing.ResourceDriver.failed;
+import static steady.ecs.provider.testing.ResourceDriver.succeeded;
+import static steady.ecs.service.ServiceFixture.fargate;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Duration;
@@ -12,14 +12,14 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import steady.ecs.provider.testing.Resource;
+import steady.ecs.provider.testing.ResourceDriver;
 import steady.ecs.simulator.cloudformation.Operation;
 import steady.ecs.simulator.cloudformation.Reply;
 
 /** What is caught before anything is written, and what is let through. */
 class PreflightTest {
     @AutoClose
-    private final Shop shop = new Shop();
+    private final ServiceFixture shop = new ServiceFixture();
 
     private static final String ECR = "123456789012.dkr.ecr.us-east-1.amazonaws.com/";
     private static final String NO_ROOM = "DeploymentConfiguration: {MinimumHealthyPercent: 50, MaximumPercent: 150}";
@@ -62,7 +62,7 @@ class PreflightTest {
 
     @Test
     void aDaemonsImageIsCheckedThoughItHasNoCount() {
-        ObjectNode daemon = Resource.with(
+        ObjectNode daemon = ResourceDriver.with(
                 withImage("shop:v9"), "{SchedulingStrategy: 'DAEMON', DesiredCount: null, LaunchType: 'EC2'}");
 
         assertThat(refused(shop.web.create(daemon))).contains("shop:v9");
@@ -85,7 +85,7 @@ class PreflightTest {
     @Test
     void failFastOffSkipsPreflight() {
         ObjectNode service =
-                Resource.with(withImage("shop:v9"), "{Convergence: {FailFast: false, WaitFor: 'ACCEPTED'}}");
+                ResourceDriver.with(withImage("shop:v9"), "{Convergence: {FailFast: false, WaitFor: 'ACCEPTED'}}");
 
         succeeded(shop.web.create(service));
     }

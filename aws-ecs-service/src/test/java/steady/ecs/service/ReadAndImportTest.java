@@ -1,10 +1,10 @@
 package steady.ecs.service;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static steady.ecs.provider.testing.Resource.failed;
-import static steady.ecs.provider.testing.Resource.props;
-import static steady.ecs.provider.testing.Resource.succeeded;
-import static steady.ecs.service.Shop.fargate;
+import static steady.ecs.provider.testing.ResourceDriver.failed;
+import static steady.ecs.provider.testing.ResourceDriver.props;
+import static steady.ecs.provider.testing.ResourceDriver.succeeded;
+import static steady.ecs.service.ServiceFixture.fargate;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -17,12 +17,12 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import steady.ecs.provider.properties.Json;
-import steady.ecs.provider.testing.Wire;
+import steady.ecs.provider.testing.EcsJson;
 import steady.ecs.simulator.cloudformation.Reply;
 import steady.ecs.simulator.cloudformation.Request;
 import steady.ecs.simulator.history.Call;
 import steady.ecs.simulator.history.TaskRecord;
-import steady.ecs.simulator.scenario.Weather;
+import steady.ecs.simulator.scenario.ApiFaults;
 
 /** Reading, listing and taking over services, those with old, short ARNs too. */
 class ReadAndImportTest {
@@ -31,7 +31,7 @@ class ReadAndImportTest {
     private static final String SHORT = PREFIX + "service/web";
 
     @AutoClose
-    private final Shop shop = new Shop();
+    private final ServiceFixture shop = new ServiceFixture();
 
     private final Edits edits = new Edits(shop);
 
@@ -41,8 +41,8 @@ class ReadAndImportTest {
                 "TaskDefinition: 'shop'",
                 "TaskDefinition: '" + PREFIX + "task-definition/shop'",
                 "Role: 'arn:aws:iam::123456789012:role/aws-service-role/ecs.amazonaws.com/AWSServiceRoleForECS', "
-                        + Shop.BALANCED,
-                "Role: 'aws-service-role/ecs.amazonaws.com/AWSServiceRoleForECS', " + Shop.BALANCED,
+                        + ServiceFixture.BALANCED,
+                "Role: 'aws-service-role/ecs.amazonaws.com/AWSServiceRoleForECS', " + ServiceFixture.BALANCED,
                 "ServiceConnectConfiguration: {Enabled: true, Namespace: 'home', Services: [{PortName: 'http', ClientAliases: [{Port: 80}]}]}",
                 "LaunchType: null, CapacityProviderStrategy: [{CapacityProvider: 'FARGATE'}, {CapacityProvider: 'FARGATE_SPOT', Weight: 1}]",
                 "Tags: [{Key: 'b', Value: ''}, {Key: 'a', Value: '1'}, {Key: 'c'}]"
@@ -71,8 +71,8 @@ class ReadAndImportTest {
         shop.running("");
         shop.outOfBand("desiredCount: 5");
 
-        ObjectNode read = succeeded(shop.web.invoke(shop.web.prepared(
-                        Request.read(Shop.HANDLERS.type().name(), fargate("").put("ServiceArn", LONG)))))
+        ObjectNode read = succeeded(shop.web.invoke(shop.web.prepared(Request.read(
+                        ServiceFixture.HANDLERS.type().name(), fargate("").put("ServiceArn", LONG)))))
                 .model();
 
         assertThat(read.get("Cluster").asText()).isEqualTo("prod");
@@ -82,7 +82,7 @@ class ReadAndImportTest {
 
     @Test
     void whatAReadReturnsCanBeSentBackAsAnUpdate() {
-        shop.running(Shop.BALANCED
+        shop.running(ServiceFixture.BALANCED
                 + ", ServiceConnectConfiguration: {Enabled: true, Namespace: 'home', Services: [{PortName: 'http'}]}");
         ObjectNode read = shop.web.read().model();
 
@@ -117,7 +117,8 @@ class ReadAndImportTest {
     @Test
     void findsAServiceOnAnEndpointWhoseAccountIdIsNotTheRequests() {
         createByHand("prod", "web");
-        Request read = Request.read(Shop.HANDLERS.type().name(), Json.object().put("ServiceArn", LONG));
+        Request read = Request.read(
+                ServiceFixture.HANDLERS.type().name(), Json.object().put("ServiceArn", LONG));
 
         Reply reply = shop.web.invoke(shop.web.prepared(read).withAccount("000000000000", "us-east-1"));
 
@@ -132,7 +133,7 @@ class ReadAndImportTest {
 
         assertThat(edits.sent("Cluster: '" + PREFIX + "cluster/prod'")).isEmpty();
 
-        assertThat(Wire.tagsOf(shop.live())).containsOnlyKeys("stack", "steady:request", "steady:config-hash");
+        assertThat(EcsJson.tagsOf(shop.live())).containsOnlyKeys("stack", "steady:request", "steady:config-hash");
         assertThat(shop.ecs.tasks()).hasSize(2).allMatch(TaskRecord::isRunning);
     }
 
@@ -146,7 +147,7 @@ class ReadAndImportTest {
                                 + shop.runningTasks().get(0).arn() + "']}")
                 .at("/tasks/0");
 
-        assertThat(Wire.tagsOf(task)).containsKeys("steady:request", "steady:config-hash");
+        assertThat(EcsJson.tagsOf(task)).containsKeys("steady:request", "steady:config-hash");
     }
 
     @Test
@@ -156,7 +157,7 @@ class ReadAndImportTest {
 
         edits.sent("TaskDefinition: 'shop:2'");
 
-        assertThat(Wire.tagsOf(shop.live()).get("steady:undo")).matches("to=[0-9a-f]{12} task=shop:1 count=7");
+        assertThat(EcsJson.tagsOf(shop.live()).get("steady:undo")).matches("to=[0-9a-f]{12} task=shop:1 count=7");
     }
 
     @Test
@@ -210,9 +211,9 @@ class ReadAndImportTest {
                 expected.add(PREFIX + "service/" + cluster + "/s" + service);
             }
         }
-        shop.ecs.setWeather(Weather.calm().with(Weather.Trouble.SHORT_PAGE, shortPages));
+        shop.ecs.setApiFaults(ApiFaults.none().with(ApiFaults.Kind.SHORT_PAGE, shortPages));
 
-        assertThat(Wire.listAll(shop.web))
+        assertThat(EcsJson.listAll(shop.web))
                 .extracting(model -> model.get("ServiceArn").asText())
                 .containsExactlyInAnyOrderElementsOf(expected);
     }

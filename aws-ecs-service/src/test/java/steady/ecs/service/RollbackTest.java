@@ -1,9 +1,9 @@
 package steady.ecs.service;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static steady.ecs.provider.testing.Resource.failed;
-import static steady.ecs.provider.testing.Resource.succeeded;
-import static steady.ecs.service.Shop.fargate;
+import static steady.ecs.provider.testing.ResourceDriver.failed;
+import static steady.ecs.provider.testing.ResourceDriver.succeeded;
+import static steady.ecs.service.ServiceFixture.fargate;
 
 import java.time.Duration;
 import java.util.List;
@@ -15,14 +15,14 @@ import steady.ecs.provider.properties.Json;
 import steady.ecs.simulator.cloudformation.Operation;
 import steady.ecs.simulator.history.Call;
 import steady.ecs.simulator.history.TaskRecord;
-import steady.ecs.simulator.scenario.Fate;
+import steady.ecs.simulator.scenario.ApiFaults;
 import steady.ecs.simulator.scenario.Fault;
-import steady.ecs.simulator.scenario.Weather;
+import steady.ecs.simulator.scenario.TaskOutcome;
 
 /** A rollback, or a cancelled update, undoes only what is still ours. */
 class RollbackTest {
     @AutoClose
-    private final Shop shop = new Shop();
+    private final ServiceFixture shop = new ServiceFixture();
 
     private static final String BREAKER =
             "DeploymentConfiguration: {DeploymentCircuitBreaker: {Enable: true, Rollback: true}}";
@@ -49,7 +49,7 @@ class RollbackTest {
     void deploysTheOldRevisionWhileStoppingKeepsFailing() {
         shop.running("");
         shop.ecs.inject(Fault.CRASH_LOOP, "shop:2");
-        shop.ecs.troubleNext("StopServiceDeployment", 1000, Weather.Trouble.SERVER_ERROR);
+        shop.ecs.injectNext("StopServiceDeployment", 1000, ApiFaults.Kind.SERVER_ERROR);
         cancel("TaskDefinition: 'shop:2'");
 
         succeeded(shop.web.rollBack());
@@ -214,7 +214,9 @@ class RollbackTest {
         succeeded(shop.deploy(true, ""));
         shop.ecs.behave(
                 "shop:1",
-                launch -> launch.within(Duration.ofMinutes(12)) ? Fate.exits(1, Duration.ofSeconds(5)) : Fate.runs());
+                launch -> launch.within(Duration.ofMinutes(12))
+                        ? TaskOutcome.exits(1, Duration.ofSeconds(5))
+                        : TaskOutcome.runs());
 
         succeeded(shop.web.rollBack());
 
@@ -238,8 +240,8 @@ class RollbackTest {
     @ValueSource(doubles = {0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 1})
     void seesAWriteThatSomeReadsDoNotShowYet(double staleShare) {
         shop.running("");
-        shop.ecs.setWeather(
-                Weather.calm().with(Weather.Trouble.STALE_READ, staleShare).withStaleness(Duration.ofSeconds(45)));
+        shop.ecs.setApiFaults(
+                ApiFaults.none().with(ApiFaults.Kind.STALE_READ, staleShare).withStaleness(Duration.ofSeconds(45)));
         Operation update = shop.web.startUpdate(fargate("TaskDefinition: 'shop:2', DesiredCount: 3"));
         update.step();
         update.step();
@@ -268,7 +270,7 @@ class RollbackTest {
         succeeded(shop.web.rollBack());
 
         assertThat(shop.calls("StopServiceDeployment")).hasSize(1);
-        assertThat(new ServiceSpecimen().state(shop.ecs).get("gatewayConnectors"))
+        assertThat(new ServicePropertySamples().state(shop.ecs).get("gatewayConnectors"))
                 .isEqualTo(Json.literal("[{portName: 'http'}]"));
     }
 

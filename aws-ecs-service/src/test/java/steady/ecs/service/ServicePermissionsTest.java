@@ -1,28 +1,28 @@
 package steady.ecs.service;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static steady.ecs.provider.testing.Resource.failed;
-import static steady.ecs.provider.testing.Resource.props;
-import static steady.ecs.provider.testing.Resource.succeeded;
-import static steady.ecs.service.Shop.fargate;
+import static steady.ecs.provider.testing.ResourceDriver.failed;
+import static steady.ecs.provider.testing.ResourceDriver.props;
+import static steady.ecs.provider.testing.ResourceDriver.succeeded;
+import static steady.ecs.service.ServiceFixture.fargate;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import steady.ecs.provider.testing.Ledger;
+import steady.ecs.provider.testing.PermissionUsage;
 import steady.ecs.simulator.cloudformation.Action;
 import steady.ecs.simulator.cloudformation.Operation;
 import steady.ecs.simulator.cloudformation.Reply;
-import steady.ecs.simulator.scenario.Fate;
 import steady.ecs.simulator.scenario.Fault;
+import steady.ecs.simulator.scenario.TaskOutcome;
 
 /** Each handler's permissions are those of the calls that it can make, and it needs no others. */
 class ServicePermissionsTest {
     private static final String ECR = "123456789012.dkr.ecr.us-east-1.amazonaws.com/";
     private static final String ARN = "arn:aws:ecs:us-east-1:123456789012:service/";
 
-    private final Ledger ledger = new Ledger(Shop.HANDLERS);
+    private final PermissionUsage ledger = new PermissionUsage(ServiceFixture.HANDLERS);
 
     /** Tags on a create, passing roles, and the service-linked role on first use are checked by AWS. */
     @Test
@@ -35,7 +35,7 @@ class ServicePermissionsTest {
     @Test
     void update() {
         rollOutEveryWay(Action.UPDATE);
-        try (Shop shop = new Shop()) {
+        try (ServiceFixture shop = new ServiceFixture()) {
             shop.running("Tags: [{Key: 'a', Value: '1'}]");
             shop.ecs.inject(Fault.SLOW_PULL, "shop:2");
             Operation cancelled =
@@ -43,7 +43,7 @@ class ServicePermissionsTest {
             IntStream.range(0, 4).forEach(step -> cancelled.step());
             succeeded(ledger.record(Action.UPDATE, shop.ecs, shop.web::rollBack));
         }
-        try (Shop shop = withShortArn()) {
+        try (ServiceFixture shop = withShortArn()) {
             succeeded(ledger.record(Action.UPDATE, shop.ecs, () -> shop.web.update(props("{DesiredCount: 1}"))));
         }
 
@@ -52,12 +52,12 @@ class ServicePermissionsTest {
 
     @Test
     void delete() {
-        try (Shop shop = new Shop()) {
-            shop.ecs.behave("shop:1", launch -> Fate.runs().with(Fate.Quirk.OUTLIVES_ITS_SERVICE));
+        try (ServiceFixture shop = new ServiceFixture()) {
+            shop.ecs.behave("shop:1", launch -> TaskOutcome.runs().with(TaskOutcome.Quirk.OUTLIVES_ITS_SERVICE));
             shop.running("");
             succeeded(ledger.record(Action.DELETE, shop.ecs, shop.web::delete));
         }
-        try (Shop shop = withShortArn()) {
+        try (ServiceFixture shop = withShortArn()) {
             succeeded(ledger.record(Action.DELETE, shop.ecs, shop.web::delete));
         }
 
@@ -66,7 +66,7 @@ class ServicePermissionsTest {
 
     @Test
     void readAndList() {
-        try (Shop shop = withShortArn()) {
+        try (ServiceFixture shop = withShortArn()) {
             succeeded(ledger.record(Action.READ, shop.ecs, shop.web::read));
             succeeded(ledger.record(Action.LIST, shop.ecs, () -> shop.web.list(null)));
         }
@@ -111,8 +111,8 @@ class ServicePermissionsTest {
     }
 
     /** @param scene prepares the account, and gives the properties to change */
-    private Reply rollOut(Action action, Function<Shop, String> scene) {
-        try (Shop shop = new Shop()) {
+    private Reply rollOut(Action action, Function<ServiceFixture, String> scene) {
+        try (ServiceFixture shop = new ServiceFixture()) {
             if (action == Action.UPDATE) {
                 shop.running("Convergence: {WaitFor: 'ACCEPTED'}");
             }
@@ -124,8 +124,8 @@ class ServicePermissionsTest {
         }
     }
 
-    private static Shop withShortArn() {
-        Shop shop = new Shop();
+    private static ServiceFixture withShortArn() {
+        ServiceFixture shop = new ServiceFixture();
         shop.ecs.useShortServiceArns(true);
         shop.call(
                 "CreateService",

@@ -1,7 +1,7 @@
 package steady.ecs.service;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static steady.ecs.provider.testing.Resource.with;
+import static steady.ecs.provider.testing.ResourceDriver.with;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import org.junit.jupiter.api.Test;
@@ -9,25 +9,25 @@ import software.amazon.awssdk.services.ecs.model.CreateServiceRequest;
 import software.amazon.awssdk.services.ecs.model.UpdateServiceRequest;
 import steady.ecs.provider.properties.SdkMapping;
 import steady.ecs.provider.testing.PropertyContract;
+import steady.ecs.provider.testing.PropertySamples;
 import steady.ecs.provider.testing.Schema;
-import steady.ecs.provider.testing.Specimen;
 
 class ServicePropertiesTest extends PropertyContract {
-    private static final Specimen SPECIMEN = new ServiceSpecimen();
+    private static final PropertySamples SAMPLES = new ServicePropertySamples();
 
     ServicePropertiesTest() {
-        super(SPECIMEN);
+        super(SAMPLES);
     }
 
     @Test
     void everyPathButSteadysOwnLandsOnAFieldOfTheSdk() {
-        ObjectNode updatable = SPECIMEN.first().deepCopy().without("Tags");
-        ObjectNode all = with(SPECIMEN.first(), """
+        ObjectNode updatable = SAMPLES.first().deepCopy().without("Tags");
+        ObjectNode all = with(SAMPLES.first(), """
                 {Cluster: 'prod', ServiceName: 'web', Role: 'ecs', SchedulingStrategy: 'REPLICA', LaunchType: 'EC2'}""");
 
-        assertThat(SPECIMEN.schema().leaves())
+        assertThat(SAMPLES.schema().leaves())
                 .filteredOn(path -> Schema.at(all, path).isMissingNode())
-                .allMatch(path -> Properties.NOT_FOR_CREATE.stream().anyMatch(own -> Schema.isUnder(path, own)));
+                .allMatch(path -> ServiceProperties.NOT_FOR_CREATE.stream().anyMatch(own -> Schema.isUnder(path, own)));
         assertThat((Object) SdkMapping.read(
                         SdkMapping.fill(CreateServiceRequest.builder(), all).build()))
                 .isEqualTo(all);

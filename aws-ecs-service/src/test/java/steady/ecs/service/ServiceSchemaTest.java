@@ -7,7 +7,7 @@ import steady.ecs.simulator.cloudformation.Action;
 
 class ServiceSchemaTest extends SchemaContract {
     ServiceSchemaTest() {
-        super(Shop.HANDLERS);
+        super(ServiceFixture.HANDLERS);
     }
 
     @Override

@@ -4,6 +4,6 @@ import steady.ecs.provider.testing.TagContract;
 
 class ServiceTagsTest extends TagContract {
     ServiceTagsTest() {
-        super(new ServiceSpecimen(), "{HealthCheckGracePeriodSeconds: 60}");
+        super(new ServicePropertySamples(), "{HealthCheckGracePeriodSeconds: 60}");
     }
 }

@@ -1,24 +1,24 @@
 package steady.ecs.service;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static steady.ecs.service.Shop.fargate;
+import static steady.ecs.service.ServiceFixture.fargate;
 
 import java.io.IOException;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
-import steady.ecs.provider.testing.Resource;
+import steady.ecs.provider.testing.ResourceDriver;
 import steady.ecs.provider.testing.StoredContexts;
 import steady.ecs.simulator.Account;
 import steady.ecs.simulator.cloudformation.Operation;
 import steady.ecs.simulator.history.TaskRecord;
+import steady.ecs.simulator.scenario.ApiFaults;
 import steady.ecs.simulator.scenario.Fault;
-import steady.ecs.simulator.scenario.Weather;
 
 /** Operations that an earlier release began are finished by this one, from every phase. */
 class StoredContextsTest {
-    private final StoredContexts contexts = new StoredContexts(Shop.HANDLERS, () -> {
-        Account account = new Shop().ecs;
+    private final StoredContexts contexts = new StoredContexts(ServiceFixture.HANDLERS, () -> {
+        Account account = new ServiceFixture().ecs;
         account.inject(Fault.DATABASE_STARTING, "shop:1");
         return account;
     });
@@ -59,7 +59,7 @@ class StoredContextsTest {
 
     @Test
     void delete() {
-        BiConsumer<Resource, Account> story = (web, ecs) -> {
+        BiConsumer<ResourceDriver, Account> story = (web, ecs) -> {
             web.create(fargate(""));
             web.delete();
         };
@@ -85,7 +85,7 @@ class StoredContextsTest {
                 "update-throttled",
                 (web, ecs) -> {
                     web.create(fargate(""));
-                    ecs.troubleNext("DescribeServices", 1, Weather.Trouble.THROTTLE);
+                    ecs.injectNext("DescribeServices", 1, ApiFaults.Kind.THROTTLE);
                     web.update(fargate("PropagateTags: 'SERVICE'"));
                 },
                 account -> assertThat(account.calls())
@@ -110,7 +110,7 @@ class StoredContextsTest {
                 "delete-throttled",
                 (web, ecs) -> {
                     web.create(fargate(""));
-                    ecs.troubleNext("DeleteService", 1, Weather.Trouble.THROTTLE);
+                    ecs.injectNext("DeleteService", 1, ApiFaults.Kind.THROTTLE);
                     web.delete();
                 },
                 account -> assertThat(account.tasksLeft()).isZero());

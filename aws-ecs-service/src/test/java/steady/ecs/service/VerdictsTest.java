@@ -1,9 +1,9 @@
 package steady.ecs.service;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static steady.ecs.provider.testing.Resource.failed;
-import static steady.ecs.provider.testing.Resource.succeeded;
-import static steady.ecs.service.Shop.fargate;
+import static steady.ecs.provider.testing.ResourceDriver.failed;
+import static steady.ecs.provider.testing.ResourceDriver.succeeded;
+import static steady.ecs.service.ServiceFixture.fargate;
 
 import java.time.Duration;
 import java.time.Instant;
@@ -16,14 +16,14 @@ import org.junit.jupiter.params.provider.ValueSource;
 import steady.ecs.simulator.cloudformation.Operation;
 import steady.ecs.simulator.cloudformation.Reply;
 import steady.ecs.simulator.history.TaskRecord;
-import steady.ecs.simulator.scenario.Fate;
+import steady.ecs.simulator.scenario.ApiFaults;
 import steady.ecs.simulator.scenario.Fault;
-import steady.ecs.simulator.scenario.Weather;
+import steady.ecs.simulator.scenario.TaskOutcome;
 
 /** Verdicts that rest on a rollout's tasks, where no single named fault shows them. */
 class VerdictsTest {
     @AutoClose
-    private final Shop shop = new Shop();
+    private final ServiceFixture shop = new ServiceFixture();
 
     private static final String BREAKER =
             "DeploymentConfiguration: {DeploymentCircuitBreaker: {Enable: true, Rollback: true}}";
@@ -67,7 +67,7 @@ class VerdictsTest {
 
     @Test
     void anUnknownReasonIsAStrikeAndIsQuotedAsItIs() {
-        shop.ecs.behave("shop:2", launch -> Fate.failsToStart("FluxError: {image} costs $1 \\ 100%s"));
+        shop.ecs.behave("shop:2", launch -> TaskOutcome.failsToStart("FluxError: {image} costs $1 \\ 100%s"));
 
         assertThat(failed(shop.deploy(false, ""), "NotStabilized")).contains("FluxError: {image} costs $1 \\ 100%s");
         assertThat(shop.tasksOf("shop:2")).hasSizeGreaterThanOrEqualTo(6);
@@ -77,7 +77,8 @@ class VerdictsTest {
     void blamesTheContainerThatCrashedRatherThanItsSidecar() {
         String revision =
                 shop.register("{}", "{name: 'proxy', image: 'registry.example.com/proxy:1', essential: true}");
-        shop.ecs.behave(revision, launch -> Fate.exits(2, Duration.ofSeconds(5)).inContainer("proxy"));
+        shop.ecs.behave(
+                revision, launch -> TaskOutcome.exits(2, Duration.ofSeconds(5)).inContainer("proxy"));
 
         assertThat(failed(shop.web.create(fargate("TaskDefinition: '" + revision + "'")), "NotStabilized"))
                 .startsWith("Container \"proxy\" keeps crashing: exit code 2 (");
@@ -86,7 +87,7 @@ class VerdictsTest {
     @Test
     void aNonEssentialContainerMayExit() {
         String revision = shop.register("{}", "{name: 'init', image: 'registry.example.com/init:1', essential: false}");
-        shop.ecs.behave(revision, launch -> Fate.sidecarExits(1, Duration.ofSeconds(5)));
+        shop.ecs.behave(revision, launch -> TaskOutcome.sidecarExits(1, Duration.ofSeconds(5)));
 
         succeeded(shop.web.create(fargate("TaskDefinition: '" + revision + "'")));
     }
@@ -96,8 +97,8 @@ class VerdictsTest {
         shop.ecs.behave(
                 "shop:2",
                 launch -> launch.ordinal() != 1
-                        ? Fate.runs()
-                        : Fate.failsToStart("CannotPullContainerError: manifest for shop:v2 not found")
+                        ? TaskOutcome.runs()
+                        : TaskOutcome.failsToStart("CannotPullContainerError: manifest for shop:v2 not found")
                                 .pullingFor(Duration.ofMinutes(1)));
 
         succeeded(shop.deploy(false, ""));
@@ -107,7 +108,7 @@ class VerdictsTest {
     void aRoleThatCanNeverBeAssumedFailsThoughItLeavesNoTask() {
         shop.ecs.behave(
                 "shop:2",
-                launch -> Fate.unplaceable(
+                launch -> TaskOutcome.unplaceable(
                         "failed to launch a task with (error ECS was unable to assume the role 'arn:aws:iam::123456789012:role/task' that was provided for this task.)."));
         Instant began = shop.ecs.now();
 
@@ -131,24 +132,24 @@ class VerdictsTest {
 
     @ParameterizedTest
     @EnumSource(names = {"THROTTLE", "STALE_READ"})
-    void looksAgainWhenTheBreakersFailureComesWithoutOurTasks(Weather.Trouble trouble) {
+    void looksAgainWhenTheBreakersFailureComesWithoutOurTasks(ApiFaults.Kind trouble) {
         shop.running(BREAKER + ", DesiredCount: 1");
         shop.ecs.inject(Fault.MISSING_ENTRY_POINT, "shop:2");
         Operation update = shop.web.startUpdate(fargate(BREAKER + ", DesiredCount: 1, TaskDefinition: 'shop:2'"));
         update.step();
         update.step();
-        shop.ecs.setWeather(Weather.calm().withStaleness(Duration.ofHours(1)));
-        shop.ecs.troubleNext("ListTasks", 1, Weather.Trouble.STALE_READ);
+        shop.ecs.setApiFaults(ApiFaults.none().withStaleness(Duration.ofHours(1)));
+        shop.ecs.injectNext("ListTasks", 1, ApiFaults.Kind.STALE_READ);
         update.step();
         shop.ecs.advance(Duration.ofMinutes(30));
-        shop.ecs.troubleNext("ListTasks", 1, trouble);
+        shop.ecs.injectNext("ListTasks", 1, trouble);
 
         assertThat(failed(update.run(), "NotStabilized")).contains("/app/run.sh", "ECS ended the deployment");
     }
 
     @Test
     void aLookUpThatStaysThrottledHoldsAFailureBackForAMinuteOnly() {
-        shop.ecs.troubleNext("DescribeTaskDefinition", 1000, Weather.Trouble.THROTTLE);
+        shop.ecs.injectNext("DescribeTaskDefinition", 1000, ApiFaults.Kind.THROTTLE);
         shop.ecs.inject(Fault.MISSING_ENTRY_POINT, "shop:1");
 
         assertThat(failed(shop.web.create(fargate("")), "NotStabilized")).contains("/app/run.sh");
@@ -202,7 +203,7 @@ class VerdictsTest {
     void aScaleUpWhoseNewTasksFailIsFailed(Fault fault, String cause) {
         String revision = shop.register(fault == Fault.FAILING_HEALTH_CHECK ? HEALTH_CHECK : "{}");
         String service = "TaskDefinition: '" + revision + "'"
-                + (fault == Fault.FAILING_TARGET_HEALTH ? ", " + Shop.BALANCED : "");
+                + (fault == Fault.FAILING_TARGET_HEALTH ? ", " + ServiceFixture.BALANCED : "");
         shop.running(service);
         shop.ecs.inject(fault, revision);
 
@@ -214,7 +215,7 @@ class VerdictsTest {
     @ValueSource(booleans = {false, true})
     void aSoundScaleUpConvergesOnceItsTasksHaveRunAndAreHealthy(boolean checked) {
         String service = checked
-                ? "TaskDefinition: '" + shop.register(HEALTH_CHECK) + "', " + Shop.BALANCED
+                ? "TaskDefinition: '" + shop.register(HEALTH_CHECK) + "', " + ServiceFixture.BALANCED
                 : "TaskDefinition: 'shop:1'";
         shop.running(service);
 
@@ -241,8 +242,8 @@ class VerdictsTest {
 
     @Test
     void aSteadyStateThatCameWhilePollsWereThrottledStillCounts() {
-        shop.running(Shop.BALANCED);
-        Operation update = shop.web.startUpdate(fargate(Shop.BALANCED + ", DesiredCount: 3"));
+        shop.running(ServiceFixture.BALANCED);
+        Operation update = shop.web.startUpdate(fargate(ServiceFixture.BALANCED + ", DesiredCount: 3"));
         update.step();
         update.step();
         shop.ecs.advance(Duration.ofMinutes(4));
@@ -257,7 +258,9 @@ class VerdictsTest {
         shop.call(
                 "RegisterTaskDefinition",
                 "{family: 'old', containerDefinitions: [{name: 'app', image: 'registry.example.com/old:1', memory: 128, portMappings: [{containerPort: 80, hostPort: 80}]}]}");
-        shop.ecs.behave("old:1", launch -> healthy ? Fate.runs() : Fate.neverHealthy(Fate.Check.LOAD_BALANCER));
+        shop.ecs.behave(
+                "old:1",
+                launch -> healthy ? TaskOutcome.runs() : TaskOutcome.neverHealthy(TaskOutcome.Check.LOAD_BALANCER));
 
         Reply reply = shop.web.create(fargate("TaskDefinition: 'old', LaunchType: null, NetworkConfiguration: null,"
                 + " LoadBalancers: [{LoadBalancerName: 'classic', ContainerName: 'app', ContainerPort: 80}]"));

@@ -13,20 +13,20 @@ public final class Gate {
     /** The longest deregistration delay, and the longest stop timeout after it. */
     private static final Duration LONGEST_DRAIN = Duration.ofHours(1).plusMinutes(2);
 
-    public record Judgement(Verdict verdict, Memory memory) {}
+    public record Judgement(Verdict verdict, RolloutState memory) {}
 
-    private final Evidence evidence;
-    private final Tuning tuning;
-    private final Tally tally;
+    private final RolloutView evidence;
+    private final ConvergenceSettings tuning;
+    private final Strikes tally;
     private final Progress progress;
-    private final Messages messages;
+    private final VerdictText messages;
 
-    private Gate(Evidence evidence, Memory memory, Tuning tuning, boolean namesCapacity) {
+    private Gate(RolloutView evidence, RolloutState memory, ConvergenceSettings tuning, boolean namesCapacity) {
         this.evidence = evidence;
         this.tuning = tuning;
         this.tally = memory.tally();
         this.progress = memory.progress();
-        this.messages = new Messages(evidence, tally, namesCapacity);
+        this.messages = new VerdictText(evidence, tally, namesCapacity);
     }
 
     /**
@@ -34,12 +34,14 @@ public final class Gate {
      *
      * @param namesCapacity whether the template has a launch type or a capacity provider strategy
      */
-    public static Judgement judge(Snapshot snapshot, Memory before, Tuning tuning, boolean namesCapacity) {
+    public static Judgement judge(
+            Snapshot snapshot, RolloutState before, ConvergenceSettings tuning, boolean namesCapacity) {
         Rollout rollout = before.rollout();
-        Evidence evidence = new Evidence(snapshot, rollout);
-        Tally tally = before.tally().after(evidence, tuning);
-        Memory memory = new Memory(rollout, tally, before.progress());
-        Optional<Verdict> ended = new Ending(evidence, new Messages(evidence, tally, namesCapacity)).verdict();
+        RolloutView evidence = new RolloutView(snapshot, rollout);
+        Strikes tally = before.tally().after(evidence, tuning);
+        RolloutState memory = new RolloutState(rollout, tally, before.progress());
+        Optional<Verdict> ended =
+                new EndedOrReplacedRule(evidence, new VerdictText(evidence, tally, namesCapacity)).verdict();
         if (ended.isPresent()) {
             // A deployment that had converged was good, whoever deploys during its soak.
             boolean good =
@@ -49,29 +51,29 @@ public final class Gate {
         if (isStale(evidence)) {
             return new Judgement(new Verdict.Waiting("Waiting for ECS to show the deployment", null), memory);
         }
-        memory = new Memory(rollout, tally, before.progress().after(evidence, before.tally(), tally));
+        memory = new RolloutState(rollout, tally, before.progress().after(evidence, before.tally(), tally));
         return new Gate(evidence, memory, tuning, namesCapacity).judge(memory);
     }
 
-    private static boolean isStale(Evidence evidence) {
+    private static boolean isStale(RolloutView evidence) {
         Rollout rollout = evidence.rollout();
         boolean showsOldCount = Objects.equals(rollout.desiredBefore(), evidence.desired());
-        return (evidence.target().filter(Target::primary).isEmpty() || showsOldCount)
+        return (evidence.target().filter(TaskGroup::primary).isEmpty() || showsOldCount)
                 && evidence.since(rollout.beganAt()).compareTo(Consistency.AFTER_WRITE) < 0;
     }
 
-    private Judgement judge(Memory memory) {
-        Optional<Readiness> readiness =
-                evidence.target().map(target -> new Readiness(evidence, target, memory, tuning));
-        if (readiness.filter(Readiness::isReached).isPresent()) {
+    private Judgement judge(RolloutState memory) {
+        Optional<ConvergedRule> readiness =
+                evidence.target().map(target -> new ConvergedRule(evidence, target, memory, tuning));
+        if (readiness.filter(ConvergedRule::isReached).isPresent()) {
             Progress converged = progress.convergedAt(evidence.now());
             Duration left = tuning.soak().minus(evidence.since(converged.convergedAt()));
             boolean over = left.compareTo(Duration.ZERO) <= 0 || evidence.needed() == 0;
             return new Judgement(
                     over ? new Verdict.Converged() : new Verdict.Waiting(messages.soaking(left), left),
-                    new Memory(memory.rollout(), tally, converged));
+                    new RolloutState(memory.rollout(), tally, converged));
         }
-        Optional<Instant> provenAt = readiness.flatMap(Readiness::provenAt).filter(evidence.now()::isBefore);
+        Optional<Instant> provenAt = readiness.flatMap(ConvergedRule::provenAt).filter(evidence.now()::isBefore);
         Optional<Verdict> failed = tuning.failFast() ? earlyFailure(provenAt.isPresent()) : Optional.empty();
         Duration due = Stream.of(provenAt, placementDeadline(), Optional.of(stallDeadline()))
                 .flatMap(Optional::stream)
@@ -89,12 +91,12 @@ public final class Gate {
         if (permanent.isPresent()) {
             return Optional.of(messages.failure(permanent.get()));
         }
-        Optional<Percentages> deadlock = deadlock();
+        Optional<RollingLimits> deadlock = deadlock();
         if (deadlock.isPresent()) {
             return Optional.of(messages.failure(
                     Finding.ofEvent(Cause.NO_ROOM_TO_ROLL, deadlock.get().describe(), evidence.now())));
         }
-        if (StrikeRule.isMet(evidence, tally, tuning)) {
+        if (StrikeLimitRule.isMet(evidence, tally, tuning)) {
             return Optional.of(messages.failure(tally.last()));
         }
         if (placementDeadline().filter(this::hasPassed).isPresent()) {
@@ -102,7 +104,7 @@ public final class Gate {
             return Optional.of(messages.blocked(blocker, evidence.since(progress.blockedSince())));
         }
         boolean onlyProofLeft =
-                proofPending && evidence.target().filter(Target::isCompleted).isPresent();
+                proofPending && evidence.target().filter(TaskGroup::isCompleted).isPresent();
         return hasPassed(stallDeadline()) && !onlyProofLeft
                 ? Optional.of(messages.stalled(evidence.since(progress.at())))
                 : Optional.empty();
@@ -113,22 +115,22 @@ public final class Gate {
             return Optional.empty();
         }
         return Stream.concat(
-                        evidence.stops().stream().map(Stop::finding),
+                        evidence.stops().stream().map(StoppedTask::finding),
                         evidence.events().failedLaunches().filter(event -> evidence.ownsLaunchEvents()))
                 .filter(finding -> finding.cause().kind() == Cause.Kind.PERMANENT)
                 .findFirst();
     }
 
     /** ECS also sends this event when it is only waiting for a task to stop, so the numbers must bear it out. */
-    private Optional<Percentages> deadlock() {
+    private Optional<RollingLimits> deadlock() {
         DeploymentConfiguration settings = evidence.service().deploymentConfiguration();
         if (settings == null || evidence.isDaemon() || evidence.pending() > 0 || !evidence.hasOldTasks()) {
             return Optional.empty();
         }
         return evidence.events()
                 .latest(finding -> finding.cause() == Cause.NO_ROOM_TO_ROLL)
-                .map(event -> new Percentages(
-                        Target.count(settings.minimumHealthyPercent()),
+                .map(event -> new RollingLimits(
+                        TaskGroup.count(settings.minimumHealthyPercent()),
                         Objects.requireNonNullElse(settings.maximumPercent(), 200),
                         evidence.desired()))
                 .filter(percentages -> percentages.leaveNoRoom() && !progress.draining());
@@ -157,7 +159,7 @@ public final class Gate {
     private Duration startUp() {
         boolean starting =
                 tally.total() == 0 && evidence.running() > evidence.rollout().running();
-        return Duration.ofSeconds(starting ? Target.count(evidence.service().healthCheckGracePeriodSeconds()) : 0);
+        return Duration.ofSeconds(starting ? TaskGroup.count(evidence.service().healthCheckGracePeriodSeconds()) : 0);
     }
 
     private Instant stallDeadline() {

@@ -47,14 +47,14 @@ public record Progress(
                 null);
     }
 
-    Progress after(Evidence evidence, Tally before, Tally tally) {
+    Progress after(RolloutView evidence, Strikes before, Strikes tally) {
         int launched = evidence.running() + evidence.pending();
         int old = evidence.others().stream()
                 .mapToInt(other -> other.running() + other.desired())
                 .sum();
         Integer instances =
                 evidence.snapshot().capacity().map(Snapshot.Capacity::instances).orElse(null);
-        boolean holding = Stages.hold(evidence).isPresent();
+        boolean holding = DeploymentStages.hold(evidence).isPresent();
         boolean drains = evidence.isDraining()
                 || (draining && evidence.snapshot().stopped().isEmpty());
         boolean moved = holding
@@ -76,7 +76,9 @@ public record Progress(
                 Math.max(mostLaunched, launched),
                 Math.max(mostRunning, evidence.running()),
                 fewestOld == null ? old : Math.min(fewestOld, old),
-                instances == null ? mostInstances : Integer.valueOf(Math.max(instances, Target.count(mostInstances))),
+                instances == null
+                        ? mostInstances
+                        : Integer.valueOf(Math.max(instances, TaskGroup.count(mostInstances))),
                 holding,
                 drains,
                 fullSince(evidence, tally.total() > before.total()),
@@ -102,11 +104,11 @@ public record Progress(
     }
 
     /** What keeps tasks from being launched at all, unless something since shows that they can be. */
-    Optional<Finding> blocker(Evidence evidence, Tally tally) {
+    Optional<Finding> blocker(RolloutView evidence, Strikes tally) {
         return blocker(evidence, tally, unblockedAt);
     }
 
-    private static Optional<Finding> blocker(Evidence evidence, Tally tally, Instant unblocked) {
+    private static Optional<Finding> blocker(RolloutView evidence, Strikes tally, Instant unblocked) {
         Instant lastStruckTask =
                 tally.fromTasks() && tally.last() != null ? tally.last().at() : null;
         return evidence.placementTrouble()
@@ -114,7 +116,7 @@ public record Progress(
                 .filter(finding -> Times.isAfter(finding.at(), Times.latest(unblocked, lastStruckTask)));
     }
 
-    private Instant fullSince(Evidence evidence, boolean struck) {
+    private Instant fullSince(RolloutView evidence, boolean struck) {
         boolean blind = evidence.snapshot().stopped().isEmpty();
         // Without the stopped tasks, a new start is the only sign of a task that died between two polls.
         boolean replaced = blind && Times.isAfter(evidence.events().lastStart().orElse(null), fullSince);

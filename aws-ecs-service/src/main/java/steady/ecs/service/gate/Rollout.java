@@ -30,20 +30,20 @@ public record Rollout(
      * @param notBefore a time no later than that call
      */
     public static Rollout of(Service service, Instant notBefore, Integer desiredBefore, String deploymentBefore) {
-        Optional<Target> primary = Target.primaryOf(service);
+        Optional<TaskGroup> primary = TaskGroup.primaryOf(service);
         boolean isNew =
                 primary.filter(target -> !target.id().equals(deploymentBefore)).isPresent();
-        boolean byEcs = Target.controllerOf(service) == DeploymentControllerType.ECS;
-        int desired = Target.count(service.desiredCount());
+        boolean byEcs = TaskGroup.controllerOf(service) == DeploymentControllerType.ECS;
+        int desired = TaskGroup.count(service.desiredCount());
         return new Rollout(
-                byEcs ? primary.map(Target::id).orElse(null) : null,
-                primary.map(Target::taskDefinition).orElse(service.taskDefinition()),
-                primary.filter(target -> isNew).map(Target::createdAt).orElse(notBefore),
+                byEcs ? primary.map(TaskGroup::id).orElse(null) : null,
+                primary.map(TaskGroup::taskDefinition).orElse(service.taskDefinition()),
+                primary.filter(target -> isNew).map(TaskGroup::createdAt).orElse(notBefore),
                 service.createdAt(),
                 desired,
                 desiredBefore == null || desiredBefore == desired ? null : desiredBefore,
-                isNew ? 0 : primary.map(Target::running).orElse(0),
-                !isNew && primary.filter(Target::isCompleted).isPresent());
+                isNew ? 0 : primary.map(TaskGroup::running).orElse(0),
+                !isNew && primary.filter(TaskGroup::isCompleted).isPresent());
     }
 
     /** Whether something created at this time is evidence. What has no timestamp is not. */

@@ -7,7 +7,7 @@ import software.amazon.awssdk.services.ecr.model.DescribeImagesRequest;
 import software.amazon.awssdk.services.ecr.model.DescribePullThroughCacheRulesRequest;
 import software.amazon.awssdk.services.ecr.model.DescribePullThroughCacheRulesResponse;
 import software.amazon.awssdk.services.ecr.model.ImageIdentifier;
-import steady.ecs.provider.aws.Aws;
+import steady.ecs.provider.aws.AwsCalls;
 import steady.ecs.provider.aws.AwsError;
 import steady.ecs.provider.handler.Invocation;
 
@@ -25,7 +25,7 @@ record EcrImages(Invocation invocation) {
         if (!uri.matches()) {
             return false;
         }
-        Aws aws = invocation.aws();
+        AwsCalls aws = invocation.aws();
         EcrClient ecr = aws.client(EcrClient.class, EcrClient::builder, uri.group("region"));
         ImageIdentifier.Builder id = ImageIdentifier.builder().imageDigest(uri.group("digest"));
         if (uri.group("digest") == null) {
@@ -57,7 +57,7 @@ record EcrImages(Invocation invocation) {
                 .registryId(registry)
                 .maxResults(MOST_RULES)
                 .build();
-        Aws aws = invocation.aws();
+        AwsCalls aws = invocation.aws();
         return aws.optional(() -> aws.call(request, ecr::describePullThroughCacheRules))
                 .map(DescribePullThroughCacheRulesResponse::pullThroughCacheRules)
                 .map(rules -> rules.stream()

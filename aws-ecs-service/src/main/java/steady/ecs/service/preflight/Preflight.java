@@ -7,11 +7,11 @@ import software.amazon.awssdk.services.ecs.model.ContainerDefinition;
 import software.amazon.awssdk.services.ecs.model.TaskDefinition;
 import steady.ecs.provider.aws.Arns;
 import steady.ecs.provider.aws.AwsError;
-import steady.ecs.provider.handler.Failure;
+import steady.ecs.provider.handler.HandlerFailure;
 import steady.ecs.provider.handler.Invocation;
 import steady.ecs.provider.properties.Json;
-import steady.ecs.service.gate.Percentages;
-import steady.ecs.service.gate.Tuning;
+import steady.ecs.service.gate.ConvergenceSettings;
+import steady.ecs.service.gate.RollingLimits;
 import steady.ecs.service.watch.TaskDefinitions;
 
 /**
@@ -51,7 +51,8 @@ public final class Preflight {
     }
 
     private boolean isWanted() {
-        return Tuning.of(invocation.model(), invocation.typeConfiguration()).failFast()
+        return ConvergenceSettings.of(invocation.model(), invocation.typeConfiguration())
+                        .failFast()
                 && !"EXTERNAL"
                         .equals(Json.at(service, "DeploymentController.Type").asText());
     }
@@ -95,7 +96,7 @@ public final class Preflight {
         JsonNode settings = service.path("DeploymentConfiguration");
         boolean rolling = settings.path("Strategy").asText("ROLLING").equals("ROLLING")
                 && !service.path("SchedulingStrategy").asText().equals("DAEMON");
-        Percentages percentages = new Percentages(
+        RollingLimits percentages = new RollingLimits(
                 settings.path("MinimumHealthyPercent").asInt(100),
                 settings.path("MaximumPercent").asInt(200),
                 count);
@@ -107,7 +108,8 @@ public final class Preflight {
 
     private void report() {
         if (!findings.isEmpty()) {
-            throw Failure.invalid(String.join(" ", findings) + " Preflight found this, and nothing was changed.");
+            throw HandlerFailure.invalid(
+                    String.join(" ", findings) + " Preflight found this, and nothing was changed.");
         }
     }
 }

@@ -10,11 +10,11 @@ import software.amazon.awssdk.services.ecs.model.ServiceDeploymentBrief;
 import software.amazon.awssdk.services.ecs.model.StopServiceDeploymentRequest;
 import software.amazon.awssdk.services.ecs.model.StopServiceDeploymentStopType;
 import steady.ecs.provider.aws.Arns;
-import steady.ecs.provider.aws.Aws;
+import steady.ecs.provider.aws.AwsCalls;
 import steady.ecs.provider.aws.Page;
 
 /** The service deployment API, which knows a deployment by another name than the service does. */
-public record Deployments(Aws aws, ServiceRef service) {
+public record Deployments(AwsCalls aws, ServiceRef service) {
     /** The record of deployment ecs-svc/N is the one whose target revision ends in N. It can lag the deployment. */
     public Optional<String> arnOf(String deploymentId) {
         String revision = Arns.nameOf(deploymentId);

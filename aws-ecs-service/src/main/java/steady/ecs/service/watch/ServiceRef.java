@@ -5,13 +5,13 @@ import software.amazon.awssdk.services.ecs.EcsClient;
 import software.amazon.awssdk.services.ecs.model.DescribeServicesRequest;
 import software.amazon.awssdk.services.ecs.model.Service;
 import software.amazon.awssdk.services.ecs.model.ServiceField;
-import steady.ecs.provider.aws.Aws;
+import steady.ecs.provider.aws.AwsCalls;
 import steady.ecs.provider.aws.AwsError;
 
 /** A service's address. Its name alone is not one: other clusters may have a service of that name. */
 public record ServiceRef(String cluster, String name) {
     /** The service in whatever state, deleted too, unless ECS has no record of it or of its cluster. */
-    public Optional<Service> describe(Aws aws) {
+    public Optional<Service> describe(AwsCalls aws) {
         DescribeServicesRequest request = DescribeServicesRequest.builder()
                 .cluster(cluster)
                 .services(name)
@@ -28,7 +28,7 @@ public record ServiceRef(String cluster, String name) {
         }
     }
 
-    public Optional<Service> findActive(Aws aws) {
+    public Optional<Service> findActive(AwsCalls aws) {
         return describe(aws).filter(ServiceRef::isActive);
     }
 

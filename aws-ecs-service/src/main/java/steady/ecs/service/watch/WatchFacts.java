@@ -1,13 +1,13 @@
 package steady.ecs.service.watch;
 
 import java.time.Instant;
-import steady.ecs.provider.handler.Timer;
-import steady.ecs.service.gate.Memory;
+import steady.ecs.provider.handler.CallbackTimer;
 import steady.ecs.service.gate.Rollout;
+import steady.ecs.service.gate.RolloutState;
 
 /** What a watch keeps in the callback context: the gate's memory, and where its look-ups left off. */
 public final class WatchFacts {
-    Memory memory;
+    RolloutState memory;
 
     /** Our deployment in the service deployment API, once found. */
     String recordArn;
@@ -19,11 +19,11 @@ public final class WatchFacts {
     Instant loggedTo;
 
     /** How long a failure has been held back for want of its cause. */
-    Timer seekingCause = new Timer();
+    CallbackTimer seekingCause = new CallbackTimer();
 
     public static WatchFacts of(Rollout rollout) {
         WatchFacts facts = new WatchFacts();
-        facts.memory = Memory.of(rollout);
+        facts.memory = RolloutState.of(rollout);
         return facts;
     }
 }

@@ -140,19 +140,19 @@ class GeneratedRolloutsTest {
     }
 
     private static List<Result> run(int firstSeed, String convergence, Function<Random, Plot> plots) {
-        Tuning tuning = tuning(convergence);
+        ConvergenceSettings tuning = tuning(convergence);
         return IntStream.range(firstSeed, firstSeed + ROLLOUTS)
                 .mapToObj(seed -> run(seed, tuning, plots))
                 .toList();
     }
 
-    private static Result run(int seed, Tuning tuning, Function<Random, Plot> plots) {
+    private static Result run(int seed, ConvergenceSettings tuning, Function<Random, Plot> plots) {
         Random random = new Random(seed * 0x9E3779B97F4A7C15L);
         int size = size(random);
         Plot plot = plots.apply(random);
         ModelRollout ecs = new ModelRollout(size, plot.capacityAt(), plot.story(), random);
         int scaleAt = random.nextInt(3) == 0 ? random.nextInt(400) : DAY;
-        Memory memory = Memory.of(Rollout.of(ecs.service(), ModelRollout.START, null, null));
+        RolloutState memory = RolloutState.of(Rollout.of(ecs.service(), ModelRollout.START, null, null));
         Verdict verdict;
         int history = 0;
         do {
@@ -174,7 +174,7 @@ class GeneratedRolloutsTest {
         return (int) Math.pow(501, Math.pow(random.nextDouble(), 1.5));
     }
 
-    private static Tuning tuning(String convergence) {
-        return Tuning.of(Json.literal("{Convergence: " + convergence + "}"), Json.object());
+    private static ConvergenceSettings tuning(String convergence) {
+        return ConvergenceSettings.of(Json.literal("{Convergence: " + convergence + "}"), Json.object());
     }
 }

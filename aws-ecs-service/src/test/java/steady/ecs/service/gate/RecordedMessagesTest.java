@@ -87,7 +87,7 @@ class RecordedMessagesTest {
     private static Optional<Cause> causeOf(JsonNode message, String text) {
         String where = message.get("where").asText();
         if (where.equals("service.event")) {
-            return Events.findingOf(text, NOW).map(Finding::cause);
+            return ServiceEvents.findingOf(text, NOW).map(Finding::cause);
         }
         if (where.equals("deployment.rolloutStateReason")) {
             return Optional.of(Cause.of(text)).filter(cause -> cause.kind() == Cause.Kind.ECS_VERDICT);
@@ -108,6 +108,6 @@ class RecordedMessagesTest {
                         .reason(onContainer ? text : null)
                         .build())
                 .build();
-        return new Autopsy(Optional.empty()).of(task).map(Stop::cause);
+        return new StopClassifier(Optional.empty()).of(task).map(StoppedTask::cause);
     }
 }

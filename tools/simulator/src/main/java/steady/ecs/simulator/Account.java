@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
-import steady.ecs.simulator.engine.Surroundings;
+import steady.ecs.simulator.engine.ExternalResources;
 import steady.ecs.simulator.engine.World;
 import steady.ecs.simulator.gateway.Gateway;
 import steady.ecs.simulator.history.Call;
@@ -17,13 +17,13 @@ import steady.ecs.simulator.history.Exchange;
 import steady.ecs.simulator.history.RolloutRecord;
 import steady.ecs.simulator.history.TaskRecord;
 import steady.ecs.simulator.neighbours.Sts;
+import steady.ecs.simulator.scenario.ApiFaults;
 import steady.ecs.simulator.scenario.Behaviour;
-import steady.ecs.simulator.scenario.Fate;
 import steady.ecs.simulator.scenario.Fault;
 import steady.ecs.simulator.scenario.FaultBehaviours;
 import steady.ecs.simulator.scenario.InstanceType;
 import steady.ecs.simulator.scenario.Propagation;
-import steady.ecs.simulator.scenario.Weather;
+import steady.ecs.simulator.scenario.TaskOutcome;
 import steady.ecs.simulator.support.ApiException;
 import steady.ecs.simulator.support.Arns;
 import steady.ecs.simulator.support.Json;
@@ -155,7 +155,7 @@ public final class Account implements Timeline {
 
     /** Takes away the revision's fault or behaviour. */
     public void heal(String taskDefinition) {
-        behave(taskDefinition, launch -> Fate.runs());
+        behave(taskDefinition, launch -> TaskOutcome.runs());
     }
 
     public synchronized void setAlarm(String name, boolean inAlarm) {
@@ -164,17 +164,17 @@ public final class Account implements Timeline {
 
     /** Makes the Lambda hook with this target ARN fail. */
     public synchronized void failHook(String targetArn) {
-        world.surroundings().setHook(targetArn, Surroundings.HookReply.FAILED);
+        world.surroundings().setHook(targetArn, ExternalResources.HookReply.FAILED);
     }
 
     /** Makes the Lambda hook answer IN_PROGRESS until it is released. */
     public synchronized void pauseHook(String targetArn) {
-        world.surroundings().setHook(targetArn, Surroundings.HookReply.IN_PROGRESS);
+        world.surroundings().setHook(targetArn, ExternalResources.HookReply.IN_PROGRESS);
     }
 
     /** Lets the Lambda hook succeed. A PAUSE hook is released by ContinueServiceDeployment. */
     public synchronized void releaseHook(String targetArn) {
-        world.surroundings().setHook(targetArn, Surroundings.HookReply.SUCCEEDED);
+        world.surroundings().setHook(targetArn, ExternalResources.HookReply.SUCCEEDED);
     }
 
     /** How long a load balancer drains a task. The default is 300 s. */
@@ -188,7 +188,7 @@ public final class Account implements Timeline {
      * Takes what a template only refers to as existing: clusters, capacity providers, ECR images, task definitions and
      * container instances.
      */
-    public synchronized void assumeSurroundings() {
+    public synchronized void assumeExternalResources() {
         world.surroundings().assume();
     }
 
@@ -288,8 +288,8 @@ public final class Account implements Timeline {
 
     // A bad day
 
-    public synchronized void setWeather(Weather weather) {
-        gateway.troubles().setWeather(weather);
+    public synchronized void setApiFaults(ApiFaults weather) {
+        gateway.troubles().setApiFaults(weather);
     }
 
     /** Gives this error for a time that starts with the first call it affects. */
@@ -303,13 +303,13 @@ public final class Account implements Timeline {
     }
 
     /** Brings this trouble on the next calls of an operation, whatever the weather. */
-    public synchronized void troubleNext(String operation, int times, Weather.Trouble trouble) {
-        gateway.troubles().troubleNext(operation, times, trouble);
+    public synchronized void injectNext(String operation, int times, ApiFaults.Kind trouble) {
+        gateway.troubles().injectNext(operation, times, trouble);
     }
 
     /** Lets the next call of an operation take effect, and closes the connection in place of replying. */
     public void loseNextReply(String operation) {
-        troubleNext(operation, 1, Weather.Trouble.LOST_REPLY);
+        injectNext(operation, 1, ApiFaults.Kind.LOST_REPLY);
     }
 
     Recipient recipient() {

@@ -18,8 +18,8 @@ import software.amazon.awssdk.services.ecs.model.HealthStatus;
 import software.amazon.awssdk.services.ecs.model.Task;
 import software.amazon.awssdk.services.ecs.model.TaskStopCode;
 import steady.ecs.simulator.history.TaskRecord;
-import steady.ecs.simulator.scenario.Fate;
 import steady.ecs.simulator.scenario.Fault;
+import steady.ecs.simulator.scenario.TaskOutcome;
 
 class FaultTest extends SimulatorTestBase {
     private static final int TWO_HOURS = 7200;
@@ -165,7 +165,7 @@ class FaultTest extends SimulatorTestBase {
 
     @Test
     void anExitBeforeRunningHasACodeButNoStartAndCountsAsAFailedTask() {
-        account.behave(v1, launch -> Fate.exitsBeforeRunning(127));
+        account.behave(v1, launch -> TaskOutcome.exitsBeforeRunning(127));
         create("desiredCount: 1");
         pass(45);
         Task task = describeTasks(DesiredStatus.STOPPED).get(0);
@@ -177,7 +177,7 @@ class FaultTest extends SimulatorTestBase {
 
     @Test
     void aTaskThatWillNotDrainKeepsItsServiceDraining() {
-        account.behave(v1, launch -> Fate.runs().drainingFor(Duration.ofDays(2)));
+        account.behave(v1, launch -> TaskOutcome.runs().drainingFor(Duration.ofDays(2)));
         createSteady("");
         delete();
         account.advance(Duration.ofDays(1));

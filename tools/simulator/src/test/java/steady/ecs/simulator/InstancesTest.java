@@ -150,7 +150,7 @@ class InstancesTest extends SimulatorTestBase {
     @Test
     void assumedSurroundingsComeWithAServiceAndLeaveAfterIt() {
         ecs.deleteCluster(request -> request.cluster("shop"));
-        account.assumeSurroundings();
+        account.assumeExternalResources();
 
         assertThat(ecs.describeServices(request -> request.cluster("shop").services("web"))
                         .failures())

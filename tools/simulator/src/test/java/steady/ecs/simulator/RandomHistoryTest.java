@@ -9,8 +9,8 @@ import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import steady.ecs.simulator.scenario.Fault;
-import steady.ecs.simulator.support.Dice;
 import steady.ecs.simulator.support.Json;
+import steady.ecs.simulator.support.SeededRandom;
 
 /** Whatever happened before, a sound deployment converges and a delete leaves nothing. */
 class RandomHistoryTest extends SimulatorTestBase {
@@ -35,8 +35,8 @@ class RandomHistoryTest extends SimulatorTestBase {
     void everyHistoryCanBeRepairedAndDeleted() {
         for (int seed = 0; seed < 300; seed++) {
             Account world = server.newAccount(seed);
-            Random random = new Dice(seed).fork();
-            world.assumeSurroundings();
+            Random random = new SeededRandom(seed).fork();
+            world.assumeExternalResources();
             world.call(
                     "CreateService",
                     json("cluster: 'shop', serviceName: 'web', desiredCount: 3, launchType: 'FARGATE', " + NETWORK

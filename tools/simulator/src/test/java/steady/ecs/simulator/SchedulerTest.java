@@ -20,8 +20,8 @@ import software.amazon.awssdk.services.ecs.model.Failure;
 import software.amazon.awssdk.services.ecs.model.HealthStatus;
 import software.amazon.awssdk.services.ecs.model.Task;
 import steady.ecs.simulator.history.TaskRecord;
-import steady.ecs.simulator.scenario.Fate;
 import steady.ecs.simulator.scenario.Fault;
+import steady.ecs.simulator.scenario.TaskOutcome;
 
 class SchedulerTest extends SimulatorTestBase {
     private long count(Predicate<TaskRecord> filter) {
@@ -119,7 +119,7 @@ class SchedulerTest extends SimulatorTestBase {
 
     @Test
     void aServiceIsInactiveBeforeItsTasksStopAndTheyAreForgottenAnHourLater() {
-        account.behave(v1, launch -> Fate.runs().stoppingFor(Duration.ofSeconds(100)));
+        account.behave(v1, launch -> TaskOutcome.runs().stoppingFor(Duration.ofSeconds(100)));
         createSteady("");
         String task = running().get(0).arn();
         delete();
@@ -138,7 +138,7 @@ class SchedulerTest extends SimulatorTestBase {
 
     @Test
     void aStragglerRunsOnUntilSomeoneStopsIt() {
-        account.behave(v1, launch -> Fate.runs().with(Fate.Quirk.OUTLIVES_ITS_SERVICE));
+        account.behave(v1, launch -> TaskOutcome.runs().with(TaskOutcome.Quirk.OUTLIVES_ITS_SERVICE));
         createSteady("desiredCount: 1");
         delete();
         pass(600);
@@ -197,8 +197,8 @@ class SchedulerTest extends SimulatorTestBase {
         account.behave(
                 v1,
                 launch -> launch.ordinal() == 0
-                        ? Fate.turnsUnhealthy(Fate.Check.CONTAINER, Duration.ofMinutes(5))
-                        : Fate.runs());
+                        ? TaskOutcome.turnsUnhealthy(TaskOutcome.Check.CONTAINER, Duration.ofMinutes(5))
+                        : TaskOutcome.runs());
         createSteady("desiredCount: 1");
         await(() -> account.tasks().size() == 2);
 
@@ -229,7 +229,7 @@ class SchedulerTest extends SimulatorTestBase {
 
     @Test
     void aSidecarExitsWithoutStoppingItsTask() {
-        account.behave(v1, launch -> Fate.sidecarExits(3, Duration.ofSeconds(5)));
+        account.behave(v1, launch -> TaskOutcome.sidecarExits(3, Duration.ofSeconds(5)));
         createSteady("desiredCount: 1");
 
         assertThat(describeTasks(DesiredStatus.RUNNING).get(0).containers())
@@ -257,7 +257,7 @@ class SchedulerTest extends SimulatorTestBase {
 
     private List<TaskRecord> history(long seed) {
         Account other = server.newAccount(seed);
-        other.assumeSurroundings();
+        other.assumeExternalResources();
         other.inject(Fault.CRASH_LOOP, "web:1");
         other.call("CreateService", json("serviceName: 'web', taskDefinition: 'web:1', desiredCount: 3"));
         other.advance(Duration.ofMinutes(5));

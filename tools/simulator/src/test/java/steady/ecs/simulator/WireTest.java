@@ -23,8 +23,8 @@ import software.amazon.awssdk.services.ecs.EcsClient;
 import software.amazon.awssdk.services.ecs.model.ServiceNotFoundException;
 import software.amazon.awssdk.services.sts.StsClient;
 import steady.ecs.simulator.history.Call;
-import steady.ecs.simulator.scenario.Fate;
 import steady.ecs.simulator.scenario.Fault;
+import steady.ecs.simulator.scenario.TaskOutcome;
 
 class WireTest extends SimulatorTestBase {
     private static final String IMAGE = "123456789012.dkr.ecr.us-east-1.amazonaws.com/shop:v1";
@@ -120,7 +120,7 @@ class WireTest extends SimulatorTestBase {
 
     @Test
     void logsHoldWhatCrashedContainersAndHandlersWrote() {
-        account.behave(v1, launch -> Fate.exits(1, Duration.ofSeconds(1)).logging("one", "two", "three"));
+        account.behave(v1, launch -> TaskOutcome.exits(1, Duration.ofSeconds(1)).logging("one", "two", "three"));
         create("");
         pass(60);
         String stream = "ecs/app/" + account.tasks().get(0).id();

@@ -15,7 +15,7 @@ public final class CapacityProviders {
     }
 
     /** Describes those of the providers that run on instances, without a call if there are none. */
-    public static List<CapacityProvider> describeInstanceBacked(Aws aws, Collection<String> providers) {
+    public static List<CapacityProvider> describeInstanceBacked(AwsCalls aws, Collection<String> providers) {
         List<String> names = providers.stream().filter(name -> !isFargate(name)).toList();
         if (names.isEmpty()) {
             return List.of();

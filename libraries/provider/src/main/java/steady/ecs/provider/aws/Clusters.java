@@ -12,7 +12,7 @@ import software.amazon.awssdk.services.ecs.model.ListServicesRequest;
 import software.amazon.awssdk.services.ecs.model.ListServicesResponse;
 
 /** Reading clusters, which both types do. */
-public record Clusters(Aws aws) {
+public record Clusters(AwsCalls aws) {
     /** The cluster with everything that ECS can tell of it, unless it is missing or deleted. */
     public Optional<Cluster> find(String nameOrArn) {
         DescribeClustersRequest request = DescribeClustersRequest.builder()

@@ -10,7 +10,7 @@ import software.amazon.awssdk.services.ecs.model.StopTaskRequest;
 import software.amazon.awssdk.services.ecs.model.Task;
 
 /** The tasks of one cluster. */
-public record Tasks(Aws aws, String cluster) {
+public record Tasks(AwsCalls aws, String cluster) {
     private static final String STOP_REASON = "CloudFormation stack deletion";
 
     /** StopTask takes one task, so an invocation stops this many and leaves the rest to the next. */

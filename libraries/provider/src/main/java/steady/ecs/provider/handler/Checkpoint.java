@@ -13,10 +13,10 @@ final class Checkpoint {
 
     int version;
     String phase;
-    Timer elapsed = new Timer();
+    CallbackTimer elapsed = new CallbackTimer();
 
     /** How long each rule of the error table has been retried, since the last step that got through. */
-    Map<String, Timer> retries = new TreeMap<>();
+    Map<String, CallbackTimer> retries = new TreeMap<>();
 
     /** The handler's own facts. */
     JsonNode facts;

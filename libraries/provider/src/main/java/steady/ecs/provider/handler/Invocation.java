@@ -7,19 +7,19 @@ import software.amazon.cloudformation.Action;
 import software.amazon.cloudformation.proxy.HandlerRequest;
 import software.amazon.cloudformation.proxy.Logger;
 import steady.ecs.provider.aws.Arns;
-import steady.ecs.provider.aws.Aws;
+import steady.ecs.provider.aws.AwsCalls;
 import steady.ecs.provider.properties.Json;
 
 /** One call from CloudFormation: what it asked for, and the means to answer. */
 public final class Invocation {
     private final HandlerRequest<?, Object, ?> request;
-    private final Aws aws;
+    private final AwsCalls aws;
     private final Logger logger;
     private final ObjectNode model;
     private final ObjectNode previous;
     private boolean owned;
 
-    Invocation(HandlerRequest<?, Object, ?> request, Aws aws, Logger logger) {
+    Invocation(HandlerRequest<?, Object, ?> request, AwsCalls aws, Logger logger) {
         this.request = request;
         this.aws = aws;
         this.logger = logger;
@@ -28,7 +28,7 @@ public final class Invocation {
         this.owned = action() == Action.UPDATE || action() == Action.DELETE || !isFirst();
     }
 
-    public Aws aws() {
+    public AwsCalls aws() {
         return aws;
     }
 

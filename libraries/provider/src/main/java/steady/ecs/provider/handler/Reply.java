@@ -3,7 +3,7 @@ package steady.ecs.provider.handler;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 
-/** What an invocation answers, unless it throws a {@link Failure}. */
+/** What an invocation answers, unless it throws a {@link HandlerFailure}. */
 public sealed interface Reply {
     /** The resource, which is null after a delete. */
     record Success(ObjectNode model) implements Reply {}

@@ -23,7 +23,7 @@ import software.amazon.cloudformation.proxy.HandlerRequest;
 import software.amazon.cloudformation.proxy.OperationStatus;
 import software.amazon.cloudformation.proxy.ProgressEvent;
 import software.amazon.cloudformation.proxy.ResourceHandlerRequest;
-import steady.ecs.provider.aws.Aws;
+import steady.ecs.provider.aws.AwsCalls;
 import steady.ecs.provider.aws.AwsError;
 import steady.ecs.provider.aws.Clients;
 import steady.ecs.provider.aws.ErrorTable;
@@ -89,11 +89,11 @@ public abstract class ResourceEntryPoint<M, C> extends LambdaWrapper<M, Object, 
                     "The type was registered without an execution role.");
         }
         Duration budget = action == Action.READ || action == Action.LIST ? READ_BUDGET : WRITE_BUDGET;
-        Aws aws = new Aws(proxy, clients, whole.getRegion(), secretsOf(whole), budget, loggerProxy);
+        AwsCalls aws = new AwsCalls(proxy, clients, whole.getRegion(), secretsOf(whole), budget, loggerProxy);
         Invocation invocation = new Invocation(whole, aws, loggerProxy);
         try {
             return eventFor(handle(action, invocation), invocation);
-        } catch (Failure failure) {
+        } catch (HandlerFailure failure) {
             return failed(invocation, failure.code(), failure.getMessage());
         } catch (AwsError error) {
             ErrorTable.Rule rule = ErrorTable.ruleFor(error);

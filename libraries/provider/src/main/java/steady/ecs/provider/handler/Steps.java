@@ -98,7 +98,7 @@ public final class Steps<F> {
 
     private Reply retry(Checkpoint checkpoint, F facts, AwsError error) {
         ErrorTable.Rule rule = ErrorTable.ruleFor(error);
-        Timer retried = checkpoint.retries.computeIfAbsent(rule.name(), name -> new Timer());
+        CallbackTimer retried = checkpoint.retries.computeIfAbsent(rule.name(), name -> new CallbackTimer());
         // A first IN_PROGRESS reply would hand over the identifier before the name is known to be free.
         if ((!invocation.isOwned() && invocation.isFirst()) || retried.hasPassed(rule.retryFor(), invocation.aws())) {
             throw error;
@@ -109,7 +109,7 @@ public final class Steps<F> {
     private Reply callBack(Checkpoint checkpoint, F facts, String message, Function<Delays, Integer> delay) {
         Duration elapsed = checkpoint.elapsed.tick(invocation.aws());
         if (elapsed.compareTo(timeout.minus(MARGIN)) >= 0) {
-            throw Failure.notStabilized("Not finished after " + Text.duration(elapsed)
+            throw HandlerFailure.notStabilized("Not finished after " + Text.duration(elapsed)
                     + ", close to CloudFormation's time limit: " + message);
         }
         checkpoint.facts = Json.treeOf(facts);
@@ -125,8 +125,8 @@ public final class Steps<F> {
         }
     }
 
-    private static Failure unreadable(String why) {
-        return new Failure(
+    private static HandlerFailure unreadable(String why) {
+        return new HandlerFailure(
                 HandlerErrorCode.InternalFailure,
                 "Cannot resume from the callback context: " + why + ". Another release of this type may have written"
                         + " it. Try the stack operation again.");

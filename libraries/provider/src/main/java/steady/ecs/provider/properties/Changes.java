@@ -23,7 +23,7 @@ public final class Changes {
         boolean edited = property.isDeclaredIn(previous)
                 ? !property.isSameIn(previous, desired)
                 : property.isDeclaredIn(desired);
-        boolean isNew = Spelling.isBlank(Json.at(previous, property.path()));
+        boolean isNew = PropertyNormaliser.isBlank(Json.at(previous, property.path()));
         return edited && !(isNew && property.isSameIn(desired, live));
     }
 

@@ -24,7 +24,7 @@ public record Property(String path, JsonNode reset) {
     /** Its value in these properties, or its reset value if they lack it or leave it empty. */
     public JsonNode valueIn(JsonNode properties) {
         JsonNode value = Json.at(properties, path);
-        return Spelling.isBlank(value) ? reset : value;
+        return PropertyNormaliser.isBlank(value) ? reset : value;
     }
 
     /** Whether two templates mean the same by it. */
@@ -34,11 +34,11 @@ public record Property(String path, JsonNode reset) {
 
     /** Whether ECS has the value that a template means. */
     public boolean isLive(JsonNode template, JsonNode live) {
-        return Spelling.isLiveFormOf(name(), normalIn(template), normalIn(live));
+        return PropertyNormaliser.isLiveFormOf(name(), normalIn(template), normalIn(live));
     }
 
     private JsonNode normalIn(JsonNode properties) {
-        return Spelling.normalise(name(), valueIn(properties));
+        return PropertyNormaliser.normalise(name(), valueIn(properties));
     }
 
     private String name() {

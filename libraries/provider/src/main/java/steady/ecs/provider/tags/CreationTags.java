@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import software.amazon.awssdk.services.ecs.model.Tag;
-import steady.ecs.provider.handler.Failure;
+import steady.ecs.provider.handler.HandlerFailure;
 import steady.ecs.provider.handler.Invocation;
 
 /** The tags that a resource is created with: the user's, then as many of Steady's as fit. */
@@ -21,8 +21,8 @@ public final class CreationTags {
         if (tags.size() > UserTags.LIMIT) {
             throw noRoomFor(required);
         }
-        if (Bookkeeping.isEnabled(invocation) && !refused) {
-            Bookkeeping.stamp(invocation).entrySet().stream()
+        if (SteadyTags.isEnabled(invocation) && !refused) {
+            SteadyTags.stamp(invocation).entrySet().stream()
                     .limit(UserTags.LIMIT - tags.size())
                     .forEach(tag -> tags.put(tag.getKey(), tag.getValue()));
         }
@@ -30,15 +30,15 @@ public final class CreationTags {
 
     /** Whether a repeat of this create could recognise the resource by its tags. */
     public boolean markResource() {
-        return tags.containsKey(Bookkeeping.REQUEST);
+        return tags.containsKey(SteadyTags.REQUEST);
     }
 
     public List<Tag> toSdk() {
         return UserTags.toSdk(tags);
     }
 
-    static Failure noRoomFor(Map<String, String> required) {
-        return Failure.invalid("Tags: there is no room for " + String.join(", ", required.keySet())
+    static HandlerFailure noRoomFor(Map<String, String> required) {
+        return HandlerFailure.invalid("Tags: there is no room for " + String.join(", ", required.keySet())
                 + " within ECS's limit of " + UserTags.LIMIT + ". Remove one tag.");
     }
 }

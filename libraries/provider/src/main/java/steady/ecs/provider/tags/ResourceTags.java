@@ -13,14 +13,13 @@ import software.amazon.awssdk.services.ecs.model.Tag;
 import software.amazon.awssdk.services.ecs.model.TagResourceRequest;
 import software.amazon.awssdk.services.ecs.model.UntagResourceRequest;
 import steady.ecs.provider.aws.AwsError;
-import steady.ecs.provider.handler.Failure;
+import steady.ecs.provider.handler.HandlerFailure;
 import steady.ecs.provider.handler.Invocation;
 
 /** Changes the tags of an existing resource. Tags that others added are never touched. */
 public final class ResourceTags {
     /** Steady's optional tags, in the order in which they make room for the user's. */
-    private static final List<String> EXPENDABLE =
-            List.of(Bookkeeping.CONFIG_HASH, Bookkeeping.REQUEST, Bookkeeping.UNDO);
+    private static final List<String> EXPENDABLE = List.of(SteadyTags.CONFIG_HASH, SteadyTags.REQUEST, SteadyTags.UNDO);
 
     private final Invocation invocation;
     private final String arn;
@@ -45,7 +44,7 @@ public final class ResourceTags {
         desired.putAll(required);
 
         Set<String> remove = new TreeSet<>(previous.keySet());
-        remove.add(Bookkeeping.ON_DELETE);
+        remove.add(SteadyTags.ON_DELETE);
         remove.removeAll(desired.keySet());
         remove.removeIf(key -> !previous.containsKey(key) && !live.containsKey(key));
         // A read can be stale, so what the template changed is sent whatever the read says.
@@ -72,7 +71,7 @@ public final class ResourceTags {
 
     /** Writes as many of Steady's tags as fit, the earlier first. A failure is logged, and thrown only if it may pass. */
     public void note(Map<String, String> notes) {
-        if (!Bookkeeping.isEnabled(invocation)) {
+        if (!SteadyTags.isEnabled(invocation)) {
             return;
         }
         Map<String, String> fitting = new LinkedHashMap<>();
@@ -109,15 +108,15 @@ public final class ResourceTags {
     public void notePhase(String verb, List<String> ids) {
         List<String> unnoted = new ArrayList<>(ids);
         live.forEach((key, value) -> {
-            if (key.startsWith(Bookkeeping.PHASE) && value.startsWith(verb + "_")) {
+            if (key.startsWith(SteadyTags.PHASE) && value.startsWith(verb + "_")) {
                 unnoted.removeAll(List.of(value.split("_", -1)));
             }
         });
-        List<String> values = Bookkeeping.pack(verb, unnoted);
+        List<String> values = SteadyTags.pack(verb, unnoted);
         Map<String, String> phases = new LinkedHashMap<>();
         for (int number = 1; phases.size() < values.size(); number++) {
-            if (!live.containsKey(Bookkeeping.PHASE + number)) {
-                phases.put(Bookkeeping.PHASE + number, values.get(phases.size()));
+            if (!live.containsKey(SteadyTags.PHASE + number)) {
+                phases.put(SteadyTags.PHASE + number, values.get(phases.size()));
             }
         }
         noteOnce(phases);
@@ -129,12 +128,12 @@ public final class ResourceTags {
         after.addAll(desired);
         int excess = after.size() - UserTags.LIMIT;
         List<String> expendable = new ArrayList<>(
-                after.stream().filter(key -> key.startsWith(Bookkeeping.PHASE)).toList());
+                after.stream().filter(key -> key.startsWith(SteadyTags.PHASE)).toList());
         EXPENDABLE.stream().filter(after::contains).forEach(expendable::add);
         if (excess > expendable.size()) {
             throw excess - expendable.size() <= required.size()
                     ? CreationTags.noRoomFor(required)
-                    : Failure.invalid("Tags: with those that others added the resource would have "
+                    : HandlerFailure.invalid("Tags: with those that others added the resource would have "
                             + (after.size() - expendable.size()) + " tags, and ECS allows " + UserTags.LIMIT + ".");
         }
         return expendable.subList(0, Math.max(excess, 0));

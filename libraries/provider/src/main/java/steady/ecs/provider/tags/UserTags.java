@@ -9,7 +9,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import software.amazon.awssdk.services.ecs.model.Tag;
-import steady.ecs.provider.handler.Failure;
+import steady.ecs.provider.handler.HandlerFailure;
 import steady.ecs.provider.handler.Invocation;
 import steady.ecs.provider.properties.Json;
 
@@ -28,7 +28,7 @@ public final class UserTags {
         Map<String, String> tags = merge(invocation.stackTags(), invocation.model());
         tags.forEach(UserTags::check);
         if (tags.size() > LIMIT) {
-            throw Failure.invalid("Tags: the resource and its stack have " + tags.size()
+            throw HandlerFailure.invalid("Tags: the resource and its stack have " + tags.size()
                     + " tags between them, and ECS allows " + LIMIT + ".");
         }
         return tags;
@@ -54,7 +54,7 @@ public final class UserTags {
     public static ArrayNode visible(List<Tag> live) {
         ArrayNode tags = Json.array();
         toMap(live).forEach((key, value) -> {
-            if (!Bookkeeping.isOurs(key)) {
+            if (!SteadyTags.isOurs(key)) {
                 tags.addObject().put("Key", key).put("Value", value);
             }
         });
@@ -85,16 +85,16 @@ public final class UserTags {
 
     private static void check(String key, String value) {
         Optional<String> fault =
-                faultIn(key).or(() -> faultInText("the value of " + key, value, Bookkeeping.VALUE_LIMIT));
+                faultIn(key).or(() -> faultInText("the value of " + key, value, SteadyTags.VALUE_LIMIT));
         if (fault.isPresent()) {
-            throw Failure.invalid("Tags: " + fault.get());
+            throw HandlerFailure.invalid("Tags: " + fault.get());
         }
     }
 
     private static Optional<String> faultIn(String key) {
         if (key.isEmpty()) {
             return Optional.of("every tag needs a Key.");
-        } else if (Bookkeeping.isOurs(key)) {
+        } else if (SteadyTags.isOurs(key)) {
             return Optional.of("the key " + key + " is reserved. Steady keeps its own notes under steady:.");
         } else if (isSystem(key)) {
             return Optional.of("the key " + key + " is reserved. Only AWS writes tags under aws:.");

@@ -2,7 +2,7 @@ package steady.ecs.provider.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
-import static steady.ecs.provider.testing.Resource.succeeded;
+import static steady.ecs.provider.testing.ResourceDriver.succeeded;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
@@ -27,14 +27,14 @@ import steady.ecs.simulator.cloudformation.Reply;
 public abstract class PropertyContract {
     private static final int RANDOM_PAIRS = 25;
 
-    private final Specimen specimen;
+    private final PropertySamples samples;
     private final Schema schema;
 
     /** One resource in an account of its own. */
     private final class Trial implements AutoCloseable {
         final Account ecs = Handlers.ECS.newAccount(1);
-        final Resource resource = new Resource(specimen.handlers(), ecs);
-        final ObjectNode least = specimen.prepare(ecs);
+        final ResourceDriver resource = new ResourceDriver(samples.handlers(), ecs);
+        final ObjectNode least = samples.prepare(ecs);
         final List<ObjectNode> history = new ArrayList<>();
 
         /** Creates or updates, checks that there is no drift, and returns ECS's state. */
@@ -48,14 +48,14 @@ public abstract class PropertyContract {
                             .between(template, succeeded(resource.read()).model()))
                     .as("drift after %s", history)
                     .isEmpty();
-            return specimen.state(ecs);
+            return samples.state(ecs);
         }
 
         void assertIs(ObjectNode state, ObjectNode fresh) {
             Stream<String> differences = Stream.concat(state.propertyStream(), fresh.propertyStream())
                     .map(Map.Entry::getKey)
                     .distinct()
-                    .filter(field -> !specimen.exceptions(history).contains(field))
+                    .filter(field -> !samples.exceptions(history).contains(field))
                     .filter(field -> !state.path(field).equals(fresh.path(field)))
                     .map(field -> field + " is " + state.path(field) + ", not " + fresh.path(field));
             List<String> found = differences.toList();
@@ -68,18 +68,18 @@ public abstract class PropertyContract {
         }
     }
 
-    protected PropertyContract(Specimen specimen) {
-        this.specimen = specimen;
-        this.schema = specimen.schema();
+    protected PropertyContract(PropertySamples samples) {
+        this.samples = samples;
+        this.schema = samples.schema();
     }
 
     @Test
     void everyUpdatablePathHasOneRowInTheResetTable() {
         assertThat(updatable())
-                .allSatisfy(path -> assertThat(specimen.units().stream().filter(unit -> Schema.isUnder(path, unit)))
+                .allSatisfy(path -> assertThat(samples.units().stream().filter(unit -> Schema.isUnder(path, unit)))
                         .as(path)
                         .hasSize(1));
-        assertThat(schema.paths().keySet()).containsAll(specimen.units());
+        assertThat(schema.paths().keySet()).containsAll(samples.units());
     }
 
     @Test
@@ -87,21 +87,21 @@ public abstract class PropertyContract {
         String page = Files.readString(Path.of(System.getProperty("steady.root"), "docs", "differences.md"));
         String table = page.substring(page.indexOf("## Removing a property"));
 
-        assertThat(specimen.units())
+        assertThat(samples.units())
                 .allSatisfy(unit -> assertThat(table).contains(unit.substring(unit.lastIndexOf('.') + 1) + "`"));
     }
 
     @Test
     void everyUpdatablePathHasTwoSampleValues() {
         for (String path : updatable()) {
-            JsonNode first = Schema.at(specimen.first(), path);
-            JsonNode second = Schema.at(specimen.second(), path);
+            JsonNode first = Schema.at(samples.first(), path);
+            JsonNode second = Schema.at(samples.second(), path);
             assertThat(first.isMissingNode() || second.isMissingNode())
                     .as("%s lacks a sample", path)
                     .isFalse();
             assertThat(first.equals(second))
                     .as("%s has equal samples", path)
-                    .isEqualTo(specimen.constant().contains(path));
+                    .isEqualTo(samples.constant().contains(path));
         }
     }
 
@@ -112,16 +112,16 @@ public abstract class PropertyContract {
 
     @TestFactory
     Stream<DynamicTest> removesAsAWhole() {
-        return specimen.units().stream()
+        return samples.units().stream()
                 .map(unit -> dynamicTest(unit, () -> {
                     try (Trial trial = new Trial();
                             Trial fresh = new Trial()) {
                         ObjectNode set = withSample(trial.least, unit);
                         ObjectNode before = trial.apply(set);
-                        ObjectNode expected = fresh.apply(specimen.madeValid(fresh.least));
+                        ObjectNode expected = fresh.apply(samples.madeValid(fresh.least));
 
                         assertThat((Object) before).isNotEqualTo(expected);
-                        trial.assertIs(trial.apply(specimen.madeValid(trial.least)), expected);
+                        trial.assertIs(trial.apply(samples.madeValid(trial.least)), expected);
                     }
                 }));
     }
@@ -146,19 +146,19 @@ public abstract class PropertyContract {
     private void setChangeAndRemove(String path) {
         try (Trial trial = new Trial()) {
             ObjectNode set = withSample(trial.least, unitOf(path));
-            ObjectNode changed = specimen.madeValid(Schema.setting(set, path, Schema.at(specimen.second(), path)));
-            ObjectNode without = specimen.madeValid(without(set, path));
+            ObjectNode changed = samples.madeValid(Schema.setting(set, path, Schema.at(samples.second(), path)));
+            ObjectNode without = samples.madeValid(without(set, path));
 
             ObjectNode before = trial.apply(without);
-            assertHolds(trial.apply(set), specimen.first(), path);
-            assertHolds(trial.apply(changed), specimen.second(), path);
+            assertHolds(trial.apply(set), samples.first(), path);
+            assertHolds(trial.apply(changed), samples.second(), path);
             trial.apply(set);
             trial.assertIs(trial.apply(without), before);
         }
     }
 
     private static void assertHolds(JsonNode state, JsonNode sample, String path) {
-        JsonNode live = Schema.at(state, Wire.pathOf(path));
+        JsonNode live = Schema.at(state, EcsJson.pathOf(path));
         JsonNode declared = Schema.at(sample, path);
         if (declared.isArray()) {
             assertThat(live).as(path).containsExactlyInAnyOrderElementsOf(declared);
@@ -168,7 +168,7 @@ public abstract class PropertyContract {
     }
 
     private ObjectNode withSample(ObjectNode least, String unit) {
-        return specimen.madeValid(Schema.setting(least, unit, Schema.at(specimen.first(), unit)));
+        return samples.madeValid(Schema.setting(least, unit, Schema.at(samples.first(), unit)));
     }
 
     /** Removes a path, or the nearest thing around it that can go. */
@@ -183,9 +183,9 @@ public abstract class PropertyContract {
     /** About half of the properties, their values a mix of the two samples, some of their members left out. */
     private ObjectNode randomTemplate(ObjectNode least, SplittableRandom random) {
         ObjectNode template = least;
-        for (String unit : specimen.units()) {
+        for (String unit : samples.units()) {
             if (random.nextBoolean()) {
-                template = Schema.setting(template, unit, Schema.at(specimen.first(), unit));
+                template = Schema.setting(template, unit, Schema.at(samples.first(), unit));
                 for (String path : updatable().stream()
                         .filter(leaf -> Schema.isUnder(leaf, unit))
                         .toList()) {
@@ -193,22 +193,22 @@ public abstract class PropertyContract {
                 }
             }
         }
-        return specimen.madeValid(template);
+        return samples.madeValid(template);
     }
 
     private ObjectNode varied(ObjectNode template, String path, SplittableRandom random) {
         if (random.nextBoolean()) {
-            return Schema.setting(template, path, Schema.at(specimen.second(), path));
+            return Schema.setting(template, path, Schema.at(samples.second(), path));
         }
         return isOptional(path) && random.nextBoolean() ? without(template, path) : template;
     }
 
     private boolean isOptional(String path) {
-        return !schema.isRequired(path) && !specimen.needed().contains(path);
+        return !schema.isRequired(path) && !samples.needed().contains(path);
     }
 
     private String unitOf(String path) {
-        return specimen.units().stream()
+        return samples.units().stream()
                 .filter(unit -> Schema.isUnder(path, unit))
                 .findFirst()
                 .orElseThrow();
@@ -218,7 +218,7 @@ public abstract class PropertyContract {
         List<String> fixed = Stream.of(
                         schema.listed("createOnlyProperties"),
                         schema.listed("readOnlyProperties"),
-                        specimen.testedApart())
+                        samples.testedApart())
                 .flatMap(Collection::stream)
                 .toList();
         return schema.leaves().stream()

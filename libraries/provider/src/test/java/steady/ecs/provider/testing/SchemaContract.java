@@ -3,8 +3,8 @@ package steady.ecs.provider.testing;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
-import static steady.ecs.provider.testing.Resource.failed;
-import static steady.ecs.provider.testing.Resource.succeeded;
+import static steady.ecs.provider.testing.ResourceDriver.failed;
+import static steady.ecs.provider.testing.ResourceDriver.succeeded;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -130,9 +130,9 @@ public abstract class SchemaContract {
     private void createReadAndDelete(ObjectNode properties, boolean asStrings) {
         Account ecs = Handlers.ECS.newAccount(1);
         try {
-            ecs.assumeSurroundings();
+            ecs.assumeExternalResources();
             ecs.setDeregistrationDelay(Duration.ofSeconds(10));
-            Resource resource = new Resource(handlers, ecs);
+            ResourceDriver resource = new ResourceDriver(handlers, ecs);
             Request request = Request.create(handlers.type().name(), properties)
                     .withCredentials(Credentials.of(ecs.accessKeyId()));
             Reply created = resource.start(asStrings ? request.withScalarsAsStrings() : request)

@@ -22,7 +22,7 @@ import java.util.function.Supplier;
 import steady.ecs.provider.properties.Json;
 import steady.ecs.simulator.Account;
 import steady.ecs.simulator.cloudformation.Reply;
-import steady.ecs.simulator.scenario.Weather;
+import steady.ecs.simulator.scenario.ApiFaults;
 
 /**
  * Proves that this release resumes the callback contexts of earlier ones.
@@ -38,14 +38,14 @@ public record StoredContexts(Handlers handlers, Supplier<Account> accounts) {
      * @param story runs operations on a resource; the contexts of the last one are kept
      * @param outcome what must be true of the account once that operation has succeeded
      */
-    public void check(String name, BiConsumer<Resource, Account> story, Consumer<Account> outcome) {
+    public void check(String name, BiConsumer<ResourceDriver, Account> story, Consumer<Account> outcome) {
         ObjectNode today = record(story);
         JsonNode stored = load(FOLDER.resolve(name + ".json"), today);
         assertThat(stored.get("phases")).isNotEmpty();
         stored.get("phases").forEachEntry((phase, moment) -> {
             Account account = accounts.get();
             replay(stored.get("writes"), moment, account);
-            Resource.succeeded(resume(moment.get("invocation").deepCopy(), account));
+            ResourceDriver.succeeded(resume(moment.get("invocation").deepCopy(), account));
             outcome.accept(account);
             Handlers.ECS.remove(account);
             // Binding is lenient, so a renamed field would be dropped without a sound.
@@ -64,7 +64,7 @@ public record StoredContexts(Handlers handlers, Supplier<Account> accounts) {
         assertThat(requests).isNotEmpty();
         for (JsonNode request : requests) {
             Account account = accounts.get();
-            account.setWeather(Weather.calm().with(Weather.Trouble.THROTTLE, 1));
+            account.setApiFaults(ApiFaults.none().with(ApiFaults.Kind.THROTTLE, 1));
             Reply reply = invoke(request.deepCopy(), account);
             Handlers.ECS.remove(account);
             assertThat(reply.message()).startsWith("Retrying");
@@ -73,9 +73,9 @@ public record StoredContexts(Handlers handlers, Supplier<Account> accounts) {
         }
     }
 
-    private ObjectNode record(BiConsumer<Resource, Account> story) {
+    private ObjectNode record(BiConsumer<ResourceDriver, Account> story) {
         Account account = accounts.get();
-        Resource resource = new Resource(handlers, account);
+        ResourceDriver resource = new ResourceDriver(handlers, account);
         Map<String, JsonNode> phases = new TreeMap<>();
         resource.listen(request -> {
             ObjectNode invocation = (ObjectNode)

@@ -1,10 +1,10 @@
 package steady.ecs.provider.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static steady.ecs.provider.testing.Resource.failed;
-import static steady.ecs.provider.testing.Resource.props;
-import static steady.ecs.provider.testing.Resource.succeeded;
-import static steady.ecs.provider.testing.Resource.with;
+import static steady.ecs.provider.testing.ResourceDriver.failed;
+import static steady.ecs.provider.testing.ResourceDriver.props;
+import static steady.ecs.provider.testing.ResourceDriver.succeeded;
+import static steady.ecs.provider.testing.ResourceDriver.with;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -24,17 +24,17 @@ public abstract class TagContract {
     private static final String REQUEST = "steady:request";
     private static final String HASH = "steady:config-hash";
 
-    private final Specimen specimen;
+    private final PropertySamples samples;
     private final Account ecs = Handlers.ECS.newAccount(1);
-    private final Resource resource;
+    private final ResourceDriver resource;
     private final ObjectNode least;
     private final String change;
 
     /** @param change a change of properties that is no change of tags */
-    protected TagContract(Specimen specimen, String change) {
-        this.specimen = specimen;
-        this.resource = new Resource(specimen.handlers(), ecs);
-        this.least = specimen.prepare(ecs);
+    protected TagContract(PropertySamples samples, String change) {
+        this.samples = samples;
+        this.resource = new ResourceDriver(samples.handlers(), ecs);
+        this.least = samples.prepare(ecs);
         this.change = change;
     }
 
@@ -64,7 +64,7 @@ public abstract class TagContract {
 
         succeeded(resource.update(tagged(Map.of("a", "9"))));
 
-        assertThat(Wire.writes(ecs)).containsOnly("TagResource", "UntagResource");
+        assertThat(EcsJson.writes(ecs)).containsOnly("TagResource", "UntagResource");
         assertThat(users()).isEqualTo(Map.of("a", "9"));
         assertThat(live()).containsEntry(HASH, hash);
     }
@@ -139,14 +139,14 @@ public abstract class TagContract {
         resource.stackTags(Map.of("cost", "42"));
         assertThat(failed(resource.create(tagged(many("a", 50))), "InvalidRequest"))
                 .contains("51 tags");
-        assertThat(Wire.writes(ecs)).isEmpty();
+        assertThat(EcsJson.writes(ecs)).isEmpty();
 
         succeeded(resource.create(least));
         tagAsSomeoneElse("scanner");
         ecs.clearCalls();
         assertThat(failed(resource.update(with(tagged(many("a", 49)), change)), "InvalidRequest"))
                 .contains("others added", "51 tags");
-        assertThat(Wire.writes(ecs)).isEmpty();
+        assertThat(EcsJson.writes(ecs)).isEmpty();
     }
 
     @ParameterizedTest
@@ -166,7 +166,7 @@ public abstract class TagContract {
 
         assertThat(failed(resource.update(with(with(least, change), "{Tags: [" + tag + "]}")), "InvalidRequest"))
                 .contains(cause);
-        assertThat(Wire.writes(ecs)).isEmpty();
+        assertThat(EcsJson.writes(ecs)).isEmpty();
 
         succeeded(resource.rollBack());
         assertThat(live()).containsOnlyKeys("a", REQUEST, HASH);
@@ -225,13 +225,13 @@ public abstract class TagContract {
 
     private void goThroughALifeCycle() {
         succeeded(resource.create(tagged(Map.of("a", "1"))));
-        ObjectNode created = specimen.state(ecs);
+        ObjectNode created = samples.state(ecs);
 
         succeeded(resource.update(with(tagged(Map.of("b", "2")), change)));
         assertThat(live()).isEqualTo(Map.of("b", "2"));
 
         succeeded(resource.rollBack());
-        assertThat((Object) specimen.state(ecs)).isEqualTo(created);
+        assertThat((Object) samples.state(ecs)).isEqualTo(created);
         succeeded(resource.delete());
     }
 
@@ -251,12 +251,12 @@ public abstract class TagContract {
     }
 
     private String arn() {
-        JsonNode described = specimen.describe(ecs);
+        JsonNode described = samples.describe(ecs);
         return described.path("serviceArn").asText(described.path("clusterArn").asText());
     }
 
     private Map<String, String> live() {
-        return Wire.tagsOf(specimen.describe(ecs));
+        return EcsJson.tagsOf(samples.describe(ecs));
     }
 
     private Map<String, String> users() {

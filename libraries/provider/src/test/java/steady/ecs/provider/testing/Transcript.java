@@ -19,10 +19,10 @@ public final class Transcript {
     private static final int DIGEST_LENGTH = 8;
 
     private final Account account;
-    private final Resource resource;
+    private final ResourceDriver resource;
     private final StringBuilder text = new StringBuilder();
 
-    public Transcript(Account account, Resource resource) {
+    public Transcript(Account account, ResourceDriver resource) {
         this.account = account;
         this.resource = resource;
     }

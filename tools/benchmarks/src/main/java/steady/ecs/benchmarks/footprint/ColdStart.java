@@ -14,7 +14,7 @@ import steady.ecs.benchmarks.lab.Benchmark;
 import steady.ecs.benchmarks.lab.Report;
 import steady.ecs.cli.lambda.PrivateTempFolder;
 import steady.ecs.cli.support.Installation;
-import steady.ecs.cli.support.Kind;
+import steady.ecs.cli.support.ResourceKind;
 import steady.ecs.simulator.Account;
 import steady.ecs.simulator.EmbeddedEcs;
 import steady.ecs.simulator.cloudformation.Credentials;
@@ -60,14 +60,15 @@ public record ColdStart(Installation installation, StockScaffold stock) implemen
     public void run(Report report) throws IOException, InterruptedException {
         try (EmbeddedEcs ecs = EmbeddedEcs.start();
                 UnpackedJar stockCode = UnpackedJar.of(stock.jar());
-                UnpackedJar steadyCode = UnpackedJar.of(installation.jar(Kind.CLUSTER))) {
+                UnpackedJar steadyCode = UnpackedJar.of(installation.jar(ResourceKind.CLUSTER))) {
             Function baseline = new Function("stock", stockCode, StockScaffold.ENTRY_POINT, ecs.endpoint());
-            Function steady = new Function("steady", steadyCode, installation.entryPoint(Kind.CLUSTER), ecs.endpoint());
+            Function steady =
+                    new Function("steady", steadyCode, installation.entryPoint(ResourceKind.CLUSTER), ecs.endpoint());
             Account account = ecs.newAccount();
             account.call("CreateCluster", "{\"clusterName\": \"shop\"}");
             Credentials credentials = Credentials.of(account.accessKeyId());
             Request read = Request.read(
-                            Kind.CLUSTER.typeName(),
+                            ResourceKind.CLUSTER.typeName(),
                             JsonNodeFactory.instance.objectNode().put("ClusterName", "shop"))
                     .withCredentials(credentials);
 

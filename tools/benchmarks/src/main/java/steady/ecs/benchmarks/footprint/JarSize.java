@@ -9,7 +9,7 @@ import java.util.zip.ZipFile;
 import steady.ecs.benchmarks.lab.Benchmark;
 import steady.ecs.benchmarks.lab.Report;
 import steady.ecs.cli.support.Installation;
-import steady.ecs.cli.support.Kind;
+import steady.ecs.cli.support.ResourceKind;
 
 /** How much Lambda must fetch before a handler can start. */
 public record JarSize(Installation installation, StockScaffold stock) implements Benchmark {
@@ -31,7 +31,7 @@ public record JarSize(Installation installation, StockScaffold stock) implements
         List<List<String>> rows = new ArrayList<>();
         rows.add(row("Stock scaffold", stock.jar()));
         long largest = 0;
-        for (Kind kind : Kind.values()) {
+        for (ResourceKind kind : ResourceKind.values()) {
             rows.add(row(kind.typeName(), installation.jar(kind)));
             largest = Math.max(largest, Files.size(installation.jar(kind)));
         }

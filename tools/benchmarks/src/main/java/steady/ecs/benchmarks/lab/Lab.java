@@ -4,7 +4,7 @@ import java.net.URI;
 import java.util.function.Consumer;
 import steady.ecs.cli.lambda.ShippedHandlers;
 import steady.ecs.cli.support.Installation;
-import steady.ecs.cli.support.Kind;
+import steady.ecs.cli.support.ResourceKind;
 import steady.ecs.simulator.EmbeddedEcs;
 import steady.ecs.simulator.cloudformation.ResourceType;
 
@@ -27,11 +27,11 @@ public final class Lab implements AutoCloseable {
         return ecs.endpoint();
     }
 
-    public ResourceType type(Kind kind) {
+    public ResourceType type(ResourceKind kind) {
         return handlers.type(kind);
     }
 
-    public void discardInstance(Kind kind) {
+    public void discardInstance(ResourceKind kind) {
         handlers.discardInstance(kind);
     }
 

@@ -3,7 +3,7 @@ package steady.ecs.benchmarks.lab;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Duration;
 import java.util.Locale;
-import steady.ecs.cli.support.Kind;
+import steady.ecs.cli.support.ResourceKind;
 import steady.ecs.simulator.Account;
 import steady.ecs.simulator.cloudformation.Request;
 import steady.ecs.simulator.history.RolloutRecord;
@@ -60,10 +60,11 @@ public final class Shop implements AutoCloseable {
     public Request request() {
         ObjectNode next = Site.serviceTemplate(CLUSTER, revision, tasks).put("ServiceName", SERVICE);
         if (change == Change.CREATE) {
-            return site.sign(Request.create(Kind.SERVICE.typeName(), next));
+            return site.sign(Request.create(ResourceKind.SERVICE.typeName(), next));
         }
         next.set("ServiceArn", site.service(CLUSTER, SERVICE).get("serviceArn"));
-        return site.sign(Request.update(Kind.SERVICE.typeName(), next.deepCopy().put("TaskDefinition", before), next));
+        return site.sign(
+                Request.update(ResourceKind.SERVICE.typeName(), next.deepCopy().put("TaskDefinition", before), next));
     }
 
     /** Starts the same rollout without Steady, with these further fields in the call. */

@@ -9,13 +9,13 @@ import steady.ecs.benchmarks.lab.Lab;
 import steady.ecs.benchmarks.lab.Report;
 import steady.ecs.benchmarks.lab.Shop;
 import steady.ecs.cli.support.Installation;
-import steady.ecs.cli.support.Kind;
+import steady.ecs.cli.support.ResourceKind;
 import steady.ecs.simulator.cloudformation.Operation;
 import steady.ecs.simulator.cloudformation.Reply;
 import steady.ecs.simulator.cloudformation.Request;
 import steady.ecs.simulator.history.Call;
+import steady.ecs.simulator.scenario.ApiFaults;
 import steady.ecs.simulator.scenario.Fault;
-import steady.ecs.simulator.scenario.Weather;
 
 /** The handlers' time-outs go by real time, so here sockets really stay silent. */
 public record HungCalls(Installation installation) implements Benchmark {
@@ -67,24 +67,25 @@ public record HungCalls(Installation installation) implements Benchmark {
     /** A poll makes the most look-ups once tasks have crashed and nothing has moved for a while. */
     private static Timing poll(Lab lab, Shop shop) {
         shop.account().inject(Fault.CRASH_LOOP, shop.revision());
-        Operation update = new Operation(lab.type(Kind.SERVICE), shop.request(), shop.account());
+        Operation update = new Operation(lab.type(ResourceKind.SERVICE), shop.request(), shop.account());
         Instant troubled = shop.account().now().plusSeconds(150);
         while (update.due().isBefore(troubled)) {
             update.step();
         }
-        LOOK_UPS.forEach(operation -> shop.account().troubleNext(operation, ALWAYS, Weather.Trouble.HELD_SOCKET));
+        LOOK_UPS.forEach(operation -> shop.account().injectNext(operation, ALWAYS, ApiFaults.Kind.HELD_SOCKET));
         return time("A poll of a crash loop, with every look-up but the first hung", 60, shop, update::step);
     }
 
     private static Timing read(Lab lab, Shop shop) {
         Request read = shop.site()
-                .sign(Request.read(Kind.SERVICE.typeName(), shop.request().properties()));
-        shop.account().troubleNext("DescribeServices", ALWAYS, Weather.Trouble.HELD_SOCKET);
+                .sign(Request.read(
+                        ResourceKind.SERVICE.typeName(), shop.request().properties()));
+        shop.account().injectNext("DescribeServices", ALWAYS, ApiFaults.Kind.HELD_SOCKET);
         return time(
                 "A read, with every call hung",
                 30,
                 shop,
-                () -> lab.type(Kind.SERVICE).invoke(read));
+                () -> lab.type(ResourceKind.SERVICE).invoke(read));
     }
 
     private static Timing time(String label, int limitSeconds, Shop shop, Supplier<Reply> invocation) {

@@ -14,11 +14,11 @@ import steady.ecs.benchmarks.lab.Shop;
 import steady.ecs.benchmarks.lab.Site;
 import steady.ecs.benchmarks.lab.Times;
 import steady.ecs.cli.support.Installation;
-import steady.ecs.cli.support.Kind;
+import steady.ecs.cli.support.ResourceKind;
 import steady.ecs.simulator.cloudformation.Operation;
 import steady.ecs.simulator.cloudformation.Request;
 import steady.ecs.simulator.history.Call;
-import steady.ecs.simulator.scenario.Weather;
+import steady.ecs.simulator.scenario.ApiFaults;
 import steady.ecs.simulator.support.ApiException;
 
 /** A stack's worth of services, all created in the same instant, sharing one account's rate limits. */
@@ -83,11 +83,13 @@ public record ManyServices(Installation installation) implements Benchmark {
     private static List<Operation> createAll(Lab lab, Site site) {
         String revision = site.newRevision();
         site.createCluster(Shop.CLUSTER);
-        site.account().setWeather(Weather.calm().withRateLimits());
-        Request create = Request.create(Kind.SERVICE.typeName(), Site.serviceTemplate(Shop.CLUSTER, revision, TASKS));
+        site.account().setApiFaults(ApiFaults.none().withRateLimits());
+        Request create =
+                Request.create(ResourceKind.SERVICE.typeName(), Site.serviceTemplate(Shop.CLUSTER, revision, TASKS));
         List<Operation> creates = IntStream.range(0, SERVICES)
                 .mapToObj(number -> site.sign(create.withLogicalId("Service" + number)))
-                .map(request -> new Operation(lab.type(Kind.SERVICE), request, site.account()).retrying(RETRIES))
+                .map(request ->
+                        new Operation(lab.type(ResourceKind.SERVICE), request, site.account()).retrying(RETRIES))
                 .toList();
         Operation.runAll(creates);
         return creates;

@@ -10,7 +10,7 @@ import java.util.function.ToLongFunction;
 import steady.ecs.benchmarks.lab.Cpu;
 import steady.ecs.benchmarks.lab.Lab;
 import steady.ecs.benchmarks.lab.Shop;
-import steady.ecs.cli.support.Kind;
+import steady.ecs.cli.support.ResourceKind;
 import steady.ecs.simulator.Account;
 import steady.ecs.simulator.cloudformation.Operation;
 import steady.ecs.simulator.cloudformation.Provider;
@@ -27,7 +27,7 @@ record Metered(Reply reply, Duration time, List<Cost> invocations) {
     record Cost(boolean polls, int calls, int ecsCalls, int contextBytes, Duration cpu, long allocated) {}
 
     static Metered run(Lab lab, Shop shop) {
-        ResourceType type = lab.type(Kind.SERVICE);
+        ResourceType type = lab.type(ResourceKind.SERVICE);
         Account account = shop.account();
         int rolloutsBefore = account.rollouts().size();
         List<Cost> costs = new ArrayList<>();

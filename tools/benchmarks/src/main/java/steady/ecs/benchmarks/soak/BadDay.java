@@ -3,8 +3,8 @@ package steady.ecs.benchmarks.soak;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import steady.ecs.simulator.scenario.ApiFaults;
 import steady.ecs.simulator.scenario.Propagation;
-import steady.ecs.simulator.scenario.Weather;
 
 /** The trouble that a life cycle meets at AWS. */
 final class BadDay {
@@ -18,13 +18,13 @@ final class BadDay {
     /** The simulator's bad day, with each chance halved, kept or doubled. */
     static void begin(Scene scene) {
         Dice dice = scene.dice();
-        Weather weather = Weather.badDay()
+        ApiFaults weather = ApiFaults.mixed()
                 .withHangTime(CALL_TIMEOUT)
                 .withStaleness(dice.percent(70) ? Duration.ofSeconds(20) : LONGEST_STALENESS);
-        for (Weather.Trouble trouble : Weather.Trouble.values()) {
+        for (ApiFaults.Kind trouble : ApiFaults.Kind.values()) {
             weather = weather.with(trouble, weather.chanceOf(trouble) * dice.pick(List.of(0.5, 1.0, 1.0, 2.0)));
         }
-        scene.account().setWeather(weather);
+        scene.account().setApiFaults(weather);
         scene.trace().step(weather::toString);
         scene.account().listen(exchange -> {
             scene.totals().count("Calls");

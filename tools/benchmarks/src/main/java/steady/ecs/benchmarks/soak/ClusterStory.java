@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import steady.ecs.benchmarks.lab.Json;
 import steady.ecs.benchmarks.lab.Site;
-import steady.ecs.cli.support.Kind;
+import steady.ecs.cli.support.ResourceKind;
 import steady.ecs.simulator.scenario.Propagation;
 
 /** A cluster from create to delete, checked against ECS's true state after each operation. */
@@ -41,7 +41,8 @@ final class ClusterStory {
         scene.begin("Cluster creates, cancelled and deleted");
         start(newTemplate(), 1)
                 .identifier()
-                .ifPresent(name -> stack.delete(Kind.CLUSTER, identifier(name)).requireDeleted());
+                .ifPresent(name ->
+                        stack.delete(ResourceKind.CLUSTER, identifier(name)).requireDeleted());
         requireGone();
     }
 
@@ -64,22 +65,23 @@ final class ClusterStory {
                 Propagation.CAPACITY_PROVIDER_NOT_ACTIVE);
         if (dice.percent(65)) {
             scene.begin("Cluster updates");
-            stack.update(Kind.CLUSTER, template, next, Stack.TO_THE_END).requireSuccess();
+            stack.update(ResourceKind.CLUSTER, template, next, Stack.TO_THE_END).requireSuccess();
             template = next;
         } else {
             scene.begin("Cluster updates, cancelled and rolled back");
-            Stack.Ending cancelled = stack.update(Kind.CLUSTER, template, next, dice.between(1, 3));
+            Stack.Ending cancelled = stack.update(ResourceKind.CLUSTER, template, next, dice.between(1, 3));
             if (!cancelled.reply().isInProgress()) {
                 cancelled.requireSuccess();
             }
-            stack.rollBack(Kind.CLUSTER, next, template).requireSuccess();
+            stack.rollBack(ResourceKind.CLUSTER, next, template).requireSuccess();
         }
         requireTemplate();
     }
 
     void read() {
         scene.begin("Cluster reads");
-        Match.ofRead(template, stack.read(Kind.CLUSTER, identifier(name()))).requireCluster();
+        Match.ofRead(template, stack.read(ResourceKind.CLUSTER, identifier(name())))
+                .requireCluster();
     }
 
     void delete() {
@@ -94,7 +96,7 @@ final class ClusterStory {
             scene.begin("Cluster deletes");
         }
         BadDay.maybePropagate(scene, Propagation.CLUSTER_BUSY);
-        stack.delete(Kind.CLUSTER, dice.percent(50) ? template : identifier(name()))
+        stack.delete(ResourceKind.CLUSTER, dice.percent(50) ? template : identifier(name()))
                 .requireDeleted();
         requireGone();
     }
@@ -102,7 +104,7 @@ final class ClusterStory {
     private void deleteAroundATask() {
         scene.begin("Cluster deletes that a stranger's task blocks");
         String arn = scene.site().runTask(name(), scene.site().newRevision());
-        stack.delete(Kind.CLUSTER, template).requireFailure(Site.nameOf(arn));
+        stack.delete(ResourceKind.CLUSTER, template).requireFailure(Site.nameOf(arn));
         Invariant.STRANGER_UNTOUCHED.require(
                 scene.account().tasks().stream().anyMatch(task -> task.arn().equals(arn) && task.isRunning()),
                 () -> "the stranger's task was stopped");
@@ -110,7 +112,7 @@ final class ClusterStory {
     }
 
     private Stack.Ending start(ObjectNode wanted, int callbacks) {
-        return stack.create(Kind.CLUSTER, wanted, callbacks, () -> !ours().isEmpty());
+        return stack.create(ResourceKind.CLUSTER, wanted, callbacks, () -> !ours().isEmpty());
     }
 
     private ObjectNode newTemplate() {

@@ -7,7 +7,7 @@ import java.util.function.Consumer;
 import steady.ecs.benchmarks.lab.Json;
 import steady.ecs.benchmarks.lab.Lab;
 import steady.ecs.benchmarks.lab.Site;
-import steady.ecs.cli.support.Kind;
+import steady.ecs.cli.support.ResourceKind;
 import steady.ecs.simulator.cloudformation.Action;
 import steady.ecs.simulator.cloudformation.Provider;
 import steady.ecs.simulator.cloudformation.ResourceType;
@@ -123,7 +123,7 @@ final class LifeCycle {
         return Json.of("{}");
     }
 
-    private ResourceType type(Kind kind, Action action) {
+    private ResourceType type(ResourceKind kind, Action action) {
         ResourceType shipped = lab.type(kind);
         ResourceType handlers = new ResourceType(shipped.schema(), tampering.around(scene.site(), shipped.provider()));
         return new ResourceType(shipped.schema(), request -> {

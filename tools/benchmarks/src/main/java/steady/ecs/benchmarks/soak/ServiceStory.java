@@ -5,7 +5,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import steady.ecs.benchmarks.lab.Json;
-import steady.ecs.cli.support.Kind;
+import steady.ecs.cli.support.ResourceKind;
 import steady.ecs.simulator.scenario.Fault;
 import steady.ecs.simulator.scenario.Propagation;
 
@@ -40,7 +40,7 @@ final class ServiceStory {
         scene.begin("Service creates under a stranger's name");
         Stranger stranger = Stranger.service(scene, cluster, NAME);
         scene.pause();
-        stack.create(Kind.SERVICE, newTemplate().put("ServiceName", NAME), Stack.TO_THE_END, () -> false)
+        stack.create(ResourceKind.SERVICE, newTemplate().put("ServiceName", NAME), Stack.TO_THE_END, () -> false)
                 .requireAlreadyExists();
         stranger.requireUntouched();
         scene.site().call("DeleteService", "{cluster: '" + cluster + "', service: '" + NAME + "', force: true}");
@@ -85,7 +85,9 @@ final class ServiceStory {
 
     void read() {
         scene.begin("Service reads");
-        Match.ofRead(template, stack.read(Kind.SERVICE, template.deepCopy().retain(ARN)))
+        Match.ofRead(
+                        template,
+                        stack.read(ResourceKind.SERVICE, template.deepCopy().retain(ARN)))
                 .requireService();
     }
 
@@ -93,7 +95,7 @@ final class ServiceStory {
         scene.begin("Service deletes");
         BadDay.maybePropagate(scene, Propagation.DEPLOYMENTS_ACTIVE);
         stack.delete(
-                        Kind.SERVICE,
+                        ResourceKind.SERVICE,
                         dice.percent(50) ? template : template.deepCopy().retain(ARN))
                 .requireDeleted();
         checks.requireGone();
@@ -106,7 +108,7 @@ final class ServiceStory {
             maybeTrouble(next);
         }
         int before = checks.rollouts();
-        stack.update(Kind.SERVICE, template, next, Stack.TO_THE_END).requireSuccess();
+        stack.update(ResourceKind.SERVICE, template, next, Stack.TO_THE_END).requireSuccess();
         int needed = Templates.deploys(template, next) ? 1 : 0;
         checks.requireRollouts(before, needed);
         Invariant.RIGHT_STATE.requireEqual("rollouts started", checks.rollouts() - before, needed);
@@ -119,7 +121,7 @@ final class ServiceStory {
         ObjectNode next = changed(true);
         String cause = doom(next);
         int before = checks.rollouts();
-        stack.update(Kind.SERVICE, template, next, Stack.TO_THE_END).requireFailure(cause);
+        stack.update(ResourceKind.SERVICE, template, next, Stack.TO_THE_END).requireFailure(cause);
         rollBack(next, before);
     }
 
@@ -128,7 +130,7 @@ final class ServiceStory {
         scene.begin("Service updates, cancelled and rolled back");
         ObjectNode next = changed(dice.percent(60));
         int before = checks.rollouts();
-        requireNoFailure(stack.update(Kind.SERVICE, template, next, dice.pick(List.of(1, 2, 2, 3, 5, 8, 20))));
+        requireNoFailure(stack.update(ResourceKind.SERVICE, template, next, dice.pick(List.of(1, 2, 2, 3, 5, 8, 20))));
         rollBack(next, before);
     }
 
@@ -136,7 +138,7 @@ final class ServiceStory {
         checks.requireRollouts(rolloutsBefore, Templates.deploys(template, failed) ? 1 : 0);
         int started = checks.rollouts() - rolloutsBefore;
         scene.account().advance(dice.seconds(0, 10));
-        stack.rollBack(Kind.SERVICE, failed, template).requireSuccess();
+        stack.rollBack(ResourceKind.SERVICE, failed, template).requireSuccess();
         checks.requireRollouts(rolloutsBefore + started, started);
         checks.requireTemplate(template);
     }
@@ -151,7 +153,7 @@ final class ServiceStory {
                 Propagation.PASS_ROLE,
                 Propagation.NAME_STILL_TAKEN);
         int before = checks.rollouts();
-        Stack.Ending ending = stack.create(Kind.SERVICE, wanted, callbacks, checks::exists);
+        Stack.Ending ending = stack.create(ResourceKind.SERVICE, wanted, callbacks, checks::exists);
         checks.requireAtMostOne();
         checks.requireRollouts(before, 1);
         return ending;
@@ -159,8 +161,9 @@ final class ServiceStory {
 
     private void undoCreate(Stack.Ending ending) {
         ending.identifier()
-                .ifPresent(arn ->
-                        stack.delete(Kind.SERVICE, Json.of("{}").put(ARN, arn)).requireDeleted());
+                .ifPresent(
+                        arn -> stack.delete(ResourceKind.SERVICE, Json.of("{}").put(ARN, arn))
+                                .requireDeleted());
         checks.requireGone();
     }
 

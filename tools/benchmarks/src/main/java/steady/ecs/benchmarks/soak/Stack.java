@@ -5,7 +5,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.BooleanSupplier;
-import steady.ecs.cli.support.Kind;
+import steady.ecs.cli.support.ResourceKind;
 import steady.ecs.simulator.cloudformation.Action;
 import steady.ecs.simulator.cloudformation.Operation;
 import steady.ecs.simulator.cloudformation.Reply;
@@ -50,9 +50,9 @@ final class Stack {
 
     private final Scene scene;
     private final ObjectNode typeConfiguration;
-    private final BiFunction<Kind, Action, ResourceType> types;
+    private final BiFunction<ResourceKind, Action, ResourceType> types;
 
-    Stack(Scene scene, ObjectNode typeConfiguration, BiFunction<Kind, Action, ResourceType> types) {
+    Stack(Scene scene, ObjectNode typeConfiguration, BiFunction<ResourceKind, Action, ResourceType> types) {
         this.scene = scene;
         this.typeConfiguration = typeConfiguration;
         this.types = types;
@@ -62,31 +62,31 @@ final class Stack {
      * @param callbacks how many IN_PROGRESS replies to take before cancelling
      * @param exists whether the resource truly exists, which is when no reply may drop its identifier
      */
-    Ending create(Kind kind, ObjectNode template, int callbacks, BooleanSupplier exists) {
+    Ending create(ResourceKind kind, ObjectNode template, int callbacks, BooleanSupplier exists) {
         return run(kind, Request.create(kind.typeName(), template), callbacks, exists);
     }
 
-    Ending update(Kind kind, ObjectNode from, ObjectNode to, int callbacks) {
+    Ending update(ResourceKind kind, ObjectNode from, ObjectNode to, int callbacks) {
         return run(kind, Request.update(kind.typeName(), from, to), callbacks, () -> true);
     }
 
-    Ending rollBack(Kind kind, ObjectNode failed, ObjectNode restored) {
+    Ending rollBack(ResourceKind kind, ObjectNode failed, ObjectNode restored) {
         return run(kind, Request.update(kind.typeName(), failed, restored).withRollback(true), TO_THE_END, () -> true);
     }
 
-    Ending delete(Kind kind, ObjectNode properties) {
+    Ending delete(ResourceKind kind, ObjectNode properties) {
         return run(kind, Request.delete(kind.typeName(), properties), TO_THE_END, () -> false);
     }
 
     /** Reads once reads have caught up, since until then any answer is as good as ECS's. */
-    ObjectNode read(Kind kind, ObjectNode identifier) {
+    ObjectNode read(ResourceKind kind, ObjectNode identifier) {
         scene.outwaitStaleReads();
         Ending ending = run(kind, Request.read(kind.typeName(), identifier), TO_THE_END, () -> false);
         ending.requireSuccess();
         return ending.reply().model();
     }
 
-    private Ending run(Kind kind, Request request, int callbacks, BooleanSupplier exists) {
+    private Ending run(ResourceKind kind, Request request, int callbacks, BooleanSupplier exists) {
         ResourceType type = types.apply(kind, request.action());
         scene.trace().step(() -> request + " " + request.properties());
         Request signed = scene.site().sign(request.withTypeConfiguration(typeConfiguration));

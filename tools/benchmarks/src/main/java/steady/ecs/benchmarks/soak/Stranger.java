@@ -9,7 +9,7 @@ import java.util.function.Supplier;
 import steady.ecs.benchmarks.lab.Json;
 import steady.ecs.benchmarks.lab.Site;
 import steady.ecs.simulator.history.TaskRecord;
-import steady.ecs.simulator.scenario.Fate;
+import steady.ecs.simulator.scenario.TaskOutcome;
 
 /** Someone else's cluster or service, which must stay as its owner left it. */
 final class Stranger {
@@ -38,7 +38,7 @@ final class Stranger {
 
     static Stranger service(Scene scene, String cluster, String name) {
         String revision = scene.site().newRevision();
-        scene.account().behave(revision, launch -> Fate.runs().drainingFor(DRAIN));
+        scene.account().behave(revision, launch -> TaskOutcome.runs().drainingFor(DRAIN));
         ObjectNode request = Site.serviceRequest(cluster, name, revision, 1);
         scene.account().call("CreateService", scene.dice().percent(50) ? request.setAll(TAGS) : request);
         return new Stranger(

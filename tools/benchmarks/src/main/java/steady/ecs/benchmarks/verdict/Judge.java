@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 import steady.ecs.benchmarks.lab.Lab;
 import steady.ecs.benchmarks.lab.Shop;
 import steady.ecs.benchmarks.lab.StableWaiter;
-import steady.ecs.cli.support.Kind;
+import steady.ecs.cli.support.ResourceKind;
 import steady.ecs.simulator.cloudformation.Operation;
 import steady.ecs.simulator.cloudformation.Reply;
 import steady.ecs.simulator.history.RolloutRecord;
@@ -60,7 +60,7 @@ enum Judge {
 
     private static Ruling bySteady(Lab lab, Shop shop) {
         Instant start = shop.account().now();
-        Reply reply = new Operation(lab.type(Kind.SERVICE), shop.request(), shop.account()).run();
+        Reply reply = new Operation(lab.type(ResourceKind.SERVICE), shop.request(), shop.account()).run();
         return ruling(start, shop.account().now(), reply.isSuccess() ? Optional.empty() : Optional.of(reply.message()));
     }
 

@@ -7,14 +7,14 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import steady.ecs.benchmarks.lab.Json;
 import steady.ecs.benchmarks.lab.Site;
-import steady.ecs.cli.support.Kind;
+import steady.ecs.cli.support.ResourceKind;
 import steady.ecs.simulator.cloudformation.Action;
 
 /** For each invariant, a way to make the shipped handlers break it. */
 final class Sabotage {
     /** One invocation, whose reply may be changed. */
     private record Turn(Site site, ObjectNode request, ObjectNode reply) {
-        boolean is(Kind kind, Action action, String status) {
+        boolean is(ResourceKind kind, Action action, String status) {
             return request.path("resourceType").asText().equals(kind.typeName())
                     && request.path("action").asText().equals(action.name())
                     && reply.path("status").asText().equals(status);
@@ -33,9 +33,9 @@ final class Sabotage {
     private Sabotage() {}
 
     static LifeCycle.Tampering of(Invariant invariant) {
-        Predicate<Turn> clusterMade = turn -> turn.is(Kind.CLUSTER, Action.CREATE, "SUCCESS");
-        Predicate<Turn> serviceMade = turn -> turn.is(Kind.SERVICE, Action.CREATE, "SUCCESS");
-        Predicate<Turn> waiting = turn -> turn.is(Kind.SERVICE, Action.CREATE, "IN_PROGRESS");
+        Predicate<Turn> clusterMade = turn -> turn.is(ResourceKind.CLUSTER, Action.CREATE, "SUCCESS");
+        Predicate<Turn> serviceMade = turn -> turn.is(ResourceKind.SERVICE, Action.CREATE, "SUCCESS");
+        Predicate<Turn> waiting = turn -> turn.is(ResourceKind.SERVICE, Action.CREATE, "IN_PROGRESS");
         return switch (invariant) {
             case SOUND_SUCCEEDS -> when(serviceMade, turn -> turn.reply().put("status", "FAILED"));
             case DOOMED_FAILS -> when(Turn::gateFailed, turn -> turn.reply().put("status", "SUCCESS"));
@@ -45,7 +45,7 @@ final class Sabotage {
             case ONE_ROLLOUT -> when(serviceMade, turn -> turn.changeService("forceNewDeployment: true"));
             case NOTHING_LEAKED ->
                 when(
-                        turn -> turn.is(Kind.SERVICE, Action.DELETE, "IN_PROGRESS"),
+                        turn -> turn.is(ResourceKind.SERVICE, Action.DELETE, "IN_PROGRESS"),
                         turn -> turn.reply().put("status", "SUCCESS"));
             case STRANGER_UNTOUCHED ->
                 when(

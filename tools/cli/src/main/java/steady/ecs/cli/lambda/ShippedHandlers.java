@@ -5,20 +5,20 @@ import java.util.EnumMap;
 import java.util.Map;
 import java.util.function.Consumer;
 import steady.ecs.cli.support.Installation;
-import steady.ecs.cli.support.Kind;
+import steady.ecs.cli.support.ResourceKind;
 import steady.ecs.simulator.cloudformation.ResourceType;
 
 /** Both types, backed by the very jars that are registered with CloudFormation. */
 public final class ShippedHandlers implements AutoCloseable {
-    private final Map<Kind, ResourceType> types = new EnumMap<>(Kind.class);
-    private final Map<Kind, LambdaFunction> functions = new EnumMap<>(Kind.class);
+    private final Map<ResourceKind, ResourceType> types = new EnumMap<>(ResourceKind.class);
+    private final Map<ResourceKind, LambdaFunction> functions = new EnumMap<>(ResourceKind.class);
 
     /**
      * @param endpoint where all of the handlers' AWS calls go, whatever the user's environment says
      * @param log gets each message that the handlers log
      */
     public ShippedHandlers(Installation installation, URI endpoint, Consumer<String> log) {
-        for (Kind kind : Kind.values()) {
+        for (ResourceKind kind : ResourceKind.values()) {
             LambdaFunction function =
                     new LambdaFunction(installation.jar(kind), installation.entryPoint(kind), endpoint, log);
             functions.put(kind, function);
@@ -26,12 +26,12 @@ public final class ShippedHandlers implements AutoCloseable {
         }
     }
 
-    public ResourceType type(Kind kind) {
+    public ResourceType type(ResourceKind kind) {
         return types.get(kind);
     }
 
     /** Gives the type's next invocation a new instance of its handler, as when Lambda starts another. */
-    public void discardInstance(Kind kind) {
+    public void discardInstance(ResourceKind kind) {
         functions.get(kind).discardInstance();
     }
 

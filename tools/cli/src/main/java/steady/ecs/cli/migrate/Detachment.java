@@ -6,7 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import steady.ecs.cli.support.Kind;
+import steady.ecs.cli.support.ResourceKind;
 import steady.ecs.cli.template.Node;
 import steady.ecs.cli.template.Node.Entry;
 import steady.ecs.cli.template.Node.Mapping;
@@ -22,10 +22,10 @@ import steady.ecs.cli.template.Template;
  */
 final class Detachment {
     private final Template template;
-    private final Map<String, Kind> moving;
+    private final Map<String, ResourceKind> moving;
     private final Map<String, String> parameters = new LinkedHashMap<>();
 
-    Detachment(Template template, Map<String, Kind> moving) {
+    Detachment(Template template, Map<String, ResourceKind> moving) {
         this.template = template;
         this.moving = moving;
     }

@@ -17,7 +17,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 import steady.ecs.cli.support.BadInputException;
-import steady.ecs.cli.support.Kind;
+import steady.ecs.cli.support.ResourceKind;
 import steady.ecs.cli.template.Source;
 import steady.ecs.cli.template.Template;
 
@@ -91,7 +91,7 @@ public final class MigrateCommand implements Callable<Integer> {
         if (result.swapped() == 0) {
             err.printf(
                     "steady: %s has no %s or %s, so nothing changed%n",
-                    file, direction.from(Kind.CLUSTER), direction.from(Kind.SERVICE));
+                    file, direction.from(ResourceKind.CLUSTER), direction.from(ResourceKind.SERVICE));
         }
         return 0;
     }

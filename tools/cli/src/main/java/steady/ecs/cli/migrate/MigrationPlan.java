@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import steady.ecs.cli.support.BadInputException;
-import steady.ecs.cli.support.Kind;
+import steady.ecs.cli.support.ResourceKind;
 import steady.ecs.cli.template.Loops;
 import steady.ecs.cli.template.Node;
 import steady.ecs.cli.template.Node.Entry;
@@ -33,7 +33,7 @@ final class MigrationPlan {
     private final Template after;
     private final Template last;
     private final Direction direction;
-    private final Map<String, Kind> moving = new LinkedHashMap<>();
+    private final Map<String, ResourceKind> moving = new LinkedHashMap<>();
     private final Detachment detachment;
 
     /**
@@ -54,7 +54,10 @@ final class MigrationPlan {
         }
         if (moving.isEmpty()) {
             throw new BadInputException("%s: there is no %s or %s to move"
-                    .formatted(deployed.source().name(), direction.from(Kind.CLUSTER), direction.from(Kind.SERVICE)));
+                    .formatted(
+                            deployed.source().name(),
+                            direction.from(ResourceKind.CLUSTER),
+                            direction.from(ResourceKind.SERVICE)));
         }
         before.section("Parameters").entries().forEach(Template::requireLogicalId);
         this.detachment = new Detachment(before, moving);

@@ -10,7 +10,7 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.Map;
 import java.util.stream.Stream;
-import steady.ecs.cli.support.Kind;
+import steady.ecs.cli.support.ResourceKind;
 import steady.ecs.cli.template.Template;
 
 /**
@@ -20,7 +20,7 @@ import steady.ecs.cli.template.Template;
  * @param movedParameters the parameter that stands for each reference to a moving resource
  */
 record PlanScript(
-        Template deployed, Map<String, Kind> moving, Direction direction, Map<String, String> movedParameters) {
+        Template deployed, Map<String, ResourceKind> moving, Direction direction, Map<String, String> movedParameters) {
 
     /** One resource to a line, which is how the script reads it. */
     String resourcesToImport() {
@@ -29,13 +29,13 @@ record PlanScript(
                 .collect(joining(",\n", "[\n", "\n]\n"));
     }
 
-    private ObjectNode toImport(String logicalId, Kind type) {
+    private ObjectNode toImport(String logicalId, ResourceKind type) {
         ObjectNode resource = JsonNodeFactory.instance
                 .objectNode()
                 .put("LogicalResourceId", logicalId)
                 .put("ResourceType", direction.to(type));
         ObjectNode identifier = resource.putObject("ResourceIdentifier").put(type.identifier(), "<" + logicalId + ">");
-        if (type == Kind.SERVICE && direction == Direction.TO_NATIVE) {
+        if (type == ResourceKind.SERVICE && direction == Direction.TO_NATIVE) {
             // The native service is identified by a pair.
             identifier.put("Cluster", "<" + logicalId + ".Cluster>");
         }
@@ -48,8 +48,8 @@ record PlanScript(
                 "ending=" + ending,
                 "leaving_steady=" + (direction == Direction.TO_NATIVE),
                 array("new_types", moving.values().stream().distinct().map(direction::to)),
-                array("clusters", named(Kind.CLUSTER)),
-                array("services", named(Kind.SERVICE)),
+                array("clusters", named(ResourceKind.CLUSTER)),
+                array("services", named(ResourceKind.SERVICE)),
                 array("stack_parameters", deployed.section("Parameters").byName().keySet().stream()),
                 array(
                         "moved_parameters",
@@ -62,7 +62,7 @@ record PlanScript(
         }
     }
 
-    private Stream<String> named(Kind type) {
+    private Stream<String> named(ResourceKind type) {
         return moving.keySet().stream().filter(logicalId -> moving.get(logicalId) == type);
     }
 

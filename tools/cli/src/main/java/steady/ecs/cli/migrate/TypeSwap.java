@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import steady.ecs.cli.support.BadInputException;
-import steady.ecs.cli.support.Kind;
+import steady.ecs.cli.support.ResourceKind;
 import steady.ecs.cli.template.Loops;
 import steady.ecs.cli.template.Node;
 import steady.ecs.cli.template.Node.Entry;
@@ -87,7 +87,7 @@ final class TypeSwap {
         } else if (NESTED_STACKS.contains(written.text())) {
             notes.add(written.span() + ": " + entry.name() + " is a nested stack; migrate its template separately");
         }
-        Kind type = direction.movable(body).orElse(null);
+        ResourceKind type = direction.movable(body).orElse(null);
         if (type == null) {
             return body;
         }
@@ -97,14 +97,14 @@ final class TypeSwap {
         return direction == Direction.TO_NATIVE ? withoutAddedProperty(entry.name(), moved, type) : moved;
     }
 
-    private Mapping withoutAddedProperty(String logicalId, Mapping resource, Kind type) {
+    private Mapping withoutAddedProperty(String logicalId, Mapping resource, ResourceKind type) {
         String name = type.addedProperty();
         resource.find("Properties").ifPresent(properties -> refuseInBranches(properties, name, type));
         if (!(resource.find("Properties").orElse(null) instanceof Mapping properties && properties.has(name))) {
             return resource;
         }
         Entry added = properties.byName().get(name);
-        String consequence = type == Kind.CLUSTER
+        String consequence = type == ResourceKind.CLUSTER
                 ? "a native cluster must be empty before it is deleted"
                 : "a native service waits for ECS alone, so consider a DeploymentCircuitBreaker";
         notes.add("%s: removed %s from %s, since %s has no such property; %s"
@@ -118,7 +118,7 @@ final class TypeSwap {
     }
 
     /** Taking a property out of a branch of {@code Fn::If} may leave no branch, so that is left to the author. */
-    private static void refuseInBranches(Node properties, String name, Kind type) {
+    private static void refuseInBranches(Node properties, String name, ResourceKind type) {
         if (properties instanceof Mapping choice && choice.has("Fn::If")) {
             for (Node branch : choice.find("Fn::If").orElseThrow().children()) {
                 if (branch instanceof Mapping mapping && mapping.has(name)) {

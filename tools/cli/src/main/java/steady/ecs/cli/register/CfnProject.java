@@ -12,7 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import steady.ecs.cli.support.Folders;
 import steady.ecs.cli.support.Installation;
-import steady.ecs.cli.support.Kind;
+import steady.ecs.cli.support.ResourceKind;
 
 /**
  * A temporary copy of what {@code cfn submit} reads, with our role in place of the generated one. {@code cfn} writes
@@ -21,10 +21,10 @@ import steady.ecs.cli.support.Kind;
 final class CfnProject implements AutoCloseable {
     private static final String ROLE_TEMPLATE = "resource-role.yaml";
 
-    private final Kind kind;
+    private final ResourceKind kind;
     private final Path folder;
 
-    CfnProject(Kind kind) throws IOException {
+    CfnProject(ResourceKind kind) throws IOException {
         this.kind = kind;
         this.folder = Files.createTempDirectory(kind.fileName());
     }

@@ -16,7 +16,7 @@ import picocli.CommandLine.Spec;
 import steady.ecs.cli.Steady;
 import steady.ecs.cli.support.BadInputException;
 import steady.ecs.cli.support.Installation;
-import steady.ecs.cli.support.Kind;
+import steady.ecs.cli.support.ResourceKind;
 
 /** {@code steady register}: the only command that reaches AWS. */
 @Command(
@@ -37,12 +37,12 @@ public final class RegisterCommand implements Callable<Integer> {
         Installation installation = Installation.locate();
         Path cfn = findCfn(installation);
         // A missing jar must not come to light with one type already registered.
-        Arrays.stream(Kind.values()).forEach(installation::jar);
+        Arrays.stream(ResourceKind.values()).forEach(installation::jar);
         if (options.isDryRun()) {
             createOutputDir(options.outputDir());
         }
         options.printPlan(installation, out());
-        for (Kind kind : Kind.values()) {
+        for (ResourceKind kind : ResourceKind.values()) {
             if (!submit(installation, kind, role, cfn)) {
                 return Steady.FAILED;
             }
@@ -74,7 +74,7 @@ public final class RegisterCommand implements Callable<Integer> {
                         + " pip install cloudformation-cli cloudformation-cli-java-plugin"));
     }
 
-    private boolean submit(Installation installation, Kind kind, ExecutionRole role, Path cfn)
+    private boolean submit(Installation installation, ResourceKind kind, ExecutionRole role, Path cfn)
             throws IOException, InterruptedException {
         out().println((options.isDryRun() ? "Packaging " : "Registering ") + kind.typeName());
         try (CfnProject project = new CfnProject(kind)) {

@@ -10,8 +10,8 @@ import java.util.regex.Pattern;
 import picocli.CommandLine.Option;
 import steady.ecs.cli.support.BadInputException;
 import steady.ecs.cli.support.Installation;
-import steady.ecs.cli.support.Kind;
 import steady.ecs.cli.support.RegionName;
+import steady.ecs.cli.support.ResourceKind;
 
 /** What the user asked {@code steady register} for. */
 final class RegisterOptions {
@@ -115,7 +115,7 @@ final class RegisterOptions {
                 profile == null ? "your default credentials" : "the profile " + profile);
         out.println("  - the stack CloudFormationManagedUploadInfrastructure, which all cfn projects share:"
                 + " two S3 buckets, a KMS key (billed monthly) and a role that delivers logs");
-        for (Kind kind : Kind.values()) {
+        for (ResourceKind kind : ResourceKind.values()) {
             if (roleArn == null) {
                 Set<String> actions = ExecutionRole.actions(installation.schema(kind));
                 out.printf(

@@ -2,7 +2,7 @@ package steady.ecs.cli.rehearse;
 
 import java.util.List;
 import java.util.Optional;
-import steady.ecs.cli.support.Kind;
+import steady.ecs.cli.support.ResourceKind;
 
 /**
  * How a template refers to a resource that a rehearsal provisions.
@@ -16,7 +16,7 @@ record Identity(String identifier, List<String> attributes) {
         return switch (type) {
             case TaskDefinitions.TYPE -> Optional.of(new Identity(TaskDefinitions.ARN, List.of(TaskDefinitions.ARN)));
             case ProviderAssociations.TYPE -> Optional.of(new Identity(ProviderAssociations.CLUSTER, List.of()));
-            default -> Kind.ofTypeName(type).map(kind -> new Identity(kind.identifier(), kind.attributes()));
+            default -> ResourceKind.ofTypeName(type).map(kind -> new Identity(kind.identifier(), kind.attributes()));
         };
     }
 }

@@ -33,20 +33,20 @@ final class Registry {
         this.tokenSeed = ecs.isSimulated() ? "" : UUID.randomUUID().toString();
     }
 
-    Operation create(Deployed wanted) {
+    Operation create(StackResource wanted) {
         return start(wanted, Request.create(wanted.type(), wanted.properties()));
     }
 
-    Operation update(Deployed from, Deployed to, boolean rollback) {
+    Operation update(StackResource from, StackResource to, boolean rollback) {
         Request request = Request.update(to.type(), from.identifiedProperties(), to.identifiedProperties());
         return start(to, request.withPreviousSystemTags(systemTags(from)).withRollback(rollback));
     }
 
-    Operation delete(Deployed deployed) {
+    Operation delete(StackResource deployed) {
         return start(deployed, Request.delete(deployed.type(), deployed.identifiedProperties()));
     }
 
-    boolean needsReplacement(Deployed from, Deployed to) {
+    boolean needsReplacement(StackResource from, StackResource to) {
         if (to.type().equals(TaskDefinitions.TYPE)) {
             return TaskDefinitions.needsNewRevision(from.properties(), to.properties());
         }
@@ -59,7 +59,7 @@ final class Registry {
                         !from.properties().at(path).equals(to.properties().at(path)));
     }
 
-    private Operation start(Deployed subject, Request request) {
+    private Operation start(StackResource subject, Request request) {
         UUID token = UUID.nameUUIDFromBytes((tokenSeed + ++requests).getBytes(UTF_8));
         Request complete = request.withStackId(stack.stackId())
                 .withLogicalId(subject.logicalId())
@@ -69,7 +69,7 @@ final class Registry {
         return new Operation(types.get(subject.type()), complete, ecs).retrying(RETRIES);
     }
 
-    private Map<String, String> systemTags(Deployed subject) {
+    private Map<String, String> systemTags(StackResource subject) {
         return Map.of(
                 "aws:cloudformation:stack-name", stack.stackName(),
                 "aws:cloudformation:stack-id", stack.stackId(),

@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import steady.ecs.cli.support.Kind;
+import steady.ecs.cli.support.ResourceKind;
 
 /**
  * Creates a stack, updates it through each later template until one fails, and deletes it.
@@ -16,7 +16,7 @@ import steady.ecs.cli.support.Kind;
  * @param beforeLast runs just before the last template is applied
  * @param cancelAfter how long the last template's create or update may run
  */
-record Rehearsal(Stack stack, History history, Ecs ecs, Runnable beforeLast, Optional<Duration> cancelAfter) {
+record Rehearsal(Stack stack, StackEvents history, Ecs ecs, Runnable beforeLast, Optional<Duration> cancelAfter) {
     private static final Set<String> GOOD_ENDS = Set.of("CREATE_COMPLETE", "UPDATE_COMPLETE");
 
     /** How one template's create or update ended. Only one that succeeded has outputs. */
@@ -29,7 +29,7 @@ record Rehearsal(Stack stack, History history, Ecs ecs, Runnable beforeLast, Opt
     /** All that happened. */
     record Result(boolean succeeded, List<Deployment> deployments, List<StackEvent> events, int tasksLeft) {}
 
-    Result run(List<Blueprint> blueprints, Report report) {
+    Result run(List<CheckedTemplate> blueprints, Report report) {
         List<Deployment> deployments;
         try {
             deployments = deploy(blueprints, report);
@@ -41,11 +41,11 @@ record Rehearsal(Stack stack, History history, Ecs ecs, Runnable beforeLast, Opt
         return result(deployments);
     }
 
-    private List<Deployment> deploy(List<Blueprint> blueprints, Report report) {
+    private List<Deployment> deploy(List<CheckedTemplate> blueprints, Report report) {
         List<Deployment> deployments = new ArrayList<>();
         boolean deployed = true;
         for (int i = 0; i < blueprints.size() && deployed; i++) {
-            Blueprint blueprint = blueprints.get(i);
+            CheckedTemplate blueprint = blueprints.get(i);
             report.beginning((i == 0 ? "Create from " : "Update to ") + blueprint.file());
             Instant cancelAt = Instant.MAX;
             if (i == blueprints.size() - 1) {
@@ -64,13 +64,13 @@ record Rehearsal(Stack stack, History history, Ecs ecs, Runnable beforeLast, Opt
         boolean deployed = deployments.stream().allMatch(Deployment::succeeded);
         List<StackEvent> events = history.events();
         int tasksLeft = ecs.tasksLeft(events.stream()
-                .filter(event -> event.type().equals(Kind.SERVICE.typeName()))
+                .filter(event -> event.type().equals(ResourceKind.SERVICE.typeName()))
                 .map(StackEvent::physicalId)
                 .filter(arn -> !arn.isEmpty())
                 .collect(Collectors.toSet()));
         boolean serviceRetained = events.stream()
-                .anyMatch(event ->
-                        event.status().equals("DELETE_SKIPPED") && event.type().equals(Kind.SERVICE.typeName()));
+                .anyMatch(event -> event.status().equals("DELETE_SKIPPED")
+                        && event.type().equals(ResourceKind.SERVICE.typeName()));
         boolean clean = events.stream().noneMatch(event -> event.status().equals("DELETE_FAILED"))
                 && (tasksLeft == 0 || serviceRetained);
         return new Result(deployed && clean, deployments, events, tasksLeft);

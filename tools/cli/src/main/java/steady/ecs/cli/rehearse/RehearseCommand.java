@@ -24,7 +24,7 @@ import steady.ecs.cli.lambda.ShippedHandlers;
 import steady.ecs.cli.rehearse.TemplateOptions.Loaded;
 import steady.ecs.cli.support.BadInputException;
 import steady.ecs.cli.support.Installation;
-import steady.ecs.cli.support.Kind;
+import steady.ecs.cli.support.ResourceKind;
 import steady.ecs.simulator.cloudformation.ResourceType;
 import steady.ecs.simulator.scenario.Fault;
 
@@ -109,8 +109,8 @@ public final class RehearseCommand implements Callable<Integer> {
             TaskDefinitions taskDefinitions =
                     new TaskDefinitions(ecs, loaded.inputs().stackName());
             List<ResourceType> types = List.of(
-                    handlers.type(Kind.CLUSTER),
-                    handlers.type(Kind.SERVICE),
+                    handlers.type(ResourceKind.CLUSTER),
+                    handlers.type(ResourceKind.SERVICE),
                     taskDefinitions.type(),
                     new ProviderAssociations(ecs).type());
             Runnable armFault = () -> fault.ifPresent(
@@ -136,7 +136,7 @@ public final class RehearseCommand implements Callable<Integer> {
     private Rehearsal.Result rehearse(Loaded loaded, Ecs ecs, Registry registry, Runnable beforeLast) {
         Report report = report(loaded);
         report.opening(loaded.setting(ecs.isSimulated()));
-        History history = new History(loaded.inputs(), ecs, report::event);
+        StackEvents history = new StackEvents(loaded.inputs(), ecs, report::event);
         Optional<Duration> limit = Optional.ofNullable(cancelAfter).map(Duration::ofSeconds);
         Rehearsal.Result result = new Rehearsal(new Stack(registry, history, ecs), history, ecs, beforeLast, limit)
                 .run(loaded.blueprints(), report);
@@ -152,12 +152,12 @@ public final class RehearseCommand implements Callable<Integer> {
     }
 
     /** Refuses a fault that could not strike, since the rehearsal would then pass for the wrong reason. */
-    private Fault fault(String name, List<Blueprint> blueprints) {
+    private Fault fault(String name, List<CheckedTemplate> blueprints) {
         Fault fault = Fault.named(name)
                 .orElseThrow(() -> new BadInputException("There is no fault named " + name + ". The faults are "
                         + Arrays.stream(Fault.values()).map(Fault::label).collect(joining(", "))));
         int last = blueprints.size() - 1;
-        Optional<Blueprint> previous = last == 0 ? Optional.empty() : Optional.of(blueprints.get(last - 1));
+        Optional<CheckedTemplate> previous = last == 0 ? Optional.empty() : Optional.of(blueprints.get(last - 1));
         if (endpoint != null) {
             throw new BadInputException("--fault needs the embedded ECS, so it cannot be used with --endpoint-url");
         }

@@ -30,18 +30,18 @@ final class Schedule<T> {
 
     private final List<T> items;
     private final BiPredicate<T, T> waitsFor;
-    private final Function<T, Optional<Change>> start;
+    private final Function<T, Optional<ResourceChange>> start;
 
     private final Set<Integer> started = new HashSet<>();
     private final Set<Integer> succeeded = new HashSet<>();
-    private final Map<Integer, Change> running = new LinkedHashMap<>();
+    private final Map<Integer, ResourceChange> running = new LinkedHashMap<>();
     private final List<String> failed = new ArrayList<>();
 
     /**
      * @param items in an order in which none waits for a later one
      * @param start gives nothing for an item that needs no change
      */
-    Schedule(List<T> items, BiPredicate<T, T> waitsFor, Function<T, Optional<Change>> start) {
+    Schedule(List<T> items, BiPredicate<T, T> waitsFor, Function<T, Optional<ResourceChange>> start) {
         this.items = items;
         this.waitsFor = waitsFor;
         this.start = start;
@@ -69,7 +69,7 @@ final class Schedule<T> {
             }
             step(next);
         }
-        running.values().forEach(Change::cancel);
+        running.values().forEach(ResourceChange::cancel);
         return new Outcome(List.copyOf(failed), failed.isEmpty() && !running.isEmpty());
     }
 
@@ -80,7 +80,7 @@ final class Schedule<T> {
     }
 
     private void step(int index) {
-        Change change = running.remove(index).step();
+        ResourceChange change = running.remove(index).step();
         if (!change.isDone()) {
             running.put(index, change);
         } else if (change.hasFailed()) {

@@ -10,7 +10,7 @@ import steady.ecs.cli.template.Node.Entry;
 import steady.ecs.cli.template.Node.Mapping;
 import steady.ecs.cli.template.Node.Sequence;
 import steady.ecs.cli.template.Span;
-import steady.ecs.cli.template.Spelling;
+import steady.ecs.cli.template.Suggestions;
 
 /**
  * Finds a misspelt or missing property, or a wrong value, before anything is created, and says on which line. The
@@ -87,7 +87,7 @@ record SchemaCheck(JsonNode document) {
             Span where = entry.map(found -> found.key().span()).orElse(written.span());
             List<String> names = known.propertyStream().map(Map.Entry::getKey).toList();
             throw where.error(path + " has no property " + name
-                    + Spelling.advice(name, names).orElse(""));
+                    + Suggestions.advice(name, names).orElse(""));
         }
         check(value, known.get(name), entry.map(Entry::value).orElse(written), path + "." + name);
     }

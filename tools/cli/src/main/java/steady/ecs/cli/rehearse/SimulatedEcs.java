@@ -19,7 +19,7 @@ final class SimulatedEcs implements Ecs {
     private final Account account = server.newAccount();
 
     SimulatedEcs() {
-        account.assumeSurroundings();
+        account.assumeExternalResources();
         server.setDefaultAccount(account);
     }
 

@@ -21,28 +21,28 @@ final class Stack {
     private static final String CANCELLED = "Cancelled by the user";
 
     /** Dependencies first: whatever a resource waits for has fewer prerequisites than it has. */
-    private static final Comparator<Deployed> CREATION_ORDER =
+    private static final Comparator<StackResource> CREATION_ORDER =
             Comparator.comparingInt(deployed -> deployed.prerequisites().size());
 
     private final Registry registry;
-    private final History history;
+    private final StackEvents history;
     private final Timeline timeline;
 
-    private final Map<String, Deployed> live = new LinkedHashMap<>();
+    private final Map<String, StackResource> live = new LinkedHashMap<>();
 
     /** What the running create or update has made, which a rollback deletes. */
-    private final Map<String, Deployed> made = new LinkedHashMap<>();
+    private final Map<String, StackResource> made = new LinkedHashMap<>();
 
     /** What the running update has asked a handler to change in place, which a rollback reverses. */
-    private final Map<String, Deployed> updated = new LinkedHashMap<>();
+    private final Map<String, StackResource> updated = new LinkedHashMap<>();
 
-    Stack(Registry registry, History history, Timeline timeline) {
+    Stack(Registry registry, StackEvents history, Timeline timeline) {
         this.registry = registry;
         this.history = history;
         this.timeline = timeline;
     }
 
-    String create(Blueprint blueprint, Instant cancelAt) {
+    String create(CheckedTemplate blueprint, Instant cancelAt) {
         history.stack("CREATE_IN_PROGRESS", "");
         Outcome outcome = apply(blueprint, cancelAt);
         if (outcome.succeeded()) {
@@ -57,8 +57,8 @@ final class Stack {
                 : end("ROLLBACK_FAILED", failure("delete", rollback));
     }
 
-    String update(Blueprint blueprint, Instant cancelAt) {
-        Map<String, Deployed> before = new LinkedHashMap<>(live);
+    String update(CheckedTemplate blueprint, Instant cancelAt) {
+        Map<String, StackResource> before = new LinkedHashMap<>(live);
         history.stack("UPDATE_IN_PROGRESS", "");
         Outcome outcome = apply(blueprint, cancelAt);
         if (!outcome.succeeded()) {
@@ -66,7 +66,7 @@ final class Stack {
         }
         history.stack("UPDATE_COMPLETE_CLEANUP_IN_PROGRESS", "");
         live.keySet().removeIf(logicalId -> !blueprint.provisions(logicalId));
-        List<Deployed> obsolete = before.values().stream()
+        List<StackResource> obsolete = before.values().stream()
                 .filter(old -> !live.containsKey(old.logicalId()) || made.containsKey(old.logicalId()))
                 .toList();
         made.clear();
@@ -84,63 +84,66 @@ final class Stack {
     String delete() {
         history.stack("DELETE_IN_PROGRESS", "");
         // Only a rollback that failed leaves anything made, and the live resources may still be using it.
-        Set<Deployed> all = new LinkedHashSet<>(live.values());
+        Set<StackResource> all = new LinkedHashSet<>(live.values());
         all.addAll(made.values());
         Outcome outcome = deleteAll(all, Stack::isRetained);
         return end(outcome.succeeded() ? "DELETE_COMPLETE" : "DELETE_FAILED", failure("delete", outcome));
     }
 
-    Map<String, String> outputs(Blueprint blueprint) {
+    Map<String, String> outputs(CheckedTemplate blueprint) {
         return blueprint.definition().outputs(this::valueOf);
     }
 
-    private Outcome apply(Blueprint blueprint, Instant cancelAt) {
+    private Outcome apply(CheckedTemplate blueprint, Instant cancelAt) {
         updated.clear();
         return new Schedule<Resource>(
                         blueprint.provisioned(),
                         (later, earlier) -> blueprint.prerequisites(later).contains(earlier.logicalId()),
-                        resource -> start(Deployed.wanted(
+                        resource -> start(StackResource.wanted(
                                 resource,
                                 blueprint.prerequisites(resource),
                                 blueprint.definition().properties(resource, this::valueOf))))
                 .runUntilFailure(timeline, cancelAt);
     }
 
-    private Optional<Change> start(Deployed wanted) {
-        Deployed current = live.get(wanted.logicalId());
+    private Optional<ResourceChange> start(StackResource wanted) {
+        StackResource current = live.get(wanted.logicalId());
         if (current == null) {
-            return Optional.of(Change.of(history, Action.CREATE, wanted, registry.create(wanted))
+            return Optional.of(ResourceChange.of(history, Action.CREATE, wanted, registry.create(wanted))
                     .onIdentified(this::adopt));
         }
         if (registry.needsReplacement(current, wanted)) {
             return Optional.of(replace(wanted));
         }
-        Deployed target = wanted.withModel(current.model());
+        StackResource target = wanted.withModel(current.model());
         live.put(target.logicalId(), target);
         if (current.properties().equals(target.properties())) {
             return Optional.empty();
         }
         updated.put(target.logicalId(), target);
-        return Optional.of(Change.of(history, Action.UPDATE, target, registry.update(current, target, false))
+        return Optional.of(ResourceChange.of(history, Action.UPDATE, target, registry.update(current, target, false))
                 .ifNotUpdatable(() -> replace(wanted)));
     }
 
-    private Change replace(Deployed wanted) {
+    private ResourceChange replace(StackResource wanted) {
         updated.remove(wanted.logicalId());
-        return Change.replacement(history, wanted, registry.create(wanted)).onIdentified(this::adopt);
+        return ResourceChange.replacement(history, wanted, registry.create(wanted))
+                .onIdentified(this::adopt);
     }
 
-    private void adopt(Deployed created) {
+    private void adopt(StackResource created) {
         live.put(created.logicalId(), created);
         made.put(created.logicalId(), created);
     }
 
-    private String rollBack(Map<String, Deployed> before, String reason) {
+    private String rollBack(Map<String, StackResource> before, String reason) {
         history.stack("UPDATE_ROLLBACK_IN_PROGRESS", reason);
         live.clear();
         live.putAll(before);
         Outcome outcome = new Schedule<>(
-                        before.values().stream().sorted(CREATION_ORDER).toList(), Deployed::dependsOn, this::restore)
+                        before.values().stream().sorted(CREATION_ORDER).toList(),
+                        StackResource::dependsOn,
+                        this::restore)
                 .runAll();
         if (!outcome.succeeded()) {
             return end("UPDATE_ROLLBACK_FAILED", failure("update", outcome));
@@ -149,13 +152,13 @@ final class Stack {
         return end("UPDATE_ROLLBACK_COMPLETE", failure("delete", deleteWhatWasMade()));
     }
 
-    private Optional<Change> restore(Deployed old) {
+    private Optional<ResourceChange> restore(StackResource old) {
         if (made.containsKey(old.logicalId())) {
             // It was replaced, and is still there to go back to.
             history.resource(old, "UPDATE_COMPLETE", "");
         }
         return Optional.ofNullable(updated.get(old.logicalId()))
-                .map(attempt -> Change.of(history, Action.UPDATE, old, registry.update(attempt, old, true)));
+                .map(attempt -> ResourceChange.of(history, Action.UPDATE, old, registry.update(attempt, old, true)));
     }
 
     /** A replacement that is rolled back goes whatever its policy says, and so does RetainExceptOnCreate. */
@@ -166,26 +169,26 @@ final class Stack {
                         && created.resource().deletionPolicy().equals("Retain"));
     }
 
-    private Outcome deleteAll(Collection<Deployed> doomed, Predicate<Deployed> retained) {
+    private Outcome deleteAll(Collection<StackResource> doomed, Predicate<StackResource> retained) {
         return new Schedule<>(
                         doomed.stream().sorted(CREATION_ORDER.reversed()).toList(),
                         (later, earlier) -> earlier.dependsOn(later),
-                        (Deployed deployed) -> startDelete(deployed, retained.test(deployed)))
+                        (StackResource deployed) -> startDelete(deployed, retained.test(deployed)))
                 .runAll();
     }
 
-    private Optional<Change> startDelete(Deployed deployed, boolean retained) {
+    private Optional<ResourceChange> startDelete(StackResource deployed, boolean retained) {
         Runnable forget = () -> made.remove(deployed.logicalId(), deployed);
         if (retained) {
             history.resource(deployed, "DELETE_SKIPPED", "Retained by its policy");
             forget.run();
             return Optional.empty();
         }
-        return Optional.of(Change.of(history, Action.DELETE, deployed, registry.delete(deployed))
+        return Optional.of(ResourceChange.of(history, Action.DELETE, deployed, registry.delete(deployed))
                 .onSuccess(forget));
     }
 
-    private static boolean isRetained(Deployed deployed) {
+    private static boolean isRetained(StackResource deployed) {
         return deployed.resource().deletionPolicy().startsWith("Retain");
     }
 

@@ -22,7 +22,7 @@ import steady.ecs.cli.template.Template;
 /** The arguments that say which templates to rehearse, and with what values. */
 final class TemplateOptions {
     /** The templates, read and checked, and what in them is not real. */
-    record Loaded(Inputs inputs, List<Blueprint> blueprints, Map<String, String> standIns, List<String> notes) {
+    record Loaded(Inputs inputs, List<CheckedTemplate> blueprints, Map<String, String> standIns, List<String> notes) {
         Report.Setting setting(boolean simulated) {
             Map<String, String> placeholders = new LinkedHashMap<>();
             blueprints.stream()
@@ -81,11 +81,12 @@ final class TemplateOptions {
         Inputs inputs = inputs();
         Set<String> notes = new LinkedHashSet<>(undeclaredParameters(templates, inputs));
         Map<String, String> invented = new LinkedHashMap<>();
-        List<Blueprint> blueprints = new ArrayList<>();
+        List<CheckedTemplate> blueprints = new ArrayList<>();
         for (Template template : templates) {
             boolean last = blueprints.size() == templates.size() - 1;
             StandIns standIns = new StandIns(last ? inputs.with(updates) : inputs);
-            Blueprint blueprint = new Blueprint(new StackDefinition(template, standIns), installation::schema);
+            CheckedTemplate blueprint =
+                    new CheckedTemplate(new StackDefinition(template, standIns), installation::schema);
             if (!blueprints.isEmpty()) {
                 blueprint.checkCanFollow(blueprints.get(blueprints.size() - 1));
             }

@@ -8,7 +8,7 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 import steady.ecs.cli.support.Installation;
-import steady.ecs.cli.support.Kind;
+import steady.ecs.cli.support.ResourceKind;
 import steady.ecs.cli.template.Node.Entry;
 import steady.ecs.cli.template.Node.Mapping;
 import steady.ecs.cli.template.Source;
@@ -23,7 +23,7 @@ final class TypeConfiguration {
         Mapping written = Source.read(file).parse().asMapping("a type configuration");
         Map<String, JsonNode> configurations = new HashMap<>();
         Set<String> known = new HashSet<>();
-        for (Kind kind : Kind.values()) {
+        for (ResourceKind kind : ResourceKind.values()) {
             JsonNode document = installation.schema(kind);
             JsonNode schema = document.path("typeConfiguration");
             ObjectNode configuration = ((ObjectNode) Values.literal(written))

@@ -14,7 +14,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import steady.ecs.cli.support.Kind;
+import steady.ecs.cli.support.ResourceKind;
 import steady.ecs.simulator.cloudformation.Provider;
 import steady.ecs.simulator.support.Timeline;
 
@@ -33,11 +33,11 @@ final class InvokeApi implements HttpHandler {
     private static final int MAX_PAYLOAD_BYTES = 6 * 1024 * 1024;
     private static final ObjectMapper JSON = new ObjectMapper();
 
-    private final Function<Kind, Provider> providers;
+    private final Function<ResourceKind, Provider> providers;
     private final Timeline timeline;
     private final Consumer<String> log;
 
-    InvokeApi(Function<Kind, Provider> providers, Timeline timeline, Consumer<String> log) {
+    InvokeApi(Function<ResourceKind, Provider> providers, Timeline timeline, Consumer<String> log) {
         this.providers = providers;
         this.timeline = timeline;
         this.log = log;
@@ -71,7 +71,7 @@ final class InvokeApi implements HttpHandler {
         }
         byte[] payload = exchange.getRequestBody().readNBytes(MAX_PAYLOAD_BYTES + 1);
         JsonNode request = parse(payload);
-        Kind kind = route(path.group(1), request);
+        ResourceKind kind = route(path.group(1), request);
         ObjectNode reply = (ObjectNode) JSON.readTree(providers.apply(kind).invoke(payload));
         log.accept(summary(kind, request, reply));
         timeline.advance(Duration.ofSeconds(reply.path(DELAY).asLong()));
@@ -94,20 +94,24 @@ final class InvokeApi implements HttpHandler {
         throw Refusal.badContent("The payload is not a JSON object.");
     }
 
-    private static Kind route(String function, JsonNode request) throws Refusal {
-        Optional<Kind> kind = function.equals(ANY_TYPE)
-                ? Kind.ofTypeName(request.path("resourceType").asText())
-                : Arrays.stream(Kind.values())
+    private static ResourceKind route(String function, JsonNode request) throws Refusal {
+        Optional<ResourceKind> kind = function.equals(ANY_TYPE)
+                ? ResourceKind.ofTypeName(request.path("resourceType").asText())
+                : Arrays.stream(ResourceKind.values())
                         .filter(candidate -> candidate.functionName().equals(function))
                         .findFirst();
         return kind.orElseThrow(() -> new Refusal(
                 HttpURLConnection.HTTP_NOT_FOUND,
                 "ResourceNotFoundException",
                 "Function not found: %s. Invoke %s or %s, or %s with a Steady type as the resourceType."
-                        .formatted(function, Kind.CLUSTER.functionName(), Kind.SERVICE.functionName(), ANY_TYPE)));
+                        .formatted(
+                                function,
+                                ResourceKind.CLUSTER.functionName(),
+                                ResourceKind.SERVICE.functionName(),
+                                ANY_TYPE)));
     }
 
-    private static String summary(Kind kind, JsonNode request, JsonNode reply) {
+    private static String summary(ResourceKind kind, JsonNode request, JsonNode reply) {
         return String.join(
                         " ",
                         kind.typeName(),

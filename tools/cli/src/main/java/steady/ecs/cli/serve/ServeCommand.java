@@ -48,7 +48,7 @@ public final class ServeCommand implements Callable<Integer> {
         try (EmbeddedEcs ecs = EmbeddedEcs.start();
                 ShippedHandlers handlers = new ShippedHandlers(Installation.locate(), ecs.endpoint(), handlerLog)) {
             Account account = ecs.newAccount();
-            account.assumeSurroundings();
+            account.assumeExternalResources();
             ecs.setDefaultAccount(account);
 
             HttpServer server = bind();

@@ -24,26 +24,26 @@ public record Installation(Path root) {
     }
 
     /** The type's folder, which is an ordinary {@code cfn} project. */
-    public Path project(Kind kind) {
+    public Path project(ResourceKind kind) {
         return root.resolve("aws-ecs-" + kind.word());
     }
 
-    public Path schemaFile(Kind kind) {
+    public Path schemaFile(ResourceKind kind) {
         return root.resolve("schemas").resolve(kind.fileName() + ".json");
     }
 
-    public JsonNode schema(Kind kind) {
+    public JsonNode schema(ResourceKind kind) {
         return read(schemaFile(kind));
     }
 
     /** The Lambda handler, as {@code class::method}. */
-    public String entryPoint(Kind kind) {
+    public String entryPoint(ResourceKind kind) {
         return read(project(kind).resolve(".rpdk-config"))
                 .required("entrypoint")
                 .asText();
     }
 
-    public Path jar(Kind kind) {
+    public Path jar(ResourceKind kind) {
         Path folder = project(kind).resolve("target");
         String pattern = kind.fileName() + "-*.jar";
         List<Path> jars = new ArrayList<>();

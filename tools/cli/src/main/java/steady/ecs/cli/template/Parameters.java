@@ -38,7 +38,7 @@ final class Parameters {
                     .choose(Optional.ofNullable(inputs.parameters().get(entry.name())))
                     .ifPresentOrElse(items -> parameters.add(parameter, items), () -> open.add(parameter));
         }
-        Counterparts counterparts = new Counterparts(template);
+        ContainerMatching counterparts = new ContainerMatching(template);
         for (Parameter parameter : open) {
             parameters.addStandIn(parameter, counterparts, hints.getOrDefault(parameter.name(), ""));
         }
@@ -56,7 +56,7 @@ final class Parameters {
         values.put(parameter.name(), parameter.isList() ? Values.texts(items) : Values.text(items.get(0)));
     }
 
-    private void addStandIn(Parameter parameter, Counterparts counterparts, String hint) {
+    private void addStandIn(Parameter parameter, ContainerMatching counterparts, String hint) {
         List<String> items = counterparts
                 .valueFor(
                         parameter.name(),

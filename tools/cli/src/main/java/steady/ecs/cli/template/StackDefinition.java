@@ -37,7 +37,7 @@ public final class StackDefinition {
         this.standIns = standIns;
         this.parameters = Parameters.resolve(written, standIns.inputs(), standIns);
         this.template = Loops.expand(written, new Evaluator(written, standIns, this::resolveParameter));
-        Outline.check(template);
+        TemplateKeys.check(template);
         this.beforeResources = new Evaluator(template, standIns, this::resolveParameter);
         template.section("Conditions").entries().forEach(condition -> beforeResources.holds(condition.key()));
         this.resources = Dependencies.inOrder(readResources());

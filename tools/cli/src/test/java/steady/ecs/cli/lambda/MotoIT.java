@@ -15,7 +15,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import steady.ecs.cli.Program;
 import steady.ecs.cli.support.Installation;
-import steady.ecs.cli.support.Kind;
+import steady.ecs.cli.support.ResourceKind;
 import steady.ecs.simulator.support.Timeline;
 
 /**
@@ -49,7 +49,7 @@ class MotoIT {
 
     @Test
     void clusterIsCreatedReadUpdatedListedAndDeleted() throws Exception {
-        Resource cluster = resource(Kind.CLUSTER);
+        ResourceDriver cluster = resource(ResourceKind.CLUSTER);
 
         cluster.create("""
                 {"ClusterName": "shop", "Tags": [{"Key": "team", "Value": "blue"}]}""");
@@ -75,7 +75,7 @@ class MotoIT {
             ecs("RegisterTaskDefinition", """
                     {"family": "web", "containerDefinitions": [{"name": "web", "image": "nginx", "memory": 128}]}""");
         }
-        Resource service = resource(Kind.SERVICE);
+        ResourceDriver service = resource(ResourceKind.SERVICE);
 
         service.create("""
                 {"Cluster": "home", "ServiceName": "web", "TaskDefinition": "web:1", "LaunchType": "EC2",
@@ -96,8 +96,8 @@ class MotoIT {
         assertThat(service.read().errorCode()).isEqualTo("NotFound");
     }
 
-    private Resource resource(Kind kind) {
-        return new Resource(handlers.type(kind), delays, request -> request);
+    private ResourceDriver resource(ResourceKind kind) {
+        return new ResourceDriver(handlers.type(kind), delays, request -> request);
     }
 
     private static JsonNode ecs(String operation, String body) throws Exception {
@@ -114,7 +114,7 @@ class MotoIT {
                 .build();
         HttpResponse<String> response = HttpClient.newHttpClient().send(request, HttpResponse.BodyHandlers.ofString());
         assertThat(response.statusCode()).as(response.body()).isEqualTo(200);
-        return Resource.json(response.body());
+        return ResourceDriver.json(response.body());
     }
 
     /** moto does everything at once, so callback delays are only counted unless they must be real. */

@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import steady.ecs.cli.Program;
 import steady.ecs.cli.support.Installation;
-import steady.ecs.cli.support.Kind;
+import steady.ecs.cli.support.ResourceKind;
 import steady.ecs.simulator.Account;
 import steady.ecs.simulator.EmbeddedEcs;
 import steady.ecs.simulator.cloudformation.Credentials;
@@ -78,7 +78,7 @@ class ProductionPathsIT {
     /** Loading the classes is slow, so they stay. An instance would remember the last account's log stream. */
     @BeforeEach
     void startFunctions() {
-        for (Kind kind : Kind.values()) {
+        for (ResourceKind kind : ResourceKind.values()) {
             ((LambdaFunction) handlers.type(kind).provider()).discardInstance();
         }
         LAMBDA_LOG.clear();
@@ -103,11 +103,11 @@ class ProductionPathsIT {
 
     @Test
     void bothTypesPublishLogsAndMetricsThroughALifeCycle() {
-        Resource cluster = cluster();
+        ResourceDriver cluster = cluster();
         assertThat(succeededCalls()).contains("logs:CreateLogGroup", "logs:PutLogEvents", "cloudwatch:PutMetricData");
         account.clearCalls();
 
-        Resource service = resource(Kind.SERVICE);
+        ResourceDriver service = resource(ResourceKind.SERVICE);
         service.create(SERVICE);
         service.update("{\"DesiredCount\": 1}");
         service.delete();
@@ -125,7 +125,8 @@ class ProductionPathsIT {
         cluster();
         account.deleteImage(IMAGE);
 
-        assertThat(resource(Kind.SERVICE).tryToCreate(SERVICE).message()).contains("shop:v1");
+        assertThat(resource(ResourceKind.SERVICE).tryToCreate(SERVICE).message())
+                .contains("shop:v1");
         assertThat(succeededCalls()).doesNotContain("ecs:CreateService");
     }
 
@@ -134,7 +135,7 @@ class ProductionPathsIT {
         cluster();
         account.inject(Fault.CRASH_LOOP, "web:1");
 
-        Reply reply = resource(Kind.SERVICE).tryToCreate(SERVICE);
+        Reply reply = resource(ResourceKind.SERVICE).tryToCreate(SERVICE);
 
         List<String> containerLog = account.logMessages("/ecs/web");
         assertThat(reply.message()).contains("exit code 1", containerLog.get(containerLog.size() - 1));
@@ -154,14 +155,14 @@ class ProductionPathsIT {
         ApiException echo = new ApiException("InvalidSignatureException", "x-amz-security-token:" + TOKEN);
         account.failNext("CreateCluster", 100, echo);
 
-        assertThat(resource(Kind.CLUSTER).tryToCreate("{}").message())
+        assertThat(resource(ResourceKind.CLUSTER).tryToCreate("{}").message())
                 .contains("x-amz-security-token")
                 .doesNotContain(TOKEN);
     }
 
     @Test
     void theSchemaValidatorNamesWhatIsWrong() {
-        Reply reply = resource(Kind.CLUSTER).tryToCreate("{\"OnDelete\": \"EXPLODE\"}");
+        Reply reply = resource(ResourceKind.CLUSTER).tryToCreate("{\"OnDelete\": \"EXPLODE\"}");
 
         assertThat(reply.errorCode()).isEqualTo("InvalidRequest");
         assertThat(reply.message()).contains("OnDelete");
@@ -172,20 +173,20 @@ class ProductionPathsIT {
         Path canary = Files.createTempFile("canary", ".txt");
 
         cluster();
-        resource(Kind.SERVICE).create(SERVICE);
+        resource(ResourceKind.SERVICE).create(SERVICE);
 
         assertThat(canary).exists();
     }
 
-    private Resource cluster() {
-        Resource cluster = resource(Kind.CLUSTER);
+    private ResourceDriver cluster() {
+        ResourceDriver cluster = resource(ResourceKind.CLUSTER);
         cluster.create("{\"ClusterName\": \"shop\"}");
         return cluster;
     }
 
-    private Resource resource(Kind kind) {
+    private ResourceDriver resource(ResourceKind kind) {
         Credentials credentials = new Credentials(account.accessKeyId(), SECRET, TOKEN);
-        return new Resource(
+        return new ResourceDriver(
                 handlers.type(kind),
                 account,
                 request -> request.withCredentials(credentials).withProviderLogging(credentials, LOG_GROUP));

@@ -28,7 +28,7 @@ import org.snakeyaml.engine.v2.api.Load;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import steady.ecs.cli.Program;
 import steady.ecs.cli.support.Installation;
-import steady.ecs.cli.support.Kind;
+import steady.ecs.cli.support.ResourceKind;
 
 /** What is in the shipped jars, and what is not. */
 class ShippedJarsIT {
@@ -42,8 +42,8 @@ class ShippedJarsIT {
     private final Installation installation = Installation.locate();
 
     @ParameterizedTest
-    @EnumSource(Kind.class)
-    void isSmallAndHoldsNoSimulator(Kind kind) throws IOException {
+    @EnumSource(ResourceKind.class)
+    void isSmallAndHoldsNoSimulator(ResourceKind kind) throws IOException {
         assertThat(Files.size(installation.jar(kind))).isLessThanOrEqualTo(MAX_BYTES);
         assertThat(classes(installation.jar(kind)))
                 .filteredOn(name -> name.startsWith("steady."))
@@ -53,8 +53,8 @@ class ShippedJarsIT {
 
     /** The build leaves out most operations of ECR and CloudWatch. If this fails, add what it names to pom.xml. */
     @ParameterizedTest
-    @EnumSource(Kind.class)
-    void holdsEveryClassOfEveryAwsOperationThatItUses(Kind kind) throws IOException {
+    @EnumSource(ResourceKind.class)
+    void holdsEveryClassOfEveryAwsOperationThatItUses(ResourceKind kind) throws IOException {
         Set<String> present = classes(installation.jar(kind));
         Map<String, Set<String>> references = references(installation.jar(kind));
         Deque<String> pending = new ArrayDeque<>();
@@ -88,8 +88,8 @@ class ShippedJarsIT {
     }
 
     @ParameterizedTest
-    @EnumSource(Kind.class)
-    void theSamTemplateNamesTheRealHandlerAndJar(Kind kind) throws IOException {
+    @EnumSource(ResourceKind.class)
+    void theSamTemplateNamesTheRealHandlerAndJar(ResourceKind kind) throws IOException {
         Object yaml = new Load(LoadSettings.builder().build())
                 .loadFromString(Files.readString(Program.ROOT.resolve("template.yml")));
         JsonNode function =

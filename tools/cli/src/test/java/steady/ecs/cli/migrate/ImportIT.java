@@ -11,7 +11,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import steady.ecs.cli.lambda.ShippedHandlers;
 import steady.ecs.cli.support.Installation;
-import steady.ecs.cli.support.Kind;
+import steady.ecs.cli.support.ResourceKind;
 import steady.ecs.simulator.Account;
 import steady.ecs.simulator.EmbeddedEcs;
 import steady.ecs.simulator.cloudformation.Operation;
@@ -36,9 +36,9 @@ class ImportIT {
             ecs.setDefaultAccount(account);
             String arn = startService(account);
             List<String> tasks = runningTasks(account);
-            ResourceType service = handlers.type(Kind.SERVICE);
+            ResourceType service = handlers.type(ResourceKind.SERVICE);
 
-            Reply cluster = read(handlers.type(Kind.CLUSTER), "ClusterName", "shop");
+            Reply cluster = read(handlers.type(ResourceKind.CLUSTER), "ClusterName", "shop");
             Reply imported = read(service, "ServiceArn", arn);
 
             assertThat(cluster.model().get("Arn").asText()).endsWith(":cluster/shop");

@@ -13,16 +13,16 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import steady.ecs.cli.support.BadInputException;
 import steady.ecs.cli.support.Installation;
-import steady.ecs.cli.support.Kind;
+import steady.ecs.cli.support.ResourceKind;
 
 class ExecutionRoleTest {
     private static final String ROLE = "/Resources/ExecutionRole/Properties";
 
-    private final JsonNode service = Installation.locate().schema(Kind.SERVICE);
+    private final JsonNode service = Installation.locate().schema(ResourceKind.SERVICE);
 
     @ParameterizedTest
-    @EnumSource(Kind.class)
-    void allowsExactlyWhatTheSchemaLists(Kind kind) {
+    @EnumSource(ResourceKind.class)
+    void allowsExactlyWhatTheSchemaLists(ResourceKind kind) {
         JsonNode schema = Installation.locate().schema(kind);
         List<String> listed = schema.get("handlers").findValues("permissions").stream()
                 .flatMap(JsonNode::valueStream)
@@ -52,7 +52,7 @@ class ExecutionRoleTest {
 
     @Test
     void createsOnlyTheLinkedRoleOfEcs() {
-        JsonNode cluster = Installation.locate().schema(Kind.CLUSTER);
+        JsonNode cluster = Installation.locate().schema(ResourceKind.CLUSTER);
         JsonNode statement = byAction(new ExecutionRole("/", false), cluster).get("iam:CreateServiceLinkedRole");
 
         assertThat(statement.at("/Resource/Fn::Sub").asText()).endsWith(":role/aws-service-role/ecs.amazonaws.com/*");

@@ -18,7 +18,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import steady.ecs.cli.Program;
 import steady.ecs.cli.support.Installation;
-import steady.ecs.cli.support.Kind;
+import steady.ecs.cli.support.ResourceKind;
 
 /** The packaged command and the real {@code cfn}, against a stand-in for AWS. */
 class RegisterIT {
@@ -91,7 +91,7 @@ class RegisterIT {
         assertThat(result.exitCode()).as(result.output()).isZero();
         assertThat(aws.calls()).isEmpty();
         Path packages = folder.resolve("steady-packages");
-        for (Kind kind : Kind.values()) {
+        for (ResourceKind kind : ResourceKind.values()) {
             try (ZipFile zip =
                     new ZipFile(packages.resolve(kind.fileName() + ".zip").toFile())) {
                 String jar = "target/" + Installation.locate().jar(kind).getFileName();

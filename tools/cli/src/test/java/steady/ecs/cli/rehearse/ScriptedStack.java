@@ -13,7 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import steady.ecs.cli.support.Installation;
-import steady.ecs.cli.support.Kind;
+import steady.ecs.cli.support.ResourceKind;
 import steady.ecs.cli.template.Inputs;
 import steady.ecs.cli.template.StackDefinition;
 import steady.ecs.cli.template.StandIns;
@@ -32,7 +32,7 @@ final class ScriptedStack implements AutoCloseable {
     private record Failure(int step, String errorCode) {}
 
     final SimulatedEcs ecs = new SimulatedEcs();
-    final History history = new History(INPUTS, ecs, event -> {});
+    final StackEvents history = new StackEvents(INPUTS, ecs, event -> {});
     final Stack stack;
 
     /** The label and physical id of each operation, as it starts. */
@@ -47,20 +47,21 @@ final class ScriptedStack implements AutoCloseable {
     ScriptedStack() {
         List<ResourceType> types =
                 new ArrayList<>(List.of(new TaskDefinitions(ecs, "s").type(), new ProviderAssociations(ecs).type()));
-        for (Kind type : Kind.values()) {
+        for (ResourceKind type : ResourceKind.values()) {
             types.add(new ResourceType(schema(type), payload -> handle(type, payload)));
         }
         stack = new Stack(new Registry(types, Map.of(), ecs, INPUTS), history, ecs);
     }
 
     /** Reads the body of a Resources section, in which Service and Cluster are short for Steady's types. */
-    static Blueprint blueprint(String resources) {
+    static CheckedTemplate blueprint(String resources) {
         String text =
                 "Resources:\n" + resources.indent(2).replaceAll("Type: (Service|Cluster)", "Type: Steady::ECS::$1");
-        return new Blueprint(new StackDefinition(Templates.of(text), new StandIns(INPUTS)), ScriptedStack::schema);
+        return new CheckedTemplate(
+                new StackDefinition(Templates.of(text), new StandIns(INPUTS)), ScriptedStack::schema);
     }
 
-    private static JsonNode schema(Kind type) {
+    private static JsonNode schema(ResourceKind type) {
         return Installation.locate().schema(type);
     }
 
@@ -86,7 +87,7 @@ final class ScriptedStack implements AutoCloseable {
                 .toList();
     }
 
-    private byte[] handle(Kind type, byte[] payload) {
+    private byte[] handle(ResourceKind type, byte[] payload) {
         JsonNode request = parse(payload);
         String logicalId = request.at("/requestData/logicalResourceId").asText();
         String action = request.path("rollback").asBoolean()

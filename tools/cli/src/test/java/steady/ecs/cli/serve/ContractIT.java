@@ -15,7 +15,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import steady.ecs.cli.Program;
 import steady.ecs.cli.support.Installation;
-import steady.ecs.cli.support.Kind;
+import steady.ecs.cli.support.ResourceKind;
 
 /** AWS's own checks of a resource type, run in each type's folder. */
 class ContractIT {
@@ -27,8 +27,11 @@ class ContractIT {
      * Both tests create one identifier twice, so the suite skips them when the user cannot choose it. A service's is
      * its ARN.
      */
-    private static final Map<Kind, List<String>> SKIPPED =
-            Map.of(Kind.CLUSTER, List.of(), Kind.SERVICE, List.of("contract_create_create", "contract_delete_create"));
+    private static final Map<ResourceKind, List<String>> SKIPPED = Map.of(
+            ResourceKind.CLUSTER,
+            List.of(),
+            ResourceKind.SERVICE,
+            List.of("contract_create_create", "contract_delete_create"));
 
     private static Served served;
 
@@ -43,8 +46,8 @@ class ContractIT {
     }
 
     @ParameterizedTest
-    @EnumSource(Kind.class)
-    void passesTheContractSuiteWithEveryInputSet(Kind kind) throws Exception {
+    @EnumSource(ResourceKind.class)
+    void passesTheContractSuiteWithEveryInputSet(ResourceKind kind) throws Exception {
         Program.Result result = served.cfn(kind, "test", "--endpoint", served.endpoint());
 
         assertThat(result.exitCode()).as(result.output()).isZero();
@@ -60,14 +63,14 @@ class ContractIT {
     }
 
     @ParameterizedTest
-    @EnumSource(Kind.class)
-    void validatesWithoutAWarning(Kind kind) throws Exception {
+    @EnumSource(ResourceKind.class)
+    void validatesWithoutAWarning(ResourceKind kind) throws Exception {
         assertThat(served.cfn(kind, "validate")).isEqualTo(new Program.Result(0, "Resource schema is valid.\n"));
     }
 
     @ParameterizedTest
-    @EnumSource(Kind.class)
-    void packagesForSubmission(Kind kind) throws Exception {
+    @EnumSource(ResourceKind.class)
+    void packagesForSubmission(ResourceKind kind) throws Exception {
         Installation installation = Installation.locate();
         Path zip = installation.project(kind).resolve(kind.fileName() + ".zip");
         Files.deleteIfExists(zip);
@@ -87,7 +90,7 @@ class ContractIT {
                 .toList();
     }
 
-    private static int inputSets(Kind kind) throws IOException {
+    private static int inputSets(ResourceKind kind) throws IOException {
         try (Stream<Path> files = Files.list(Installation.locate().project(kind).resolve("inputs"))) {
             return (int) files.filter(file -> file.toString().endsWith("_create.json"))
                     .count();

@@ -22,7 +22,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import steady.ecs.cli.Program;
 import steady.ecs.cli.support.Installation;
-import steady.ecs.cli.support.Kind;
+import steady.ecs.cli.support.ResourceKind;
 import steady.ecs.simulator.Account;
 import steady.ecs.simulator.EmbeddedEcs;
 import steady.ecs.simulator.cloudformation.Credentials;
@@ -46,8 +46,8 @@ class ServeIT {
     }
 
     @ParameterizedTest
-    @EnumSource(Kind.class)
-    void cfnInvokeRunsTheSampleRequestsWithoutWaiting(Kind kind) throws Exception {
+    @EnumSource(ResourceKind.class)
+    void cfnInvokeRunsTheSampleRequestsWithoutWaiting(ResourceKind kind) throws Exception {
         for (String action : List.of("CREATE", "READ", "UPDATE", "LIST", "DELETE")) {
             String file = "events/cfn-" + action.toLowerCase() + ".json";
 
@@ -60,8 +60,8 @@ class ServeIT {
     }
 
     @ParameterizedTest
-    @EnumSource(Kind.class)
-    void theSampleEventsForSamAreWholeInvocations(Kind kind) throws Exception {
+    @EnumSource(ResourceKind.class)
+    void theSampleEventsForSamAreWholeInvocations(ResourceKind kind) throws Exception {
         try (Served fresh = new Served()) {
             assertThat(event(fresh, kind, "create").path("status").asText()).isEqualTo("IN_PROGRESS");
             assertThat(event(fresh, kind, "read").path("status").asText()).isEqualTo("SUCCESS");
@@ -72,8 +72,8 @@ class ServeIT {
     }
 
     @ParameterizedTest
-    @EnumSource(Kind.class)
-    void cfnsDefaultFunctionIsRoutedByTypeName(Kind kind) throws Exception {
+    @EnumSource(ResourceKind.class)
+    void cfnsDefaultFunctionIsRoutedByTypeName(ResourceKind kind) throws Exception {
         String request = new String(Request.list(kind.typeName()).toBytes(), StandardCharsets.UTF_8);
 
         assertThat(invoke(served, "TypeFunction", request).statusCode()).isEqualTo(200);
@@ -111,7 +111,8 @@ class ServeIT {
             for (String service : List.of("", "_ECS", "_CLOUDWATCH", "_CLOUDWATCH_LOGS")) {
                 environment.put("AWS_ENDPOINT_URL" + service, decoy.endpoint());
             }
-            Request list = Request.list(Kind.CLUSTER.typeName()).withProviderLogging(Credentials.of("key"), "logs");
+            Request list =
+                    Request.list(ResourceKind.CLUSTER.typeName()).withProviderLogging(Credentials.of("key"), "logs");
 
             try (Served fresh = new Served(environment)) {
                 String reply = invoke(fresh, "TypeFunction", new String(list.toBytes(), StandardCharsets.UTF_8))
@@ -144,7 +145,7 @@ class ServeIT {
         assertThat(canary).exists();
     }
 
-    private static JsonNode event(Served server, Kind kind, String action) throws Exception {
+    private static JsonNode event(Served server, ResourceKind kind, String action) throws Exception {
         Path file = Installation.locate().project(kind).resolve("events/sam-" + action + ".json");
         return JSON.readTree(
                 invoke(server, kind.functionName(), Files.readString(file)).body());

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 import steady.ecs.cli.Program;
 import steady.ecs.cli.support.Installation;
-import steady.ecs.cli.support.Kind;
+import steady.ecs.cli.support.ResourceKind;
 
 /** A running {@code steady serve}, and {@code cfn} pointed at it. */
 final class Served implements AutoCloseable {
@@ -34,7 +34,7 @@ final class Served implements AutoCloseable {
         return server.output();
     }
 
-    Program.Result cfn(Kind kind, Object... arguments) throws IOException, InterruptedException {
+    Program.Result cfn(ResourceKind kind, Object... arguments) throws IOException, InterruptedException {
         List<Object> command =
                 new ArrayList<>(List.of(Program.ROOT.resolve("scripts/cfn-local"), "--aws-endpoint", endpoint));
         command.addAll(List.of(arguments));

@@ -17,7 +17,7 @@ final class Deployment {
 
     final Service service;
     final String id;
-    final Spec spec;
+    final ServiceSettings spec;
     final Definition definition;
     final long createdAt;
     final Census census = new Census();
@@ -43,7 +43,7 @@ final class Deployment {
     long failedWaveAt;
     long retireAt;
 
-    Deployment(Service service, String digits, Spec spec, Definition definition, long now) {
+    Deployment(Service service, String digits, ServiceSettings spec, Definition definition, long now) {
         this.service = service;
         this.id = "ecs-svc/" + digits;
         this.spec = spec;

@@ -142,7 +142,7 @@ public final class EcsApi {
         operations.put("CreateTaskSet", taskSets::create);
         operations.put("UpdateServicePrimaryTaskSet", taskSets::makePrimary);
         operations.put("DeleteTaskSet", taskSets::delete);
-        ReleaseCalls releases = new ReleaseCalls(world);
+        ServiceDeploymentCalls releases = new ServiceDeploymentCalls(world);
         operations.put("ListServiceDeployments", releases::list);
         operations.put("DescribeServiceDeployments", releases::describe);
         operations.put("DescribeServiceRevisions", releases::describeRevisions);

@@ -8,8 +8,8 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.Map;
-import steady.ecs.simulator.support.Dice;
 import steady.ecs.simulator.support.Json;
+import steady.ecs.simulator.support.SeededRandom;
 
 /** A service's latest events, newest first. A repeated message is left out until resolved or for six hours. */
 final class Events {
@@ -19,7 +19,7 @@ final class Events {
     private final Deque<JsonNode> latest = new ArrayDeque<>();
     private final Map<String, Long> said = new HashMap<>();
 
-    void add(String message, long now, Dice dice) {
+    void add(String message, long now, SeededRandom dice) {
         if (said.containsKey(message) && now - said.get(message) < SUPPRESSED_FOR) {
             return;
         }

@@ -15,7 +15,7 @@ final class FitRules {
 
     private FitRules() {}
 
-    static void check(Spec spec, Definition definition) {
+    static void check(ServiceSettings spec, Definition definition) {
         boolean networked = spec.json().has("networkConfiguration");
         if (definition.assumed) {
             refuseIf(
@@ -54,7 +54,7 @@ final class FitRules {
                 "The container " + name + " did not have a container port " + port + " defined.");
     }
 
-    private static void checkPortNames(Spec spec, Definition definition) {
+    private static void checkPortNames(ServiceSettings spec, Definition definition) {
         List<JsonNode> named = Json.at(definition.json, "containerDefinitions.portMappings.name");
         Stream<String> paths =
                 spec.get("serviceConnectConfiguration").path("enabled").asBoolean()
@@ -68,7 +68,7 @@ final class FitRules {
                                 + ") does not refer to any named PortMapping in the container definitions."));
     }
 
-    private static void checkVolumes(Spec spec, Definition definition) {
+    private static void checkVolumes(ServiceSettings spec, Definition definition) {
         List<JsonNode> wanted = Json.items(definition.json.path("volumes"))
                 .filter(volume -> volume.path("configuredAtLaunch").asBoolean())
                 .map(volume -> volume.path("name"))

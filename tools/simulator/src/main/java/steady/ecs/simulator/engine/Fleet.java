@@ -74,7 +74,7 @@ public final class Fleet {
     }
 
     /** Finds an instance with room. Instances take turns, which spreads tasks and keeps the search short. */
-    Optional<Instance> findRoom(Order order) {
+    Optional<Instance> findRoom(LaunchRequest order) {
         Deque<Instance> instances = order.cluster().instances;
         for (int tried = 0; tried < instances.size(); tried++) {
             Instance instance = instances.remove();
@@ -87,7 +87,7 @@ public final class Fleet {
     }
 
     /** The event that says why there is no room. */
-    String shortage(Order order) {
+    String shortage(LaunchRequest order) {
         return order.cluster().instances.stream()
                 .filter(instance -> instance.serves(order))
                 .min(Comparator.comparing(instance -> instance.id))
@@ -96,14 +96,14 @@ public final class Fleet {
                 .orElseGet(() -> Wording.noInstances(order.provider().isPresent() ? "capacity provider" : "cluster"));
     }
 
-    int count(Order order) {
+    int count(LaunchRequest order) {
         return (int) order.cluster().instances.stream()
                 .filter(instance -> instance.serves(order))
                 .count();
     }
 
     /** The number of instances that a daemon must run on. */
-    int daemonHosts(Order order) {
+    int daemonHosts(LaunchRequest order) {
         if (world.surroundings.assumed()
                 && order.cluster().instances.stream().allMatch(instance -> instance.status.equals("ACTIVE"))) {
             IntStream.range(count(order), DAEMON_HOSTS).forEach(each -> borrow(order));
@@ -112,7 +112,7 @@ public final class Fleet {
     }
 
     /** Brings an instance that fits the order. */
-    Instance borrow(Order order) {
+    Instance borrow(LaunchRequest order) {
         Instance instance = register(
                 order.cluster(),
                 new InstanceType(
@@ -138,7 +138,7 @@ public final class Fleet {
 
     /** Keeps a task in PROVISIONING until its provider scales out, or for 10 to 30 minutes. */
     void awaitInstance(Task task) {
-        Order order = task.order;
+        LaunchRequest order = task.order;
         String provider = order.provider().orElseThrow();
         order.cluster().waiting.add(task);
         if (booting.add(provider)) {

@@ -3,7 +3,7 @@ package steady.ecs.simulator.engine;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Optional;
-import steady.ecs.simulator.scenario.Fate;
+import steady.ecs.simulator.scenario.TaskOutcome;
 import steady.ecs.simulator.support.Json;
 
 /** Decides when a running task is healthy or unhealthy. */
@@ -18,16 +18,16 @@ final class Health {
     }
 
     void watch(Task task) {
-        Optional<Fate.Unhealthy> sickness = Optional.of(task.fate.outcome())
-                .filter(Fate.Unhealthy.class::isInstance)
-                .map(Fate.Unhealthy.class::cast);
-        Optional<Fate.Check> neverPassed =
-                sickness.filter(sick -> sick.healthyFor().isEmpty()).map(Fate.Unhealthy::check);
+        Optional<TaskOutcome.Unhealthy> sickness = Optional.of(task.fate.outcome())
+                .filter(TaskOutcome.Unhealthy.class::isInstance)
+                .map(TaskOutcome.Unhealthy.class::cast);
+        Optional<TaskOutcome.Check> neverPassed =
+                sickness.filter(sick -> sick.healthyFor().isEmpty()).map(TaskOutcome.Unhealthy::check);
         Optional<Long> containerPass = task.order
                 .definition()
                 .healthCheck()
                 .map(check -> seconds(check, "interval", 30) + world.dice.seconds(0, 3));
-        if (containerPass.isPresent() && !neverPassed.equals(Optional.of(Fate.Check.CONTAINER))) {
+        if (containerPass.isPresent() && !neverPassed.equals(Optional.of(TaskOutcome.Check.CONTAINER))) {
             world.taskLife.whileWanted(task, containerPass.get(), () -> task.healthStatus = "HEALTHY");
         }
         long passTime = task.order.spec().isBalanced()
@@ -45,8 +45,8 @@ final class Health {
         });
     }
 
-    private long timeToFail(Task task, Fate.Check check) {
-        if (check == Fate.Check.LOAD_BALANCER) {
+    private long timeToFail(Task task, TaskOutcome.Check check) {
+        if (check == TaskOutcome.Check.LOAD_BALANCER) {
             return world.dice.seconds(60, 75);
         }
         JsonNode settings = task.order.definition().healthCheck().orElseGet(Json::object);
@@ -71,15 +71,15 @@ final class Health {
         });
     }
 
-    private void fail(Task task, Fate.Check check) {
-        boolean ownCheck = check == Fate.Check.CONTAINER;
+    private void fail(Task task, TaskOutcome.Check check) {
+        boolean ownCheck = check == TaskOutcome.Check.CONTAINER;
         if (ownCheck) {
             task.healthStatus = "UNHEALTHY";
         }
         world.taskLife.writeLog(
                 task, task.fate.log().isEmpty() ? List.of("Starting", "GET /health 503") : task.fate.log());
         task.deployment().ifPresent(deployment -> {
-            Spec spec = task.order.spec();
+            ServiceSettings spec = task.order.spec();
             world.announce(
                     deployment.service,
                     ownCheck ? "(task " + task.id + ") failed container health checks." : unhealthyTarget(task));
@@ -95,7 +95,7 @@ final class Health {
     }
 
     private static String unhealthyTarget(Task task) {
-        Spec spec = task.order.spec();
+        ServiceSettings spec = task.order.spec();
         String instance =
                 task.host.map(host -> "(instance " + host.ec2Id + ") ").orElse("");
         if (spec.hasClassicBalancer()) {

@@ -12,7 +12,7 @@ import steady.ecs.simulator.history.TaskRecord;
 public final class History {
     final Census census = new Census();
     final List<Task> tasks = new ArrayList<>();
-    final List<Release> releases = new ArrayList<>();
+    final List<ServiceDeployment> releases = new ArrayList<>();
     final List<Service> services = new ArrayList<>();
 
     History() {}
@@ -55,7 +55,7 @@ public final class History {
     }
 
     private static TaskRecord record(Task task) {
-        Order order = task.order;
+        LaunchRequest order = task.order;
         return new TaskRecord(
                 task.arn(),
                 order.cluster().name,
@@ -76,7 +76,7 @@ public final class History {
                 Optional.ofNullable(task.exitCodes.get(task.culprit())));
     }
 
-    private static RolloutRecord record(Release release) {
+    private static RolloutRecord record(ServiceDeployment release) {
         return new RolloutRecord(
                 release.target.id,
                 release.arn,

@@ -16,14 +16,14 @@ final class Hook {
     }
 
     final String id;
-    final Release.Stage stage;
+    final ServiceDeployment.Stage stage;
     final Optional<String> targetArn;
     final boolean isPause;
     final long expiresAt;
     final String timeoutAction;
     Status status;
 
-    Hook(String id, Release.Stage stage, JsonNode settings, long now) {
+    Hook(String id, ServiceDeployment.Stage stage, JsonNode settings, long now) {
         JsonNode timeout = settings.path("timeoutConfiguration");
         this.id = id;
         this.stage = stage;

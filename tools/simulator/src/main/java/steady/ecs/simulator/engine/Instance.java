@@ -48,14 +48,14 @@ final class Instance {
     }
 
     /** Whether the instance is of the kind that an order asks for, room or not. */
-    boolean serves(Order order) {
+    boolean serves(LaunchRequest order) {
         return status.equals("ACTIVE")
                 && type.external() == order.launchType().equals("EXTERNAL")
                 && (order.provider().isEmpty() || order.provider().equals(type.capacityProvider()));
     }
 
     /** Why the task does not fit, as a placement event ends. */
-    Optional<String> objection(Order order) {
+    Optional<String> objection(LaunchRequest order) {
         Definition definition = order.definition();
         if (tasksByGroup.getOrDefault(order.group(), 0) > 0 && order.spec().onePerInstance()) {
             return Optional.of("encountered error \"DistinctInstance\"");
@@ -84,7 +84,7 @@ final class Instance {
         reserve(task.order, -1);
     }
 
-    private void reserve(Order order, int sign) {
+    private void reserve(LaunchRequest order, int sign) {
         tasksByGroup.merge(order.group(), sign, Integer::sum);
         freeCpu -= sign * order.definition().cpu;
         freeMemory -= sign * order.definition().memory;

@@ -4,7 +4,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import steady.ecs.simulator.scenario.Fate;
+import steady.ecs.simulator.scenario.TaskOutcome;
 
 /** Launches tasks at ECS's pace, and backs off when they keep failing to start. */
 final class Launcher {
@@ -25,9 +25,9 @@ final class Launcher {
         this.world = world;
     }
 
-    static Order order(Deployment deployment) {
+    static LaunchRequest order(Deployment deployment) {
         Service service = deployment.service;
-        return new Order(
+        return new LaunchRequest(
                 service.cluster,
                 deployment.definition,
                 service.spec.withRevisionOf(deployment.spec),
@@ -61,19 +61,19 @@ final class Launcher {
     }
 
     /** Tries to launch one task, on Fargate in this zone. */
-    Attempt attempt(Order order, String fargateZone) {
+    Attempt attempt(LaunchRequest order, String fargateZone) {
         Optional<Instance> room = order.onFargate() ? Optional.empty() : world.fleet.findRoom(order);
         String zone = order.onFargate()
                 ? fargateZone
                 : room.map(instance -> instance.zone).orElse(Fleet.zone(order.cluster().instancesEver));
-        Fate fate = world.scripts.fate(order.definition(), zone);
-        if (fate.outcome() instanceof Fate.NotLaunched notLaunched) {
+        TaskOutcome fate = world.scripts.fate(order.definition(), zone);
+        if (fate.outcome() instanceof TaskOutcome.NotLaunched notLaunched) {
             return new Attempt(Optional.empty(), notLaunched.event(), false);
         }
         boolean homeless = !order.onFargate() && room.isEmpty();
         boolean borrows = homeless
                 && !order.spec().isDaemon()
-                && (world.surroundings.assumed() || fate.quirks().contains(Fate.Quirk.BRINGS_AN_INSTANCE));
+                && (world.surroundings.assumed() || fate.quirks().contains(TaskOutcome.Quirk.BRINGS_AN_INSTANCE));
         boolean waits = homeless && !borrows;
         if (waits
                 && (order.spec().isDaemon()
@@ -116,9 +116,9 @@ final class Launcher {
     }
 
     private Optional<Attempt> launchBatch(Deployment deployment, int count, List<Task> started) {
-        Order base = order(deployment);
+        LaunchRequest base = order(deployment);
         while (started.size() < count) {
-            Order order = new Order(
+            LaunchRequest order = new LaunchRequest(
                     base.cluster(),
                     base.definition(),
                     base.spec(),
@@ -174,7 +174,7 @@ final class Launcher {
         }
     }
 
-    private Task create(Order order, Fate fate, String zone) {
+    private Task create(LaunchRequest order, TaskOutcome fate, String zone) {
         Task task = new Task(world.dice.hex(32), order, fate, zone, world.now());
         world.scripts.countTask(order.definition());
         world.history.tasks.add(task);
@@ -187,7 +187,7 @@ final class Launcher {
     }
 
     private static void tag(Task task) {
-        Spec spec = task.order.spec();
+        ServiceSettings spec = task.order.spec();
         String source = spec.get("propagateTags").asText();
         if (source.equals("TASK_DEFINITION")) {
             task.tags.inherit(task.order.definition().tags);

@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
-import steady.ecs.simulator.scenario.Fate;
+import steady.ecs.simulator.scenario.TaskOutcome;
 
 /**
  * The service scheduler. It looks at a service shortly after something about it changed, and never otherwise; a look
@@ -70,10 +70,10 @@ final class Scheduler {
 
     /** Moves the service towards its primary deployment, within the minimum and maximum percent. */
     private void roll(Service service, Deployment primary) {
-        Optional<Release> release = service.openRelease();
+        Optional<ServiceDeployment> release = service.openRelease();
         boolean failed = primary.state == Deployment.State.FAILED;
         boolean holdOld = service.desired > 0
-                && (failed || release.filter(Release::holdsOldTasks).isPresent());
+                && (failed || release.filter(ServiceDeployment::holdsOldTasks).isPresent());
         shrink(primary);
         stopReplaced(primary);
         service.older().forEach(old -> stop(old, List.copyOf(old.condemned.keySet())));
@@ -83,7 +83,7 @@ final class Scheduler {
                     .forEach(old -> stop(old, unhealthy(old).toList()));
             stopOld(service, service.sum(deployment -> deployment.healthy) - service.desired);
         }
-        if (failed || release.filter(Release::holdsLaunches).isPresent()) {
+        if (failed || release.filter(ServiceDeployment::holdsLaunches).isPresent()) {
             return;
         }
         int wanted = service.desired - primary.kept();
@@ -208,7 +208,7 @@ final class Scheduler {
     private void drain(Service service) {
         for (Deployment deployment : service.deployments) {
             for (Task task : List.copyOf(deployment.live)) {
-                if (task.fate.quirks().contains(Fate.Quirk.OUTLIVES_ITS_SERVICE)) {
+                if (task.fate.quirks().contains(TaskOutcome.Quirk.OUTLIVES_ITS_SERVICE)) {
                     deployment.release(task);
                     task.leave(deployment.census);
                 }

@@ -6,9 +6,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import steady.ecs.simulator.scenario.Behaviour;
-import steady.ecs.simulator.scenario.Fate;
 import steady.ecs.simulator.scenario.Fault;
 import steady.ecs.simulator.scenario.Launch;
+import steady.ecs.simulator.scenario.TaskOutcome;
 import steady.ecs.simulator.support.Arns;
 import steady.ecs.simulator.support.Json;
 
@@ -66,10 +66,10 @@ public final class Scripts {
         return script(deployment.definition).flatMap(script -> script.fault).equals(Optional.of(fault));
     }
 
-    Fate fate(Definition definition, String zone) {
-        Fate fate =
-                script(definition).map(script -> ask(script, definition, zone)).orElseGet(Fate::runs);
-        if (fate.outcome() instanceof Fate.NotLaunched || fate.outcome() instanceof Fate.FailsToStart) {
+    TaskOutcome fate(Definition definition, String zone) {
+        TaskOutcome fate =
+                script(definition).map(script -> ask(script, definition, zone)).orElseGet(TaskOutcome::runs);
+        if (fate.outcome() instanceof TaskOutcome.NotLaunched || fate.outcome() instanceof TaskOutcome.FailsToStart) {
             return fate;
         }
         return definition
@@ -85,11 +85,11 @@ public final class Scripts {
         script(definition).ifPresent(script -> script.created++);
     }
 
-    private Fate ask(Script script, Definition definition, String zone) {
+    private TaskOutcome ask(Script script, Definition definition, String zone) {
         if (script.firstLaunchAt == 0) {
             script.firstLaunchAt = world.now();
         }
-        return script.behaviour.fateOf(new Launch(
+        return script.behaviour.outcomeOf(new Launch(
                 script.created,
                 zone,
                 Duration.ofMillis(world.now() - script.firstLaunchAt),

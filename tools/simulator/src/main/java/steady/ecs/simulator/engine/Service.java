@@ -30,10 +30,10 @@ final class Service {
     /** Deployments or task sets, the primary one first. */
     final List<Deployment> deployments = new ArrayList<>();
     /** Service deployments, oldest first. */
-    final List<Release> releases = new ArrayList<>();
+    final List<ServiceDeployment> releases = new ArrayList<>();
 
     Status status = Status.ACTIVE;
-    Spec spec;
+    ServiceSettings spec;
     int desired;
     Optional<Deployment> primary = Optional.empty();
     Optional<Deployment> lastCompleted = Optional.empty();
@@ -41,7 +41,7 @@ final class Service {
     boolean wakePending;
     long retryAt;
 
-    Service(Cluster cluster, String arn, JsonNode createRequest, Spec spec, long createdAt) {
+    Service(Cluster cluster, String arn, JsonNode createRequest, ServiceSettings spec, long createdAt) {
         this.cluster = cluster;
         this.name = Arns.name(arn);
         this.arn = arn;
@@ -69,10 +69,10 @@ final class Service {
                 .toList();
     }
 
-    Optional<Release> openRelease() {
+    Optional<ServiceDeployment> openRelease() {
         return releases.isEmpty()
                 ? Optional.empty()
-                : Optional.of(releases.get(releases.size() - 1)).filter(Release::isOpen);
+                : Optional.of(releases.get(releases.size() - 1)).filter(ServiceDeployment::isOpen);
     }
 
     int sum(Function<Deployment, Integer> count) {

@@ -15,12 +15,12 @@ import steady.ecs.simulator.support.Pages;
 /** The service calls. */
 final class ServiceCalls {
     private final World world;
-    private final Specs specs;
+    private final ServiceSettingsResolver specs;
     private final ServiceRules rules;
 
     ServiceCalls(World world) {
         this.world = world;
-        this.specs = new Specs(world);
+        this.specs = new ServiceSettingsResolver(world);
         this.rules = new ServiceRules(world);
     }
 
@@ -36,7 +36,7 @@ final class ServiceCalls {
         if (namesake.isPresent()) {
             return reply(repeated(namesake.get(), request));
         }
-        Spec spec = specs.created(cluster, request);
+        ServiceSettings spec = specs.created(cluster, request);
         rules.checkCreate(spec, request);
         Service service =
                 new Service(cluster, world.surroundings.serviceArn(cluster, name), request, spec, world.now());
@@ -59,8 +59,8 @@ final class ServiceCalls {
         Service service = world.serviceOf(request);
         service.requireActive();
         ServiceRules.checkControllerAllows(service, request);
-        Spec before = service.spec;
-        Spec after = specs.updated(service, request);
+        ServiceSettings before = service.spec;
+        ServiceSettings after = specs.updated(service, request);
         rules.checkUpdate(service, after, request);
         service.spec = after;
         if (request.has("desiredCount") && request.get("desiredCount").asInt() != service.desired) {

@@ -40,7 +40,7 @@ final class ServiceRules {
         this.world = world;
     }
 
-    void checkCreate(Spec spec, JsonNode request) {
+    void checkCreate(ServiceSettings spec, JsonNode request) {
         refuseIf(!spec.isDaemon() && !request.has("desiredCount"), "DesiredCount is missing");
         check(spec, request, "created");
         if (spec.json().has("roleArn") && !spec.get("roleArn").asText().contains("AWSServiceRoleForECS")) {
@@ -54,7 +54,7 @@ final class ServiceRules {
         checkDiscoveryNames(spec, Optional.empty());
     }
 
-    void checkUpdate(Service service, Spec spec, JsonNode request) {
+    void checkUpdate(Service service, ServiceSettings spec, JsonNode request) {
         check(spec, request, "updated");
         // ECS wants the volumes again with every task definition.
         refuseIf(
@@ -83,7 +83,7 @@ final class ServiceRules {
     }
 
     /** What keeps a service from Availability Zone rebalancing. */
-    static Optional<String> rebalancingObstacle(Spec spec) {
+    static Optional<String> rebalancingObstacle(ServiceSettings spec) {
         if (spec.isDaemon()) {
             return Optional.of("the DAEMON scheduling strategy");
         }
@@ -102,7 +102,7 @@ final class ServiceRules {
                 .map(rule -> "attribute:ecs.availability-zone as a placement constraint");
     }
 
-    private void check(Spec spec, JsonNode request, String verb) {
+    private void check(ServiceSettings spec, JsonNode request, String verb) {
         if (spec.isDaemon()) {
             checkDaemon(spec, request);
         }
@@ -132,7 +132,7 @@ final class ServiceRules {
                 .ifPresent(definition -> FitRules.check(spec, definition));
     }
 
-    private static void checkDaemon(Spec spec, JsonNode request) {
+    private static void checkDaemon(ServiceSettings spec, JsonNode request) {
         refuseIf(
                 request.has("desiredCount"),
                 NO_DAEMON + "a desired count for services. Remove the desired count value and try again");
@@ -163,7 +163,7 @@ final class ServiceRules {
         }
     }
 
-    private void checkDiscoveryNames(Spec spec, Optional<Service> self) {
+    private void checkDiscoveryNames(ServiceSettings spec, Optional<Service> self) {
         for (String name : discoveryNames(spec)) {
             refuseIf(
                     world.services()
@@ -173,7 +173,7 @@ final class ServiceRules {
         }
     }
 
-    private static List<String> discoveryNames(Spec spec) {
+    private static List<String> discoveryNames(ServiceSettings spec) {
         JsonNode connect = spec.get("serviceConnectConfiguration");
         return Json.items(connect.path("services"))
                 .filter(service -> connect.path("enabled").asBoolean())

@@ -21,7 +21,7 @@ final class ServiceViews {
     private ServiceViews() {}
 
     static ObjectNode service(Service service, long now) {
-        Spec spec = service.spec;
+        ServiceSettings spec = service.spec;
         ObjectNode view = Json.object()
                 .put("serviceArn", service.arn)
                 .put("serviceName", service.name)
@@ -96,7 +96,7 @@ final class ServiceViews {
                                 .put("image", container.path("image").asText()))));
     }
 
-    static void platform(ObjectNode view, Spec spec) {
+    static void platform(ObjectNode view, ServiceSettings spec) {
         if (spec.onFargate()) {
             view.put("platformVersion", spec.resolvedPlatformVersion()).put("platformFamily", "Linux");
         }

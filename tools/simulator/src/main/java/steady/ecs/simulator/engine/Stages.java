@@ -3,7 +3,7 @@ package steady.ecs.simulator.engine;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Optional;
-import steady.ecs.simulator.engine.Release.Stage;
+import steady.ecs.simulator.engine.ServiceDeployment.Stage;
 import steady.ecs.simulator.scenario.Fault;
 import steady.ecs.simulator.support.Arns;
 import steady.ecs.simulator.support.Json;
@@ -24,13 +24,13 @@ final class Stages {
         this.world = world;
     }
 
-    void begin(Release release) {
+    void begin(ServiceDeployment release) {
         release.stagesLeft.addAll(release.isStaged() ? List.of(Stage.values()) : ROLLING);
         enterNext(release);
     }
 
     /** Moves on as far as it can. Returns whether the last stage is over. */
-    boolean advance(Release release) {
+    boolean advance(ServiceDeployment release) {
         while (isOver(release)) {
             if (release.stagesLeft.isEmpty()) {
                 return true;
@@ -41,17 +41,18 @@ final class Stages {
     }
 
     /** Hears from the hooks, and tells whether the present stage has failed. */
-    Optional<Releases.Cause> failure(Release release) {
+    Optional<ServiceDeployments.Cause> failure(ServiceDeployment release) {
         release.hooks.stream().filter(Hook::isWaiting).forEach(hook -> poll(release, hook));
         if (release.isStaged()
                 && release.stage == Stage.SCALE_UP
                 && world.now() >= release.stageStartedAt + STAGE_LIMIT) {
-            return Optional.of(new Releases.Cause("stage timed out", "because the SCALE_UP stage timed out.", true));
+            return Optional.of(
+                    new ServiceDeployments.Cause("stage timed out", "because the SCALE_UP stage timed out.", true));
         }
         return release.hooks.stream()
                 .filter(Hook::failsTheRollout)
                 .findFirst()
-                .map(hook -> new Releases.Cause(
+                .map(hook -> new ServiceDeployments.Cause(
                         "hook execution failure(s) detected",
                         "because " + hook.stage + " lifecycle hook(s) failed. Lifecycle hook "
                                 + hook.targetArn.map(arn -> "target " + arn).orElse(hook.id)
@@ -59,7 +60,7 @@ final class Stages {
                         true));
     }
 
-    private void poll(Release release, Hook hook) {
+    private void poll(ServiceDeployment release, Hook hook) {
         if (!hook.isPause && world.now() >= release.stageStartedAt + LAMBDA_RUN) {
             boolean doomed = world.scripts.has(release.target, Fault.FAILED_HOOK);
             hook.settle(
@@ -74,7 +75,7 @@ final class Stages {
         }
     }
 
-    private boolean isOver(Release release) {
+    private boolean isOver(ServiceDeployment release) {
         if (world.now() < release.stageEndsAt || release.hooks.stream().anyMatch(Hook::isWaiting)) {
             return false;
         }
@@ -85,7 +86,7 @@ final class Stages {
         };
     }
 
-    private static boolean isScaledUp(Release release) {
+    private static boolean isScaledUp(ServiceDeployment release) {
         JsonNode early = release.configuration.path("earlySuccessCriteria");
         boolean isEarly = early.path("enable").asBoolean();
         double share = isEarly ? early.path("healthyPercent").asDouble(100) : 100;
@@ -96,7 +97,7 @@ final class Stages {
                 && (oldMayStay || release.service().older().isEmpty());
     }
 
-    private void enterNext(Release release) {
+    private void enterNext(ServiceDeployment release) {
         release.stage = release.stagesLeft.remove();
         release.stageStartedAt = world.now();
         release.stageEndsAt = world.now() + duration(release);
@@ -115,7 +116,7 @@ final class Stages {
     }
 
     /** The hook faults work on any service, by standing in for a hook that it lacks. */
-    private void startFaultHooks(Release release) {
+    private void startFaultHooks(ServiceDeployment release) {
         if (world.scripts.has(release.target, Fault.FAILED_HOOK)) {
             startHook(release, Json.object().put("hookTargetArn", Arns.of("lambda", "function:stand-in-hook")));
         } else if (world.scripts.has(release.target, Fault.PAUSED_HOOK)) {
@@ -125,7 +126,7 @@ final class Stages {
         }
     }
 
-    private Hook startHook(Release release, JsonNode settings) {
+    private Hook startHook(ServiceDeployment release, JsonNode settings) {
         Hook hook = new Hook("hook-" + world.dice.hex(12), release.stage, settings, world.now());
         release.hooks.add(hook);
         world.scheduler.wakeAt(release.service(), world.now() + LAMBDA_RUN);
@@ -133,7 +134,7 @@ final class Stages {
         return hook;
     }
 
-    private long duration(Release release) {
+    private long duration(ServiceDeployment release) {
         return switch (release.stage) {
             case TEST_TRAFFIC_SHIFT -> world.dice.seconds(5, 15);
             case PRODUCTION_TRAFFIC_SHIFT -> world.dice.seconds(5, 15) + stepBakes(release);
@@ -142,7 +143,7 @@ final class Stages {
         };
     }
 
-    private static long stepBakes(Release release) {
+    private static long stepBakes(ServiceDeployment release) {
         JsonNode linear = release.configuration.path("linearConfiguration");
         return MINUTE
                 * switch (release.strategy()) {
@@ -157,7 +158,7 @@ final class Stages {
                 };
     }
 
-    private long bake(Release release) {
+    private long bake(ServiceDeployment release) {
         long declared = release.configuration.path("bakeTimeInMinutes").asLong() * MINUTE;
         if (world.scripts.has(release.target, Fault.LONG_BAKE)) {
             return Math.max(declared, HOUR);

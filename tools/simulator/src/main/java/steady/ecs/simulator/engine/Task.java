@@ -5,7 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import steady.ecs.simulator.scenario.Fate;
+import steady.ecs.simulator.scenario.TaskOutcome;
 import steady.ecs.simulator.support.Arns;
 
 /** A task. Times are epoch milliseconds, and zero until they have come. */
@@ -37,8 +37,8 @@ final class Task {
     }
 
     final String id;
-    final Order order;
-    final Fate fate;
+    final LaunchRequest order;
+    final TaskOutcome fate;
     final long createdAt;
     final Tags tags = new Tags();
     final Map<String, Integer> exitCodes = new HashMap<>(2);
@@ -62,7 +62,7 @@ final class Task {
     long stoppingAt;
     long stoppedAt;
 
-    Task(String id, Order order, Fate fate, String zone, long createdAt) {
+    Task(String id, LaunchRequest order, TaskOutcome fate, String zone, long createdAt) {
         this.id = id;
         this.order = order;
         this.fate = fate;

@@ -30,7 +30,7 @@ final class TaskCalls {
 
     JsonNode run(ObjectNode request) {
         Cluster cluster = world.clusterOf(request);
-        Spec spec = new Specs(world).created(cluster, request);
+        ServiceSettings spec = new ServiceSettingsResolver(world).created(cluster, request);
         Definition definition = world.definitions.toLaunch(spec.json());
         FitRules.check(spec, definition);
         new Tags().add(request.path("tags"));
@@ -39,7 +39,7 @@ final class TaskCalls {
         ArrayNode failures = reply.putArray("failures");
         Map<String, Integer> byProvider = new HashMap<>();
         for (int turn = 0; turn < request.path("count").asInt(1); turn++) {
-            Order order = new Order(
+            LaunchRequest order = new LaunchRequest(
                     cluster,
                     definition,
                     spec,

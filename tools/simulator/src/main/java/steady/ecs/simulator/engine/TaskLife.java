@@ -3,8 +3,8 @@ package steady.ecs.simulator.engine;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import steady.ecs.simulator.scenario.Fate;
 import steady.ecs.simulator.scenario.Fault;
+import steady.ecs.simulator.scenario.TaskOutcome;
 
 /** Takes a task from PROVISIONING to STOPPED as its fate says. Each step books the next. */
 final class TaskLife {
@@ -68,9 +68,9 @@ final class TaskLife {
 
     private void start(Task task) {
         task.pullStoppedAt = world.now();
-        if (task.fate.outcome() instanceof Fate.FailsToStart failure) {
+        if (task.fate.outcome() instanceof TaskOutcome.FailsToStart failure) {
             cannotStart(task, failure);
-        } else if (task.fate.outcome() instanceof Fate.ExitsBeforeRunning exit) {
+        } else if (task.fate.outcome() instanceof TaskOutcome.ExitsBeforeRunning exit) {
             task.deployment().ifPresent(deployment -> world.launcher.neverRan(deployment, task));
             exit(task, exit.code(), Optional.empty());
         } else if (task.order.spec().isBalanced()
@@ -82,9 +82,9 @@ final class TaskLife {
         }
     }
 
-    private void cannotStart(Task task, Fate.FailsToStart failure) {
-        boolean onTask = failure.shown() == Fate.Shown.ON_TASK
-                || (failure.shown() == Fate.Shown.AS_USUAL && task.order.onFargate());
+    private void cannotStart(Task task, TaskOutcome.FailsToStart failure) {
+        boolean onTask = failure.shown() == TaskOutcome.Shown.ON_TASK
+                || (failure.shown() == TaskOutcome.Shown.AS_USUAL && task.order.onFargate());
         if (!onTask) {
             task.reasons.put(task.culprit(), failure.reason());
         } else if (task.order.onFargate()) {
@@ -113,15 +113,15 @@ final class TaskLife {
     }
 
     private void bookEnd(Task task) {
-        Fate.Outcome outcome = task.fate.outcome();
-        if (outcome instanceof Fate.Exits exits) {
+        TaskOutcome.Outcome outcome = task.fate.outcome();
+        if (outcome instanceof TaskOutcome.Exits exits) {
             whileWanted(task, exits.lifetime().toMillis(), () -> exit(task, exits.code(), exits.reason()));
-        } else if (outcome instanceof Fate.Interrupted interrupted) {
+        } else if (outcome instanceof TaskOutcome.Interrupted interrupted) {
             whileWanted(
                     task,
                     interrupted.lifetime().toMillis(),
                     () -> stop(task, new Task.Stop(interrupted.stopCode(), interrupted.reason()), false));
-        } else if (outcome instanceof Fate.SidecarExits exits) {
+        } else if (outcome instanceof TaskOutcome.SidecarExits exits) {
             whileWanted(
                     task,
                     exits.lifetime().toMillis(),

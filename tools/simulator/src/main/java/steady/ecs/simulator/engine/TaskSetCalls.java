@@ -18,7 +18,7 @@ final class TaskSetCalls {
 
     JsonNode create(ObjectNode request) {
         Service service = service(request);
-        Spec spec = new Specs(world).ofTaskSet(service, request);
+        ServiceSettings spec = new ServiceSettingsResolver(world).ofTaskSet(service, request);
         Definition definition = world.definitions.toLaunch(spec.json());
         FitRules.check(spec, definition);
         Deployment taskSet = new Deployment(service, world.dice.digits(), spec, definition, world.now());

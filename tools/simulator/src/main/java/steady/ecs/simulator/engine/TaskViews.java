@@ -11,7 +11,7 @@ final class TaskViews {
     private TaskViews() {}
 
     static ObjectNode task(Task task) {
-        Order order = task.order;
+        LaunchRequest order = task.order;
         ObjectNode view = Json.copy(order.definition().json, Json.object(), "cpu", "memory")
                 .put("taskArn", task.arn())
                 .put("clusterArn", order.cluster().arn)

@@ -5,7 +5,7 @@ import static steady.ecs.simulator.support.ApiException.invalid;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Collectors;
-import steady.ecs.simulator.scenario.Fate;
+import steady.ecs.simulator.scenario.TaskOutcome;
 import steady.ecs.simulator.support.ApiException;
 
 /** ECS's words that more than one part of the simulator says. */
@@ -23,8 +23,8 @@ public final class Wording {
     }
 
     /** The agent retries a missing image for about two minutes before the task stops. */
-    public static Fate missingImage(String image) {
-        return Fate.failsToStart(
+    public static TaskOutcome missingImage(String image) {
+        return TaskOutcome.failsToStart(
                         "CannotPullContainerError: pull image manifest has been retried 7 time(s): failed to resolve ref "
                                 + image + ": " + image + ": not found")
                 .pullingFor(Duration.ofSeconds(105));

@@ -7,41 +7,41 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import steady.ecs.simulator.neighbours.Ecr;
 import steady.ecs.simulator.neighbours.Logs;
-import steady.ecs.simulator.support.Agenda;
 import steady.ecs.simulator.support.Arns;
-import steady.ecs.simulator.support.Dice;
+import steady.ecs.simulator.support.EventQueue;
 import steady.ecs.simulator.support.Json;
+import steady.ecs.simulator.support.SeededRandom;
 
 /** The state of one account, and the parts that act on it. Not thread-safe: the account holds the lock. */
 public final class World {
-    final Agenda agenda = new Agenda();
-    final Dice dice;
+    final EventQueue agenda = new EventQueue();
+    final SeededRandom dice;
     final Ecr ecr = new Ecr();
     final Logs logs = new Logs();
     final History history = new History();
     final NavigableMap<String, Cluster> clusters = new TreeMap<>();
-    final Surroundings surroundings = new Surroundings(this);
+    final ExternalResources surroundings = new ExternalResources(this);
     final Definitions definitions = new Definitions(this);
     final Providers providers = new Providers(this);
     final Fleet fleet = new Fleet(this);
     final Scheduler scheduler = new Scheduler(this);
     final Launcher launcher = new Launcher(this);
     final TaskLife taskLife = new TaskLife(this);
-    final Releases releases = new Releases(this);
+    final ServiceDeployments releases = new ServiceDeployments(this);
     final Scripts scripts;
     private final EcsApi api;
 
     public World(long seed) {
-        dice = new Dice(seed);
+        dice = new SeededRandom(seed);
         scripts = new Scripts(this, dice.fork());
         api = new EcsApi(this);
     }
 
-    public Agenda agenda() {
+    public EventQueue agenda() {
         return agenda;
     }
 
-    public Dice dice() {
+    public SeededRandom dice() {
         return dice;
     }
 
@@ -57,7 +57,7 @@ public final class World {
         return history;
     }
 
-    public Surroundings surroundings() {
+    public ExternalResources surroundings() {
         return surroundings;
     }
 

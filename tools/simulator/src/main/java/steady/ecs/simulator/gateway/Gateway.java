@@ -11,7 +11,7 @@ import steady.ecs.simulator.engine.World;
 import steady.ecs.simulator.history.Call;
 import steady.ecs.simulator.history.Exchange;
 import steady.ecs.simulator.neighbours.Sts;
-import steady.ecs.simulator.scenario.Weather;
+import steady.ecs.simulator.scenario.ApiFaults;
 import steady.ecs.simulator.support.ApiException;
 import steady.ecs.simulator.support.Json;
 import steady.ecs.simulator.wire.Answer;
@@ -22,7 +22,7 @@ public final class Gateway {
     private final World world;
     private final Sts sts;
     private final Policy policy;
-    private final Troubles troubles;
+    private final ApiFaultInjector troubles;
     private final Propagations propagations;
     private final RateLimits rateLimits;
     private final StaleReads staleReads;
@@ -34,7 +34,7 @@ public final class Gateway {
         this.world = world;
         this.sts = sts;
         this.policy = new Policy(world.api());
-        this.troubles = new Troubles(world.dice().fork());
+        this.troubles = new ApiFaultInjector(world.dice().fork());
         this.propagations = new Propagations(world.agenda(), world.api());
         this.rateLimits = new RateLimits(world.agenda());
         this.staleReads = new StaleReads(world.agenda(), world.api(), troubles);
@@ -45,7 +45,7 @@ public final class Gateway {
         return policy;
     }
 
-    public Troubles troubles() {
+    public ApiFaultInjector troubles() {
         return troubles;
     }
 
@@ -67,7 +67,7 @@ public final class Gateway {
 
     public Answer receive(ApiRequest request) {
         Instant time = world.agenda().instant();
-        Optional<Weather.Trouble> trouble = troubles.draw(request);
+        Optional<ApiFaults.Kind> trouble = troubles.draw(request);
         Attempt attempt = trouble.flatMap(this::obstruct).orElseGet(() -> attempt(request, trouble));
         Call call = new Call(request.service(), request.operation(), request.body(), time, attempt.outcome());
         calls.add(call);
@@ -86,7 +86,7 @@ public final class Gateway {
     }
 
     /** Deals with the kinds of trouble that keep a call from its service. */
-    private Optional<Attempt> obstruct(Weather.Trouble trouble) {
+    private Optional<Attempt> obstruct(ApiFaults.Kind trouble) {
         return switch (trouble) {
             case THROTTLE -> Optional.of(Attempt.refused(ApiException.throttled()));
             case SERVER_ERROR -> Optional.of(Attempt.refused(ApiException.serverError()));
@@ -100,11 +100,11 @@ public final class Gateway {
         };
     }
 
-    private Attempt attempt(ApiRequest request, Optional<Weather.Trouble> trouble) {
+    private Attempt attempt(ApiRequest request, Optional<ApiFaults.Kind> trouble) {
         try {
             troubles.throwScriptedError(request.operation());
             JsonNode result = dispatch(request, trouble);
-            return trouble.equals(Optional.of(Weather.Trouble.LOST_REPLY))
+            return trouble.equals(Optional.of(ApiFaults.Kind.LOST_REPLY))
                     ? new Attempt(Answer.Silence.CLOSE, Call.REPLY_LOST)
                     : new Attempt(new Answer.Result(result), Call.OK);
         } catch (ApiException e) {
@@ -112,7 +112,7 @@ public final class Gateway {
         }
     }
 
-    private JsonNode dispatch(ApiRequest request, Optional<Weather.Trouble> trouble) {
+    private JsonNode dispatch(ApiRequest request, Optional<ApiFaults.Kind> trouble) {
         String operation = request.operation();
         if (request.service().equals("sts")) {
             return sts.call(operation, request.body());
@@ -126,15 +126,15 @@ public final class Gateway {
         };
     }
 
-    private JsonNode ecs(String operation, ObjectNode request, Optional<Weather.Trouble> trouble) {
+    private JsonNode ecs(String operation, ObjectNode request, Optional<ApiFaults.Kind> trouble) {
         if (troubles.weather().rateLimited()) {
             rateLimits.take(operation);
         }
         propagations.check(operation, request);
-        if (trouble.equals(Optional.of(Weather.Trouble.SHORT_PAGE))) {
+        if (trouble.equals(Optional.of(ApiFaults.Kind.SHORT_PAGE))) {
             return shortPages.call(operation, request);
         }
-        return staleReads.call(operation, request, trouble.equals(Optional.of(Weather.Trouble.STALE_READ)));
+        return staleReads.call(operation, request, trouble.equals(Optional.of(ApiFaults.Kind.STALE_READ)));
     }
 
     /** Metrics are kept only in the record of calls. */

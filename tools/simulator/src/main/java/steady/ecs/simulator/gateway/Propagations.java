@@ -10,18 +10,18 @@ import java.util.Optional;
 import steady.ecs.simulator.engine.EcsApi;
 import steady.ecs.simulator.engine.Wording;
 import steady.ecs.simulator.scenario.Propagation;
-import steady.ecs.simulator.support.Agenda;
 import steady.ecs.simulator.support.ApiException;
+import steady.ecs.simulator.support.EventQueue;
 import steady.ecs.simulator.support.Json;
 
 /** Gives the errors that last only while something new spreads through AWS. */
 public final class Propagations {
-    private final Agenda agenda;
+    private final EventQueue agenda;
     private final EcsApi ecs;
     private final Map<Propagation, Duration> durations = new EnumMap<>(Propagation.class);
     private final Map<Propagation, Long> ends = new EnumMap<>(Propagation.class);
 
-    Propagations(Agenda agenda, EcsApi ecs) {
+    Propagations(EventQueue agenda, EcsApi ecs) {
         this.agenda = agenda;
         this.ecs = ecs;
     }

@@ -3,8 +3,8 @@ package steady.ecs.simulator.gateway;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import steady.ecs.simulator.support.Agenda;
 import steady.ecs.simulator.support.ApiException;
+import steady.ecs.simulator.support.EventQueue;
 
 /** ECS's token buckets, refilled on virtual time. */
 final class RateLimits {
@@ -35,10 +35,10 @@ final class RateLimits {
             new Limit(20, 10, "TagResource", "UntagResource"),
             new Limit(50, 20, "ListTagsForResource"));
 
-    private final Agenda agenda;
+    private final EventQueue agenda;
     private final Map<Limit, Level> levels = new HashMap<>();
 
-    RateLimits(Agenda agenda) {
+    RateLimits(EventQueue agenda) {
         this.agenda = agenda;
     }
 

@@ -12,9 +12,9 @@ import java.util.stream.Stream;
 import steady.ecs.simulator.engine.EcsApi;
 import steady.ecs.simulator.engine.Wording;
 import steady.ecs.simulator.history.Call;
-import steady.ecs.simulator.support.Agenda;
 import steady.ecs.simulator.support.ApiException;
 import steady.ecs.simulator.support.Arns;
+import steady.ecs.simulator.support.EventQueue;
 import steady.ecs.simulator.support.Json;
 
 /**
@@ -40,13 +40,13 @@ final class StaleReads {
 
     private record Question(String operation, JsonNode request) {}
 
-    private final Agenda agenda;
+    private final EventQueue agenda;
     private final EcsApi ecs;
-    private final Troubles troubles;
+    private final ApiFaultInjector troubles;
     /** Keyed by a subject for its state before a write, or by a question for its last reply. Oldest first. */
     private final Map<Record, Memory> memories = new LinkedHashMap<>();
 
-    StaleReads(Agenda agenda, EcsApi ecs, Troubles troubles) {
+    StaleReads(EventQueue agenda, EcsApi ecs, ApiFaultInjector troubles) {
         this.agenda = agenda;
         this.ecs = ecs;
         this.troubles = troubles;

@@ -3,7 +3,7 @@ package steady.ecs.simulator.history;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Optional;
 import steady.ecs.simulator.Account;
-import steady.ecs.simulator.scenario.Weather;
+import steady.ecs.simulator.scenario.ApiFaults;
 
 /**
  * A call with what an account does not keep of it. See {@link Account#listen}.
@@ -11,4 +11,4 @@ import steady.ecs.simulator.scenario.Weather;
  * @param trouble what the weather or a script drew for it; a stale read may still find nothing older to show
  * @param result what the caller received, unless that was an error or nothing
  */
-public record Exchange(Call call, Optional<Weather.Trouble> trouble, Optional<JsonNode> result) {}
+public record Exchange(Call call, Optional<ApiFaults.Kind> trouble, Optional<JsonNode> result) {}

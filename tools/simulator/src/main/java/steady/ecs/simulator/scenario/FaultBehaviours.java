@@ -6,69 +6,69 @@ import steady.ecs.simulator.engine.Wording;
 /** What each named fault does to tasks, in ECS's own words. */
 public final class FaultBehaviours {
     private static final String NO_SECRETS = "ResourceInitializationError: unable to pull secrets or registry auth: ";
-    private static final Fate NO_SECRET_KEY = Fate.failsToStart(
+    private static final TaskOutcome NO_SECRET_KEY = TaskOutcome.failsToStart(
             NO_SECRETS
                     + "execution resource retrieval failed: unable to retrieve secret from asm: service call has been retried 1 time(s): retrieved secret from Secrets Manager did not contain json key DB_PASSWORD",
-            Fate.Shown.ON_TASK);
-    private static final Fate NO_LOG_GROUP = Fate.failsToStart(
+            TaskOutcome.Shown.ON_TASK);
+    private static final TaskOutcome NO_LOG_GROUP = TaskOutcome.failsToStart(
             "ResourceInitializationError: failed to validate logger args: create stream has been retried 1 times: failed to create Cloudwatch log stream: ResourceNotFoundException: The specified log group does not exist. : exit status 1");
-    private static final Fate NO_ENTRY_POINT = Fate.failsToStart(
+    private static final TaskOutcome NO_ENTRY_POINT = TaskOutcome.failsToStart(
             "CannotStartContainerError: ResourceInitializationError: failed to create new container runtime task: OCI runtime create failed: container_linux.go:370: starting container process caused: exec: \"/app/run.sh\": stat /app/run.sh: no such file or directory",
-            Fate.Shown.ON_CONTAINER);
-    private static final Fate NO_ROUTE = Fate.failsToStart(
+            TaskOutcome.Shown.ON_CONTAINER);
+    private static final TaskOutcome NO_ROUTE = TaskOutcome.failsToStart(
                     NO_SECRETS
                             + "The task cannot pull registry auth from Amazon ECR: There is a connection issue between the task and Amazon ECR. Check your task network configuration. RequestError: send request failed caused by: Post \"https://api.ecr.us-east-1.amazonaws.com/\": dial tcp 192.0.2.10:443: i/o timeout")
             .pullingFor(Duration.ofSeconds(60));
-    private static final Fate DENIED = Fate.failsToStart(
+    private static final TaskOutcome DENIED = TaskOutcome.failsToStart(
             "Fetching secret data from SSM Parameter Store in us-east-1: AccessDeniedException: User: arn:aws:sts::123456789012:assumed-role/exec-role/session is not authorized to perform: ssm:GetParameters on resource: arn:aws:ssm:us-east-1:123456789012:parameter/app/api-key status code: 400, request id: 00000000-0000-0000-0000-000000000000",
-            Fate.Shown.ON_TASK);
-    private static final Fate NO_ADDRESSES = Fate.failsToStart(
+            TaskOutcome.Shown.ON_TASK);
+    private static final TaskOutcome NO_ADDRESSES = TaskOutcome.failsToStart(
             "Unexpected EC2 error while attempting to Create Network Interface in subnet 'subnet-01234567': InsufficientFreeAddressesInSubnet",
-            Fate.Shown.ON_TASK);
-    private static final Fate NO_ROLE = Fate.unplaceable(
+            TaskOutcome.Shown.ON_TASK);
+    private static final TaskOutcome NO_ROLE = TaskOutcome.unplaceable(
             "failed to launch a task with (error ECS was unable to assume the role 'arn:aws:iam::123456789012:role/task-role' that was provided for this task. Please verify that the role being passed has the proper trust relationship and permissions and that your IAM user has permissions to pass this role.).");
-    private static final Fate NO_INSTANCE = Fate.unplaceable(Wording.noInstances("cluster"));
+    private static final TaskOutcome NO_INSTANCE = TaskOutcome.unplaceable(Wording.noInstances("cluster"));
 
     private FaultBehaviours() {}
 
-    public static Fate fate(Fault fault, Launch launch) {
+    public static TaskOutcome fate(Fault fault, Launch launch) {
         return switch (fault) {
             case MISSING_IMAGE, MISSING_ECR_TAG -> Wording.missingImage(launch.image());
             case MISSING_SECRET_KEY -> NO_SECRET_KEY;
             case MISSING_LOG_GROUP -> NO_LOG_GROUP;
             case MISSING_ENTRY_POINT -> NO_ENTRY_POINT;
             case CRASH_LOOP -> crash(launch);
-            case OUT_OF_MEMORY -> Fate.outOfMemory(launch.secondsBetween(8, 18));
-            case FAILING_HEALTH_CHECK -> Fate.neverHealthy(Fate.Check.CONTAINER);
-            case FAILING_TARGET_HEALTH -> Fate.neverHealthy(Fate.Check.LOAD_BALANCER);
+            case OUT_OF_MEMORY -> TaskOutcome.outOfMemory(launch.secondsBetween(8, 18));
+            case FAILING_HEALTH_CHECK -> TaskOutcome.neverHealthy(TaskOutcome.Check.CONTAINER);
+            case FAILING_TARGET_HEALTH -> TaskOutcome.neverHealthy(TaskOutcome.Check.LOAD_BALANCER);
             case NO_ROUTE_TO_REGISTRY -> NO_ROUTE;
             case ACCESS_DENIED -> DENIED;
-            case EXITS_ZERO -> Fate.exits(0, launch.secondsBetween(5, 15));
+            case EXITS_ZERO -> TaskOutcome.exits(0, launch.secondsBetween(5, 15));
             case NO_INSTANCES -> NO_INSTANCE;
-            case SLOW_PULL -> Fate.runs().pullingFor(launch.secondsBetween(270, 300));
+            case SLOW_PULL -> TaskOutcome.runs().pullingFor(launch.secondsBetween(270, 300));
             case SPOT_INTERRUPTIONS ->
                 when(
                         launch.ordinal() < 8 && launch.ordinal() % 2 == 0,
-                        Fate.spotInterrupted(launch.secondsBetween(5, 18)));
+                        TaskOutcome.spotInterrupted(launch.secondsBetween(5, 18)));
             case SLOW_ROLE -> when(launch.within(Duration.ofMinutes(1)), NO_ROLE);
             case DATABASE_STARTING ->
                 when(
                         launch.ordinal() < 2,
                         crash(launch).logging("Starting", "Error: connect ECONNREFUSED 10.0.3.17:5432"));
             case LATE_INSTANCES ->
-                when(launch.within(Duration.ofMinutes(5)), NO_INSTANCE).with(Fate.Quirk.BRINGS_AN_INSTANCE);
+                when(launch.within(Duration.ofMinutes(5)), NO_INSTANCE).with(TaskOutcome.Quirk.BRINGS_AN_INSTANCE);
             case FEW_CRASHES -> when(launch.ordinal() < 50 && launch.ordinal() % 10 == 1, crash(launch));
             case ONE_BAD_ZONE -> when(launch.zone().endsWith("b"), NO_ADDRESSES);
             // These act on the rollout, whose tasks are sound.
-            case ALARM, FAILED_HOOK, STUCK_DRAINING, LONG_BAKE, PAUSED_HOOK -> Fate.runs();
+            case ALARM, FAILED_HOOK, STUCK_DRAINING, LONG_BAKE, PAUSED_HOOK -> TaskOutcome.runs();
         };
     }
 
-    private static Fate crash(Launch launch) {
-        return Fate.exits(1, launch.secondsBetween(5, 15));
+    private static TaskOutcome crash(Launch launch) {
+        return TaskOutcome.exits(1, launch.secondsBetween(5, 15));
     }
 
-    private static Fate when(boolean affected, Fate fate) {
-        return affected ? fate : Fate.runs();
+    private static TaskOutcome when(boolean affected, TaskOutcome fate) {
+        return affected ? fate : TaskOutcome.runs();
     }
 }

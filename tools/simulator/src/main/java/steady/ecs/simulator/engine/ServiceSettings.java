@@ -1,0 +1,114 @@
+package steady.ecs.simulator.engine;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.List;
+import steady.ecs.simulator.support.Arns;
+import steady.ecs.simulator.support.Json;
+
+/** A service's settings under their wire names, with ECS's defaults filled in. Never changed once in use. */
+record ServiceSettings(ObjectNode json) {
+    /** The settings that make up a service revision. Changing one starts a deployment, and a rollback restores them. */
+    static final List<String> REVISION = List.of(
+            "taskDefinition",
+            "launchType",
+            "capacityProviderStrategy",
+            "platformVersion",
+            "networkConfiguration",
+            "loadBalancers",
+            "serviceRegistries",
+            "serviceConnectConfiguration",
+            "volumeConfigurations",
+            "vpcLatticeConfigurations",
+            "gatewayConnectors",
+            "monitoring");
+
+    JsonNode get(String field) {
+        return json.path(field);
+    }
+
+    ObjectNode revision() {
+        return Json.copy(json, Json.object(), REVISION);
+    }
+
+    ServiceSettings withRevisionOf(ServiceSettings other) {
+        return new ServiceSettings(Json.copy(other.json, json.deepCopy().remove(REVISION), REVISION));
+    }
+
+    /** Empty under a capacity provider strategy. */
+    String launchType() {
+        return get("launchType").asText();
+    }
+
+    JsonNode strategy() {
+        return get("capacityProviderStrategy");
+    }
+
+    List<String> providers() {
+        return Providers.names(strategy());
+    }
+
+    boolean onFargate() {
+        return launchType().equals("FARGATE")
+                || Providers.isFargate(
+                        strategy().path(0).path("capacityProvider").asText());
+    }
+
+    /** The version that LATEST stands for. */
+    String resolvedPlatformVersion() {
+        return get("platformVersion").asText("LATEST").replace("LATEST", "1.4.0");
+    }
+
+    boolean isDaemon() {
+        return get("schedulingStrategy").asText().equals("DAEMON");
+    }
+
+    String controller() {
+        return get("deploymentController").path("type").asText();
+    }
+
+    boolean usesTaskSets() {
+        return !controller().equals("ECS");
+    }
+
+    JsonNode rollout() {
+        return get("deploymentConfiguration");
+    }
+
+    int minimumHealthy(int desired) {
+        return (int) Math.ceil(desired * rollout().path("minimumHealthyPercent").asDouble() / 100);
+    }
+
+    long maximumTotal(int desired) {
+        return desired * rollout().path("maximumPercent").asLong() / 100;
+    }
+
+    boolean isBalanced() {
+        return !get("loadBalancers").isEmpty()
+                || !get("vpcLatticeConfigurations").isEmpty();
+    }
+
+    boolean hasClassicBalancer() {
+        return Json.items(get("loadBalancers"))
+                .anyMatch(balancer -> balancer.has("loadBalancerName") && !balancer.has("targetGroupArn"));
+    }
+
+    /** The first load balancer as events name it. A fault can need one where the service has none. */
+    String balancerLabel() {
+        JsonNode first = get("loadBalancers").isEmpty()
+                ? get("vpcLatticeConfigurations").path(0)
+                : get("loadBalancers").path(0);
+        return hasClassicBalancer()
+                ? "(elb " + first.path("loadBalancerName").asText() + ")"
+                : "(target-group "
+                        + first.path("targetGroupArn")
+                                .asText(Arns.of("elasticloadbalancing", "targetgroup/stand-in/0123456789abcdef"))
+                        + ")";
+    }
+
+    boolean onePerInstance() {
+        return isDaemon()
+                || Json.items(get("placementConstraints"))
+                        .anyMatch(rule -> rule.path("type").asText().equals("distinctInstance"));
+    }
+}

@@ -1,0 +1,157 @@
+package steady.ecs.simulator.scenario;
+
+import java.time.Duration;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * What becomes of one task. Start from a factory method and refine the result.
+ *
+ * @param slowPull time added to the image pull
+ * @param drain time in DEACTIVATING, in place of the deregistration delay
+ * @param slowStop time added to STOPPING
+ * @param container the container at fault; by default the first essential one
+ * @param log what that container writes before it ends; by default a few lines if it crashes
+ */
+public record TaskOutcome(
+        Outcome outcome,
+        Duration slowPull,
+        Optional<Duration> drain,
+        Duration slowStop,
+        Optional<String> container,
+        List<String> log,
+        Set<Quirk> quirks) {
+
+    /** How the task's life goes. */
+    public sealed interface Outcome {}
+
+    public record Runs() implements Outcome {}
+
+    public record NotLaunched(String event) implements Outcome {}
+
+    public record FailsToStart(String reason, Shown shown) implements Outcome {}
+
+    public record Exits(int code, Optional<String> reason, Duration lifetime) implements Outcome {}
+
+    public record ExitsBeforeRunning(int code) implements Outcome {}
+
+    public record Unhealthy(Check check, Optional<Duration> healthyFor) implements Outcome {}
+
+    public record Interrupted(Optional<String> stopCode, String reason, Duration lifetime) implements Outcome {}
+
+    public record SidecarExits(int code, Duration lifetime) implements Outcome {}
+
+    /** Where ECS shows why a task did not start. */
+    public enum Shown {
+        /** On the task under Fargate, on the container elsewhere. */
+        AS_USUAL,
+        ON_TASK,
+        ON_CONTAINER
+    }
+
+    /** A kind of health check. */
+    public enum Check {
+        CONTAINER,
+        LOAD_BALANCER
+    }
+
+    /** Rare twists, on top of any outcome. */
+    public enum Quirk {
+        /** An instance joins for this task if none has room. */
+        BRINGS_AN_INSTANCE,
+        /** Deleting the service leaves the task running. */
+        OUTLIVES_ITS_SERVICE
+    }
+
+    public static TaskOutcome runs() {
+        return of(new Runs());
+    }
+
+    /** No task is made, only this service event. {@code (service NAME)} is put in front unless it has that already. */
+    public static TaskOutcome unplaceable(String event) {
+        return of(new NotLaunched(event));
+    }
+
+    public static TaskOutcome failsToStart(String reason) {
+        return failsToStart(reason, Shown.AS_USUAL);
+    }
+
+    public static TaskOutcome failsToStart(String reason, Shown shown) {
+        return of(new FailsToStart(reason, shown));
+    }
+
+    /** An essential container exits this long after the task reached RUNNING. */
+    public static TaskOutcome exits(int code, Duration lifetime) {
+        return of(new Exits(code, Optional.empty(), lifetime));
+    }
+
+    public static TaskOutcome exits(int code, String containerReason, Duration lifetime) {
+        return of(new Exits(code, Optional.of(containerReason), lifetime));
+    }
+
+    /** The container exits so soon that the task has an exit code but no {@code startedAt}. */
+    public static TaskOutcome exitsBeforeRunning(int code) {
+        return of(new ExitsBeforeRunning(code));
+    }
+
+    public static TaskOutcome outOfMemory(Duration lifetime) {
+        return exits(137, "OutOfMemoryError: Container killed due to memory usage", lifetime);
+    }
+
+    /** The task fails this check, whether or not its service declares one. */
+    public static TaskOutcome neverHealthy(Check check) {
+        return of(new Unhealthy(check, Optional.empty()));
+    }
+
+    public static TaskOutcome turnsUnhealthy(Check check, Duration healthyFor) {
+        return of(new Unhealthy(check, Optional.of(healthyFor)));
+    }
+
+    public static TaskOutcome spotInterrupted(Duration lifetime) {
+        return stopped(Optional.of("SpotInterruption"), "Your Spot Task was interrupted.", lifetime);
+    }
+
+    /** Something outside the task stops it, such as host maintenance. */
+    public static TaskOutcome stopped(Optional<String> stopCode, String reason, Duration lifetime) {
+        return of(new Interrupted(stopCode, reason, lifetime));
+    }
+
+    /** The first non-essential container exits, if there is one, and the task runs on. */
+    public static TaskOutcome sidecarExits(int code, Duration lifetime) {
+        return of(new SidecarExits(code, lifetime));
+    }
+
+    private static TaskOutcome of(Outcome outcome) {
+        return new TaskOutcome(
+                outcome, Duration.ZERO, Optional.empty(), Duration.ZERO, Optional.empty(), List.of(), Set.of());
+    }
+
+    /** Delays the start, or the failure to start. */
+    public TaskOutcome pullingFor(Duration duration) {
+        return new TaskOutcome(outcome, duration, drain, slowStop, container, log, quirks);
+    }
+
+    public TaskOutcome drainingFor(Duration duration) {
+        return new TaskOutcome(outcome, slowPull, Optional.of(duration), slowStop, container, log, quirks);
+    }
+
+    public TaskOutcome stoppingFor(Duration duration) {
+        return new TaskOutcome(outcome, slowPull, drain, duration, container, log, quirks);
+    }
+
+    public TaskOutcome inContainer(String name) {
+        return new TaskOutcome(outcome, slowPull, drain, slowStop, Optional.of(name), log, quirks);
+    }
+
+    public TaskOutcome logging(String... lines) {
+        return new TaskOutcome(outcome, slowPull, drain, slowStop, container, List.of(lines), quirks);
+    }
+
+    public TaskOutcome with(Quirk quirk) {
+        Set<Quirk> all = EnumSet.of(quirk);
+        all.addAll(quirks);
+        return new TaskOutcome(outcome, slowPull, drain, slowStop, container, log, Set.copyOf(all));
+    }
+}
