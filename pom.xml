@@ -36,6 +36,10 @@
     <steady.reference/>
     <!-- The RPDK wrapper empties java.io.tmpdir, so every test JVM gets its own. -->
     <test.tmpdir>${project.build.directory}/tmp</test.tmpdir>
+    <!-- The thorough profile changes these two. JaCoCo sets the third. -->
+    <steady.thorough>false</steady.thorough>
+    <test.excludedTags>thorough</test.excludedTags>
+    <test.agent/>
     <awssdk.version>2.59.7</awssdk.version>
     <jackson.version>2.21.9</jackson.version>
     <lombok.version>1.18.48</lombok.version>
@@ -119,15 +123,33 @@
         <scope>test</scope>
       </dependency>
       <dependency>
-        <groupId>org.projectlombok</groupId>
-        <artifactId>lombok</artifactId>
-        <version>${lombok.version}</version>
-        <scope>provided</scope>
+        <groupId>org.mockito</groupId>
+        <artifactId>mockito-core</artifactId>
+        <version>5.24.0</version>
+        <scope>test</scope>
+      </dependency>
+      <!-- One version, since the handlers' logging bridges and ArchUnit ask for different ones. -->
+      <dependency>
+        <groupId>org.slf4j</groupId>
+        <artifactId>slf4j-api</artifactId>
+        <version>1.7.36</version>
       </dependency>
     </dependencies>
   </dependencyManagement>
 
   <dependencies>
+    <dependency>
+      <groupId>org.projectlombok</groupId>
+      <artifactId>lombok</artifactId>
+      <version>${lombok.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit-junit5</artifactId>
+      <version>1.5.0</version>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter</artifactId>
@@ -202,11 +224,13 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.5.4</version>
         <configuration>
-          <argLine>-Djava.io.tmpdir="${test.tmpdir}" -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Xmx2g</argLine>
+          <excludedGroups>${test.excludedTags}</excludedGroups>
+          <argLine>@{test.agent} -Djava.io.tmpdir="${test.tmpdir}" -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Xmx2g</argLine>
           <systemPropertyVariables>
             <steady.root>${steady.root}</steady.root>
             <steady.corpus>${steady.corpus}</steady.corpus>
             <steady.reference>${steady.reference}</steady.reference>
+            <steady.thorough>${steady.thorough}</steady.thorough>
           </systemPropertyVariables>
           <environmentVariables>
             <AWS_ACCESS_KEY_ID>testing</AWS_ACCESS_KEY_ID>
@@ -223,11 +247,13 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <version>3.5.4</version>
         <configuration>
-          <argLine>-Djava.io.tmpdir="${test.tmpdir}" -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Xmx2g</argLine>
+          <excludedGroups>${test.excludedTags}</excludedGroups>
+          <argLine>@{test.agent} -Djava.io.tmpdir="${test.tmpdir}" -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Xmx2g</argLine>
           <systemPropertyVariables>
             <steady.root>${steady.root}</steady.root>
             <steady.corpus>${steady.corpus}</steady.corpus>
             <steady.reference>${steady.reference}</steady.reference>
+            <steady.thorough>${steady.thorough}</steady.thorough>
           </systemPropertyVariables>
           <environmentVariables>
             <AWS_ACCESS_KEY_ID>testing</AWS_ACCESS_KEY_ID>
@@ -388,7 +414,16 @@
       </build>
     </profile>
 
-    <!-- Linters and type checks. On unless -Dquick is given. -->
+    <!-- Adds the tests that are tagged "thorough", and runs ten times as many seeded cases. -->
+    <profile>
+      <id>thorough</id>
+      <properties>
+        <steady.thorough>true</steady.thorough>
+        <test.excludedTags/>
+      </properties>
+    </profile>
+
+    <!-- Linters, type checks and coverage. On unless -Dquick is given. -->
     <profile>
       <id>checks</id>
       <activation>
@@ -429,6 +464,25 @@
               <execution>
                 <phase>process-test-classes</phase>
                 <goals><goal>check</goal></goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <groupId>org.jacoco</groupId>
+            <artifactId>jacoco-maven-plugin</artifactId>
+            <version>0.8.16</version>
+            <configuration>
+              <propertyName>test.agent</propertyName>
+            </configuration>
+            <executions>
+              <execution>
+                <id>agent</id>
+                <goals><goal>prepare-agent</goal></goals>
+                <configuration><includes><include>steady.*</include></includes></configuration>
+              </execution>
+              <execution>
+                <id>report</id>
+                <goals><goal>report</goal></goals>
               </execution>
             </executions>
           </plugin>

@@ -33,10 +33,6 @@
       <artifactId>ecr</artifactId>
     </dependency>
     <dependency>
-      <groupId>org.projectlombok</groupId>
-      <artifactId>lombok</artifactId>
-    </dependency>
-    <dependency>
       <groupId>steady.ecs</groupId>
       <artifactId>steady-ecs-simulator</artifactId>
       <version>${project.version}</version>

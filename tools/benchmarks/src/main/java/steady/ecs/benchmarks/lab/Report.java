@@ -9,7 +9,7 @@ public final class Report {
     private final PrintStream out;
     private boolean allReached = true;
 
-    Report(PrintStream out) {
+    public Report(PrintStream out) {
         this.out = out;
     }
 
@@ -30,7 +30,7 @@ public final class Report {
         paragraph((reached ? "Reached: " : "MISSED: ") + description);
     }
 
-    boolean allReached() {
+    public boolean allReached() {
         return allReached;
     }
 
