@@ -13,6 +13,7 @@ import steady.ecs.cli.register.RegisterCommand;
 import steady.ecs.cli.rehearse.RehearseCommand;
 import steady.ecs.cli.serve.ServeCommand;
 import steady.ecs.cli.support.BadInputException;
+import steady.ecs.cli.support.ExitCode;
 
 /** The {@code steady} command. Subcommands print through {@code spec.commandLine().getOut()} and return the exit code. */
 @Command(
@@ -30,15 +31,6 @@ import steady.ecs.cli.support.BadInputException;
             CommandLine.HelpCommand.class,
         })
 public final class Steady {
-    /** The exit code when the deployment or registration failed. */
-    public static final int FAILED = 1;
-
-    /** The exit code for a {@link BadInputException} or a wrong argument. */
-    public static final int BAD_INPUT = 2;
-
-    /** The exit code for a fault in Steady itself, so that scripts do not take it for a failed deployment. */
-    public static final int INTERNAL_ERROR = 70;
-
     private Steady() {}
 
     public static void main(String[] args) {
@@ -73,7 +65,7 @@ public final class Steady {
         if (command.getParent() == null
                 && command.getParseResult().originalArgs().isEmpty()) {
             command.usage(command.getErr());
-            return BAD_INPUT;
+            return ExitCode.BAD_INPUT;
         }
         String help = command.getCommandSpec().qualifiedName() + " --help";
         String cause = e.getMessage().replaceFirst("^Error: ", "").replace("option option", "option");
@@ -92,12 +84,12 @@ public final class Steady {
         }
         err.println("steady: internal error");
         e.printStackTrace(err);
-        return INTERNAL_ERROR;
+        return ExitCode.INTERNAL_ERROR;
     }
 
     private static int badInput(String message, PrintWriter err) {
         err.println("steady: " + message.strip().replaceAll("\\s*\\R\\s*", " "));
-        return BAD_INPUT;
+        return ExitCode.BAD_INPUT;
     }
 
     static final class Version implements IVersionProvider {

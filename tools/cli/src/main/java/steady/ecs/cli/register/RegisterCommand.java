@@ -13,8 +13,8 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Spec;
-import steady.ecs.cli.Steady;
 import steady.ecs.cli.support.BadInputException;
+import steady.ecs.cli.support.ExitCode;
 import steady.ecs.cli.support.Installation;
 import steady.ecs.cli.support.ResourceKind;
 
@@ -44,7 +44,7 @@ public final class RegisterCommand implements Callable<Integer> {
         options.printPlan(installation, out());
         for (ResourceKind kind : ResourceKind.values()) {
             if (!submit(installation, kind, role, cfn)) {
-                return Steady.FAILED;
+                return ExitCode.FAILED;
             }
         }
         return 0;

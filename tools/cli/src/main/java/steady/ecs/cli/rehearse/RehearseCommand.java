@@ -19,10 +19,10 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
-import steady.ecs.cli.Steady;
 import steady.ecs.cli.lambda.ShippedHandlers;
 import steady.ecs.cli.rehearse.TemplateOptions.Loaded;
 import steady.ecs.cli.support.BadInputException;
+import steady.ecs.cli.support.ExitCode;
 import steady.ecs.cli.support.Installation;
 import steady.ecs.cli.support.ResourceKind;
 import steady.ecs.simulator.cloudformation.ResourceType;
@@ -120,7 +120,7 @@ public final class RehearseCommand implements Callable<Integer> {
             if (result.succeeded()) {
                 warnOfWhatNeverHappened(fault, err);
             }
-            return result.succeeded() ? 0 : Steady.FAILED;
+            return result.succeeded() ? 0 : ExitCode.FAILED;
         }
     }
 

@@ -12,6 +12,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import steady.ecs.cli.Steady;
+import steady.ecs.cli.support.ExitCode;
 
 class MigrateCommandTest {
     private static final String NATIVE = "\uFEFF# é\r\nResources:\r\n  C: {Type: AWS::ECS::Cluster}";
@@ -57,7 +58,7 @@ class MigrateCommandTest {
 
         assertThat(migrate(file, "--plan", plan)).isZero();
         assertThat(plan.resolve("migrate.sh")).isExecutable();
-        assertThat(migrate(file, "--plan", plan)).isEqualTo(Steady.BAD_INPUT);
+        assertThat(migrate(file, "--plan", plan)).isEqualTo(ExitCode.BAD_INPUT);
         assertThat(err.toString()).contains("is not empty");
     }
 
@@ -65,7 +66,7 @@ class MigrateCommandTest {
     void aBadTemplateWritesNothing() throws IOException {
         Path file = Files.writeString(folder.resolve("t.yaml"), STEADY);
 
-        assertThat(migrate(file, "--plan", folder.resolve("plan"))).isEqualTo(Steady.BAD_INPUT);
+        assertThat(migrate(file, "--plan", folder.resolve("plan"))).isEqualTo(ExitCode.BAD_INPUT);
         assertThat(folder.resolve("plan")).doesNotExist();
     }
 
@@ -73,8 +74,8 @@ class MigrateCommandTest {
     void refusesAParameterThatWouldDoNothing() throws IOException {
         Path file = Files.writeString(folder.resolve("t.yaml"), NATIVE);
 
-        assertThat(migrate(file, "-p", "A=1")).isEqualTo(Steady.BAD_INPUT);
-        assertThat(migrate(file, "-p", "A=1", "--plan", folder.resolve("plan"))).isEqualTo(Steady.BAD_INPUT);
+        assertThat(migrate(file, "-p", "A=1")).isEqualTo(ExitCode.BAD_INPUT);
+        assertThat(migrate(file, "-p", "A=1", "--plan", folder.resolve("plan"))).isEqualTo(ExitCode.BAD_INPUT);
         assertThat(err.toString()).containsSubsequence("only for --plan", "has no parameter named A");
     }
 
@@ -85,7 +86,7 @@ class MigrateCommandTest {
         closed.close();
 
         assertThat(Steady.run(closed, new PrintWriter(err), "migrate", file.toString()))
-                .isEqualTo(Steady.BAD_INPUT);
+                .isEqualTo(ExitCode.BAD_INPUT);
     }
 
     @Test

@@ -13,6 +13,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import steady.ecs.cli.Steady;
+import steady.ecs.cli.support.ExitCode;
 import steady.ecs.cli.template.Templates;
 import steady.ecs.simulator.scenario.Fault;
 
@@ -33,7 +34,7 @@ class RehearseInputTest {
     }
 
     private void assertRefused(String cause, String... arguments) {
-        assertThat(rehearse(arguments)).as(err.toString()).isEqualTo(Steady.BAD_INPUT);
+        assertThat(rehearse(arguments)).as(err.toString()).isEqualTo(ExitCode.BAD_INPUT);
         assertThat(err.toString()).contains(cause).hasLineCount(1);
         assertThat(out.toString()).isEmpty();
     }
@@ -125,7 +126,7 @@ class RehearseInputTest {
     @Test
     void aMisspeltCommandIsToldTheRealOnes() {
         assertThat(Steady.run(new PrintWriter(out), new PrintWriter(err), "rehers", WEB))
-                .isEqualTo(Steady.BAD_INPUT);
+                .isEqualTo(ExitCode.BAD_INPUT);
         assertThat(err.toString()).contains("no command named rehers, only rehearse, migrate");
     }
 }

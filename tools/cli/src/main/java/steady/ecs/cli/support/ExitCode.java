@@ -1,0 +1,13 @@
+package steady.ecs.cli.support;
+
+/** The command's exit codes, other than 0 for success. */
+public final class ExitCode {
+    /** The deployment or registration failed. */
+    public static final int FAILED = 1;
+    /** A {@link BadInputException} or a wrong argument. */
+    public static final int BAD_INPUT = 2;
+    /** A defect in Steady itself. It has its own code so that scripts do not take it for a failed deployment. */
+    public static final int INTERNAL_ERROR = 70;
+
+    private ExitCode() {}
+}
