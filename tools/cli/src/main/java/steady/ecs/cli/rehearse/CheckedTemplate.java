@@ -15,13 +15,13 @@ import steady.ecs.cli.template.Resource;
 import steady.ecs.cli.template.StackDefinition;
 
 /** One template of a rehearsal. Making it evaluates everything once, so that bad input is found before any change. */
-final class CheckedTemplate {
+public final class CheckedTemplate {
     private final StackDefinition definition;
     private final Map<String, Resource> resources = new HashMap<>();
     private final Map<String, Set<String>> prerequisites = new HashMap<>();
     private final Map<String, ObjectNode> drafts = new HashMap<>();
 
-    CheckedTemplate(StackDefinition definition, Function<ResourceKind, JsonNode> schemas) {
+    public CheckedTemplate(StackDefinition definition, Function<ResourceKind, JsonNode> schemas) {
         this.definition = definition;
         definition.resources().forEach(this::refuseUnusableType);
         StackDefinition.Provisioned guesses = definition.guessing(this::draftValue);
@@ -46,18 +46,18 @@ final class CheckedTemplate {
         return definition;
     }
 
-    String file() {
+    public String file() {
         return definition.template().source().name();
     }
 
     /** The resources that a rehearsal really makes, each after those that it depends on. */
-    List<Resource> provisioned() {
+    public List<Resource> provisioned() {
         return definition.resources().stream()
                 .filter(CheckedTemplate::isProvisioned)
                 .toList();
     }
 
-    List<Resource> placeholders() {
+    public List<Resource> placeholders() {
         return definition.resources().stream()
                 .filter(resource -> !isProvisioned(resource))
                 .toList();
@@ -73,7 +73,7 @@ final class CheckedTemplate {
     }
 
     /** Refuses, as CloudFormation does, an update that gives a resource another type. */
-    void checkCanFollow(CheckedTemplate earlier) {
+    public void checkCanFollow(CheckedTemplate earlier) {
         for (Resource resource : definition.resources()) {
             Resource before = earlier.resources.get(resource.logicalId());
             if (before != null && !before.type().equals(resource.type())) {
@@ -84,7 +84,7 @@ final class CheckedTemplate {
         }
     }
 
-    boolean registersTaskDefinitionAfter(Optional<CheckedTemplate> earlier) {
+    public boolean registersTaskDefinitionAfter(Optional<CheckedTemplate> earlier) {
         return provisioned().stream()
                 .filter(resource -> resource.type().equals(TaskDefinitions.TYPE))
                 .map(Resource::logicalId)

@@ -6,12 +6,12 @@ import java.util.Collection;
 import steady.ecs.simulator.support.Timeline;
 
 /** The ECS that a rehearsal runs against, and its clock. */
-interface Ecs extends Timeline, AutoCloseable {
+public interface Ecs extends Timeline, AutoCloseable {
     /** ECS refused a call. */
     final class Refusal extends RuntimeException {
         private static final long serialVersionUID = 1L;
 
-        Refusal(String message, Throwable cause) {
+        public Refusal(String message, Throwable cause) {
             super(message, cause);
         }
     }

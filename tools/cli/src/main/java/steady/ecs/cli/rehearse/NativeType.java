@@ -12,7 +12,7 @@ import steady.ecs.simulator.cloudformation.Provider;
 import steady.ecs.simulator.cloudformation.ResourceType;
 
 /** A native type that a service cannot be rehearsed without. Each of its operations is at most one call to ECS. */
-abstract class NativeType implements Provider {
+public abstract class NativeType implements Provider {
     private static final ObjectMapper JSON = new ObjectMapper();
     private static final int BUSY_SECONDS = 5;
 
@@ -27,7 +27,7 @@ abstract class NativeType implements Provider {
     /** Makes the call, and on a create puts the identifier into the model. */
     abstract void apply(Action action, ObjectNode model, String logicalId);
 
-    ResourceType type() {
+    public ResourceType type() {
         ObjectNode schema = JSON.createObjectNode().put("typeName", name);
         schema.putArray("primaryIdentifier").add("/properties/" + identifier);
         schema.putArray("createOnlyProperties").add("/properties/" + identifier);

@@ -4,13 +4,13 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import steady.ecs.simulator.cloudformation.Action;
 
 /** Gives a cluster its capacity providers, which decide where a service with no launch type runs. */
-final class ProviderAssociations extends NativeType {
+public final class ProviderAssociations extends NativeType {
     static final String TYPE = "AWS::ECS::ClusterCapacityProviderAssociations";
     static final String CLUSTER = "Cluster";
 
     private final Ecs ecs;
 
-    ProviderAssociations(Ecs ecs) {
+    public ProviderAssociations(Ecs ecs) {
         super(TYPE, CLUSTER);
         this.ecs = ecs;
     }

@@ -13,7 +13,7 @@ import steady.ecs.simulator.cloudformation.Request;
 import steady.ecs.simulator.cloudformation.ResourceType;
 
 /** The types that a rehearsal can provision. Starts their operations with the requests that CloudFormation sends. */
-final class Registry {
+public final class Registry {
     private static final int RETRIES = 5;
 
     private final Map<String, ResourceType> types = new HashMap<>();
@@ -24,7 +24,7 @@ final class Registry {
     private int requests;
 
     /** Each type's configuration, if it has one, is under the type's name. */
-    Registry(List<ResourceType> types, Map<String, JsonNode> configurations, Ecs ecs, Inputs stack) {
+    public Registry(List<ResourceType> types, Map<String, JsonNode> configurations, Ecs ecs, Inputs stack) {
         types.forEach(type -> this.types.put(type.name(), type));
         this.configurations = configurations;
         this.ecs = ecs;

@@ -18,7 +18,7 @@ import steady.ecs.cli.template.Suggestions;
  *
  * @param document the schema file, in which {@code $ref} is looked up
  */
-record SchemaCheck(JsonNode document) {
+public record SchemaCheck(JsonNode document) {
     private static final Map<String, String> SCALARS = Map.of(
             "integer", "[-+]?\\d{1,30}",
             "number", "[-+]?\\d{1,30}(\\.\\d{1,30})?",
@@ -33,7 +33,7 @@ record SchemaCheck(JsonNode document) {
             "boolean", "true or false");
 
     /** Checks a value that was evaluated from {@code written}. */
-    void check(JsonNode value, JsonNode schemaOrRef, Node written, String path) {
+    public void check(JsonNode value, JsonNode schemaOrRef, Node written, String path) {
         JsonNode schema = schemaOrRef.has("$ref")
                 ? document.at(schemaOrRef.get("$ref").asText().substring(1))
                 : schemaOrRef;

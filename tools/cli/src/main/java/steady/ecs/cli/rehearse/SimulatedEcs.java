@@ -14,11 +14,11 @@ import steady.ecs.simulator.support.ApiException;
 import steady.ecs.simulator.support.Arns;
 
 /** An account of the embedded ECS in which whatever a template merely refers to exists. */
-final class SimulatedEcs implements Ecs {
+public final class SimulatedEcs implements Ecs {
     private final EmbeddedEcs server = EmbeddedEcs.start();
     private final Account account = server.newAccount();
 
-    SimulatedEcs() {
+    public SimulatedEcs() {
         account.assumeExternalResources();
         server.setDefaultAccount(account);
     }

@@ -17,7 +17,7 @@ import steady.ecs.simulator.cloudformation.Action;
 import steady.ecs.simulator.support.Timeline;
 
 /** A stack's life as CloudFormation leads it. Each method returns the stack's status afterwards. */
-final class Stack {
+public final class Stack {
     private static final String CANCELLED = "Cancelled by the user";
 
     /** Dependencies first: whatever a resource waits for has fewer prerequisites than it has. */
@@ -36,13 +36,13 @@ final class Stack {
     /** What the running update has asked a handler to change in place, which a rollback reverses. */
     private final Map<String, StackResource> updated = new LinkedHashMap<>();
 
-    Stack(Registry registry, StackEvents history, Timeline timeline) {
+    public Stack(Registry registry, StackEvents history, Timeline timeline) {
         this.registry = registry;
         this.history = history;
         this.timeline = timeline;
     }
 
-    String create(CheckedTemplate blueprint, Instant cancelAt) {
+    public String create(CheckedTemplate blueprint, Instant cancelAt) {
         history.stack("CREATE_IN_PROGRESS", "");
         Outcome outcome = apply(blueprint, cancelAt);
         if (outcome.succeeded()) {
@@ -57,7 +57,7 @@ final class Stack {
                 : end("ROLLBACK_FAILED", failure("delete", rollback));
     }
 
-    String update(CheckedTemplate blueprint, Instant cancelAt) {
+    public String update(CheckedTemplate blueprint, Instant cancelAt) {
         Map<String, StackResource> before = new LinkedHashMap<>(live);
         history.stack("UPDATE_IN_PROGRESS", "");
         Outcome outcome = apply(blueprint, cancelAt);
@@ -81,7 +81,7 @@ final class Stack {
         return end("UPDATE_COMPLETE", failure("delete", cleanup));
     }
 
-    String delete() {
+    public String delete() {
         history.stack("DELETE_IN_PROGRESS", "");
         // Only a rollback that failed leaves anything made, and the live resources may still be using it.
         Set<StackResource> all = new LinkedHashSet<>(live.values());
@@ -90,7 +90,7 @@ final class Stack {
         return end(outcome.succeeded() ? "DELETE_COMPLETE" : "DELETE_FAILED", failure("delete", outcome));
     }
 
-    Map<String, String> outputs(CheckedTemplate blueprint) {
+    public Map<String, String> outputs(CheckedTemplate blueprint) {
         return blueprint.definition().outputs(this::valueOf);
     }
 

@@ -7,7 +7,7 @@ package steady.ecs.cli.rehearse;
  * @param physicalId empty until it is known
  * @param errorCode the handler's, on a failure; otherwise empty
  */
-record StackEvent(
+public record StackEvent(
         long seconds,
         String logicalId,
         String type,

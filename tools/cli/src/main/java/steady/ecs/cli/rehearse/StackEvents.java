@@ -9,14 +9,14 @@ import steady.ecs.cli.template.Inputs;
 import steady.ecs.simulator.support.Timeline;
 
 /** Times the stack's events, keeps them, and passes each on as it happens. */
-final class StackEvents {
+public final class StackEvents {
     private final Inputs stack;
     private final Timeline timeline;
     private final Instant start;
     private final Consumer<StackEvent> listener;
     private final List<StackEvent> events = new ArrayList<>();
 
-    StackEvents(Inputs stack, Timeline timeline, Consumer<StackEvent> listener) {
+    public StackEvents(Inputs stack, Timeline timeline, Consumer<StackEvent> listener) {
         this.stack = stack;
         this.timeline = timeline;
         this.start = timeline.now();
@@ -37,7 +37,7 @@ final class StackEvents {
                 seconds(), subject.logicalId(), subject.type(), subject.physicalId(), status, reason, errorCode));
     }
 
-    List<StackEvent> events() {
+    public List<StackEvent> events() {
         return List.copyOf(events);
     }
 

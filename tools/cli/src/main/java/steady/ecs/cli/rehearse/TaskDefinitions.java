@@ -5,7 +5,7 @@ import java.util.function.Consumer;
 import steady.ecs.simulator.cloudformation.Action;
 
 /** {@code AWS::ECS::TaskDefinition}: create registers, and delete deregisters. */
-final class TaskDefinitions extends NativeType {
+public final class TaskDefinitions extends NativeType {
     static final String TYPE = "AWS::ECS::TaskDefinition";
     static final String ARN = "TaskDefinitionArn";
 
@@ -13,14 +13,14 @@ final class TaskDefinitions extends NativeType {
     private final String stackName;
     private Consumer<String> onRegistered = arn -> {};
 
-    TaskDefinitions(Ecs ecs, String stackName) {
+    public TaskDefinitions(Ecs ecs, String stackName) {
         super(TYPE, ARN);
         this.ecs = ecs;
         this.stackName = stackName;
     }
 
     /** Hands on the ARN of each revision registered from now on. */
-    void onRegistered(Consumer<String> listener) {
+    public void onRegistered(Consumer<String> listener) {
         onRegistered = listener;
     }
 

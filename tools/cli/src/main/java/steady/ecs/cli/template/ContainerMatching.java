@@ -13,13 +13,13 @@ import steady.ecs.cli.template.Node.Scalar;
  * A service repeats the container names and ports of its task definition, and ECS refuses it unless they match. So a
  * stand-in on one side takes its value from the other.
  */
-final class ContainerMatching {
+public final class ContainerMatching {
     /** What a task definition declares, and what its service uses of that. */
     private record Pair(List<Node> declared, List<Node> used) {}
 
     private final List<Pair> pairs = new ArrayList<>();
 
-    ContainerMatching(Template template) {
+    public ContainerMatching(Template template) {
         Mapping resources = template.section("Resources");
         for (Node resource : resources.children()) {
             at(resource, "Properties", "TaskDefinition")
@@ -43,7 +43,7 @@ final class ContainerMatching {
      *
      * @param known gives the value of a parameter that has one so far
      */
-    Optional<String> valueFor(String parameter, Function<String, Optional<String>> known) {
+    public Optional<String> valueFor(String parameter, Function<String, Optional<String>> known) {
         for (Pair pair : pairs) {
             List<String> declared = values(pair.declared(), known);
             if (mentions(pair.declared(), parameter)) {

@@ -38,7 +38,7 @@ public record Inputs(
                 .formatted(partition(), region, account, stackName);
     }
 
-    String urlSuffix() {
+    public String urlSuffix() {
         return region.startsWith("cn-") ? "amazonaws.com.cn" : "amazonaws.com";
     }
 }

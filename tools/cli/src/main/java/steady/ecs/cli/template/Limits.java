@@ -1,7 +1,7 @@
 package steady.ecs.cli.template;
 
 /** Bounds on input. None refuses a template that CloudFormation, with its limit of 1 MB, would take. */
-final class Limits {
+public final class Limits {
     static final int FILE_MEGABYTES = 4;
     static final int FILE_BYTES = FILE_MEGABYTES << 20;
     static final int NESTING = 200;
@@ -10,17 +10,17 @@ final class Limits {
     static final int EXPANDED_CHARACTERS = FILE_BYTES;
 
     /** CloudFormation's own quota. */
-    static final int RESOURCES = 500;
+    public static final int RESOURCES = 500;
 
     private Limits() {}
 
-    static void checkNesting(int depth, Span where) {
+    public static void checkNesting(int depth, Span where) {
         if (depth > NESTING) {
             throw where.error("nested more than " + NESTING + " levels deep");
         }
     }
 
-    static void checkExpansion(long characters, Span where, String culprit) {
+    public static void checkExpansion(long characters, Span where, String culprit) {
         if (characters > EXPANDED_CHARACTERS) {
             throw where.error(culprit + " would expand the template past the limit of " + FILE_MEGABYTES + " MB");
         }

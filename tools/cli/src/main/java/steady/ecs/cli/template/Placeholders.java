@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** The {@code Ref} and {@code GetAtt} values of a resource that is not provisioned. */
-final class Placeholders {
+public final class Placeholders {
     private static final String BALANCING = "{arn:elasticloadbalancing}";
 
     /**
@@ -78,7 +78,7 @@ final class Placeholders {
     }
 
     /** The property that names a resource of this type; empty if there is none. */
-    static String nameProperty(String type) {
+    public static String nameProperty(String type) {
         return formatsOf(type).map(Formats::nameProperty).orElse("");
     }
 
@@ -88,7 +88,8 @@ final class Placeholders {
      * @param givenName the value of the resource's {@link #nameProperty}, if it has one
      * @param hint the property that receives the value, which decides its shape when the type does not
      */
-    static String value(Reference reference, String type, Optional<String> givenName, String hint, StandIns standIns) {
+    public static String value(
+            Reference reference, String type, Optional<String> givenName, String hint, StandIns standIns) {
         standIns.countUse();
         String name = standIns.inputs().stackName() + "-" + reference.name();
         return formatsOf(type)

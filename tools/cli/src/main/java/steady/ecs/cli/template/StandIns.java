@@ -84,11 +84,11 @@ public final class StandIns {
         return Collections.unmodifiableMap(used);
     }
 
-    Inputs inputs() {
+    public Inputs inputs() {
         return inputs;
     }
 
-    static boolean knows(String hint) {
+    public static boolean knows(String hint) {
         return formatFor(hint).isPresent();
     }
 
@@ -101,22 +101,22 @@ public final class StandIns {
     }
 
     /** A value for {@code name} that suits the property {@code hint}, which may be empty. */
-    String invent(String name, String hint) {
+    public String invent(String name, String hint) {
         uses++;
         return fill(formatFor(hint).or(() -> formatFor(name)).orElse("{name}"), name);
     }
 
-    String record(String what, String value) {
+    public String record(String what, String value) {
         used.putIfAbsent(what, value);
         return value;
     }
 
     /** Goes up whenever an invented value is handed out, which tells an expression that its input is invented. */
-    int uses() {
+    public int uses() {
         return uses;
     }
 
-    void countUse() {
+    public void countUse() {
         uses++;
     }
 

@@ -15,7 +15,7 @@ public record Substitution(String text, Mapping variables, Span span) {
     }
 
     /** The parameters and resources that the text names. */
-    List<Reference> references() {
+    public List<Reference> references() {
         return Reference.variablesIn(text).stream()
                 .filter(name -> !variables.has(name))
                 .map(name -> Reference.parse(name, span))

@@ -54,7 +54,7 @@ public record Template(Source source, Mapping root) {
                 .toList();
     }
 
-    void requireLanguageExtensions(String feature, Span where) {
+    public void requireLanguageExtensions(String feature, Span where) {
         if (!transforms().contains(LANGUAGE_EXTENSIONS)) {
             throw where.error(feature + " needs \"Transform: " + LANGUAGE_EXTENSIONS + "\" at the top of the template");
         }

@@ -5,7 +5,7 @@ import steady.ecs.cli.template.Node.Entry;
 import steady.ecs.cli.template.Node.Mapping;
 
 /** Refuses a misspelt or wrongly indented key, as CloudFormation does. Passing over it would rehearse another stack. */
-final class TemplateKeys {
+public final class TemplateKeys {
     private static final List<String> SECTIONS = List.of(
             "AWSTemplateFormatVersion",
             "Description",
@@ -35,7 +35,7 @@ final class TemplateKeys {
     private TemplateKeys() {}
 
     /** Checks a template whose loops are written out. A macro may give any key a meaning, so it turns this off. */
-    static void check(Template template) {
+    public static void check(Template template) {
         if (template.macros().isEmpty()) {
             checkKeys(template.root(), "a template", SECTIONS);
             checkEach(template.section("Resources"), "resource", RESOURCE);

@@ -46,7 +46,7 @@ public final class Values {
     }
 
     /** Turns every scalar into a string, by a function of the nearest property's name and the scalar's text. */
-    static JsonNode mapScalars(JsonNode value, String property, BiFunction<String, String, String> change) {
+    public static JsonNode mapScalars(JsonNode value, String property, BiFunction<String, String, String> change) {
         if (value.isObject()) {
             ObjectNode object = object();
             value.properties().forEach(e -> object.set(e.getKey(), mapScalars(e.getValue(), e.getKey(), change)));
@@ -60,21 +60,21 @@ public final class Values {
         return text(change.apply(property, value.asText()));
     }
 
-    static JsonNode text(String text) {
+    public static JsonNode text(String text) {
         return TextNode.valueOf(text);
     }
 
-    static ArrayNode texts(List<String> texts) {
+    public static ArrayNode texts(List<String> texts) {
         ArrayNode array = array();
         texts.forEach(array::add);
         return array;
     }
 
-    static ArrayNode array() {
+    public static ArrayNode array() {
         return JsonNodeFactory.instance.arrayNode();
     }
 
-    static ObjectNode object() {
+    public static ObjectNode object() {
         return JsonNodeFactory.instance.objectNode();
     }
 }
