@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import steady.ecs.cli.support.BadInputException;
 import steady.ecs.cli.support.ResourceKind;
+import steady.ecs.cli.template.Inputs;
 import steady.ecs.cli.template.Loops;
 import steady.ecs.cli.template.Node;
 import steady.ecs.cli.template.Node.Entry;
@@ -16,6 +17,7 @@ import steady.ecs.cli.template.Node.Scalar;
 import steady.ecs.cli.template.Node.Sequence;
 import steady.ecs.cli.template.Span;
 import steady.ecs.cli.template.Template;
+import steady.ecs.simulator.support.Arns;
 
 /**
  * The files that move a live stack's clusters and services to the other types without touching them in ECS.
@@ -42,8 +44,9 @@ final class MigrationPlan {
      * @param parameters the live values of the parameters that loops depend on
      */
     MigrationPlan(Template deployed, Template swapped, Direction direction, Map<String, String> parameters) {
-        this.before = Loops.expandExactly(deployed, parameters);
-        this.after = Loops.expandExactly(swapped, parameters);
+        Inputs inputs = new Inputs(Inputs.STACK_NAME, Arns.REGION, Arns.ACCOUNT, parameters, Map.of());
+        this.before = Loops.expandExactly(deployed, inputs);
+        this.after = Loops.expandExactly(swapped, inputs);
         this.last = swapped;
         this.direction = direction;
         for (Entry resource : before.section("Resources").entries()) {

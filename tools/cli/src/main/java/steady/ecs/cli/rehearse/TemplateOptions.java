@@ -18,6 +18,7 @@ import steady.ecs.cli.template.ParameterFile;
 import steady.ecs.cli.template.StackDefinition;
 import steady.ecs.cli.template.StandIns;
 import steady.ecs.cli.template.Template;
+import steady.ecs.simulator.support.Arns;
 
 /** The arguments that say which templates to rehearse, and with what values. */
 final class TemplateOptions {
@@ -70,7 +71,7 @@ final class TemplateOptions {
             converter = RegionName.class,
             paramLabel = "REGION",
             description = "AWS::Region. Default: ${DEFAULT-VALUE}.")
-    private String region = Inputs.REGION;
+    private String region = Arns.REGION;
 
     Loaded load(Installation installation) {
         List<Template> templates =
@@ -111,7 +112,7 @@ final class TemplateOptions {
             values.putAll(ParameterFile.read(parametersFile));
         }
         values.putAll(parameters);
-        return new Inputs(stackName, region, Inputs.ACCOUNT, values, exports);
+        return new Inputs(stackName, region, Arns.ACCOUNT, values, exports);
     }
 
     /** A file may be shared with other templates, so what it has too many is only noted. */

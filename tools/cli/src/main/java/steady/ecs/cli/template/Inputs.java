@@ -2,7 +2,6 @@ package steady.ecs.cli.template;
 
 import java.util.HashMap;
 import java.util.Map;
-import steady.ecs.simulator.support.Arns;
 
 /**
  * What a template is evaluated with.
@@ -14,13 +13,6 @@ public record Inputs(
         String stackName, String region, String account, Map<String, String> parameters, Map<String, String> exports) {
 
     public static final String STACK_NAME = "rehearsal";
-    public static final String REGION = Arns.REGION;
-    public static final String ACCOUNT = Arns.ACCOUNT;
-
-    /** Inputs for a stack whose name and place do not matter. */
-    public static Inputs of(Map<String, String> parameters) {
-        return new Inputs(STACK_NAME, REGION, ACCOUNT, parameters, Map.of());
-    }
 
     /** A copy in which some parameters have other values. */
     public Inputs with(Map<String, String> changed) {

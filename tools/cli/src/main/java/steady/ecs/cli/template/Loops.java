@@ -31,8 +31,8 @@ public final class Loops {
     }
 
     /** Expands with given parameter values only: a default may not be what a live stack was deployed with. */
-    public static Template expandExactly(Template template, Map<String, String> given) {
-        Inputs inputs = Inputs.of(given);
+    public static Template expandExactly(Template template, Inputs inputs) {
+        Map<String, String> given = inputs.parameters();
         Parameters parameters = Parameters.resolve(template, inputs, new StandIns(inputs));
         Evaluator evaluator = new Evaluator(template, new StandIns(inputs), (reference, hint) -> {
             if (!given.containsKey(reference.name())) {

@@ -10,7 +10,6 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
-import steady.ecs.cli.template.Inputs;
 import steady.ecs.cli.template.Source;
 import steady.ecs.cli.template.StackDefinition;
 import steady.ecs.cli.template.StandIns;
@@ -45,7 +44,7 @@ class MigrationPlanTest {
     private static Map<String, Object> evaluate(Template template) {
         Map<String, String> parameters = new HashMap<>();
         LIVE.forEach((reference, value) -> parameters.put("Moved" + reference.replace(".", ""), value));
-        StackDefinition stack = new StackDefinition(template, new StandIns(Inputs.of(parameters)));
+        StackDefinition stack = new StackDefinition(template, new StandIns(Templates.inputs(parameters)));
         StackDefinition.Provisioned live = reference -> Optional.ofNullable(LIVE.get(reference.toString()));
         Map<String, Object> values = new HashMap<>(Map.of("Outputs", stack.outputs(live)));
         stack.resources().forEach(resource -> values.put(resource.logicalId(), stack.properties(resource, live)));

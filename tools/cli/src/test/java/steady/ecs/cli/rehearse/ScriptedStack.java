@@ -26,7 +26,7 @@ import steady.ecs.simulator.cloudformation.ResourceType;
  */
 final class ScriptedStack implements AutoCloseable {
     private static final ObjectMapper JSON = new ObjectMapper();
-    private static final Inputs INPUTS = Inputs.of(Map.of());
+    private static final Inputs INPUTS = Templates.inputs(Map.of());
     private static final int STEP_SECONDS = 10;
 
     private record Failure(int step, String errorCode) {}

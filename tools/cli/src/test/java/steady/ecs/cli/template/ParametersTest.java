@@ -21,7 +21,7 @@ class ParametersTest {
     private static String valueOf(String name, String declaration, Map<String, String> given) {
         Template template =
                 Templates.of("Parameters:\n  %s: {%s}\nResources: {R: {Type: T}}".formatted(name, declaration));
-        Inputs inputs = Inputs.of(given);
+        Inputs inputs = Templates.inputs(given);
         JsonNode value = Parameters.resolve(template, inputs, new StandIns(inputs))
                 .find(name)
                 .orElseThrow();

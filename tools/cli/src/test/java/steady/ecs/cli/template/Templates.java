@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import org.junit.jupiter.api.Named;
 
@@ -14,6 +15,10 @@ public final class Templates {
 
     public static Template of(String text) {
         return Template.of(Source.decode("t.yaml", text.getBytes(UTF_8)));
+    }
+
+    public static Inputs inputs(Map<String, String> parameters) {
+        return new Inputs(Inputs.STACK_NAME, "us-east-1", "123456789012", parameters, Map.of());
     }
 
     public static Path example(String name) {
