@@ -2,9 +2,9 @@ package steady.ecs.cli.migrate;
 
 import java.util.Optional;
 import steady.ecs.cli.support.ResourceKind;
-import steady.ecs.cli.template.Node;
-import steady.ecs.cli.template.Node.Mapping;
-import steady.ecs.cli.template.Node.Scalar;
+import steady.ecs.cli.template.syntax.Node;
+import steady.ecs.cli.template.syntax.Node.Mapping;
+import steady.ecs.cli.template.syntax.Node.Scalar;
 
 /** Which way resources move. */
 enum Direction {

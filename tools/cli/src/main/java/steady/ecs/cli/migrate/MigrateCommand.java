@@ -18,8 +18,8 @@ import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 import steady.ecs.cli.support.BadInputException;
 import steady.ecs.cli.support.ResourceKind;
-import steady.ecs.cli.template.Source;
 import steady.ecs.cli.template.Template;
+import steady.ecs.cli.template.syntax.Source;
 
 /** {@code steady migrate}. */
 @Command(

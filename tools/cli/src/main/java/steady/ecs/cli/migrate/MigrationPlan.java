@@ -9,14 +9,14 @@ import java.util.stream.Stream;
 import steady.ecs.cli.support.BadInputException;
 import steady.ecs.cli.support.ResourceKind;
 import steady.ecs.cli.template.Inputs;
-import steady.ecs.cli.template.Loops;
-import steady.ecs.cli.template.Node;
-import steady.ecs.cli.template.Node.Entry;
-import steady.ecs.cli.template.Node.Mapping;
-import steady.ecs.cli.template.Node.Scalar;
-import steady.ecs.cli.template.Node.Sequence;
-import steady.ecs.cli.template.Span;
 import steady.ecs.cli.template.Template;
+import steady.ecs.cli.template.eval.Loops;
+import steady.ecs.cli.template.syntax.Node;
+import steady.ecs.cli.template.syntax.Node.Entry;
+import steady.ecs.cli.template.syntax.Node.Mapping;
+import steady.ecs.cli.template.syntax.Node.Scalar;
+import steady.ecs.cli.template.syntax.Node.Sequence;
+import steady.ecs.cli.template.syntax.Span;
 import steady.ecs.simulator.support.Arns;
 
 /**
@@ -36,7 +36,7 @@ final class MigrationPlan {
     private final Template last;
     private final Direction direction;
     private final Map<String, ResourceKind> moving = new LinkedHashMap<>();
-    private final Detachment detachment;
+    private final ReferenceRewriter detachment;
 
     /**
      * @param deployed the template that the stack has now
@@ -63,7 +63,7 @@ final class MigrationPlan {
                             direction.from(ResourceKind.SERVICE)));
         }
         before.section("Parameters").entries().forEach(Template::requireLogicalId);
-        this.detachment = new Detachment(before, moving);
+        this.detachment = new ReferenceRewriter(before, moving);
     }
 
     /** Each file's content, by name. */

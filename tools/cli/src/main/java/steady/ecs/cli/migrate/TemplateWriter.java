@@ -17,12 +17,12 @@ import org.snakeyaml.engine.v2.events.SequenceEndEvent;
 import org.snakeyaml.engine.v2.events.SequenceStartEvent;
 import org.snakeyaml.engine.v2.events.StreamEndEvent;
 import org.snakeyaml.engine.v2.events.StreamStartEvent;
-import steady.ecs.cli.template.Node;
-import steady.ecs.cli.template.Node.Entry;
-import steady.ecs.cli.template.Node.Mapping;
-import steady.ecs.cli.template.Node.Scalar;
-import steady.ecs.cli.template.Node.Sequence;
-import steady.ecs.cli.template.Values;
+import steady.ecs.cli.template.syntax.Node;
+import steady.ecs.cli.template.syntax.Node.Entry;
+import steady.ecs.cli.template.syntax.Node.Mapping;
+import steady.ecs.cli.template.syntax.Node.Scalar;
+import steady.ecs.cli.template.syntax.Node.Sequence;
+import steady.ecs.cli.template.syntax.Values;
 
 /**
  * Writes a template out. YAML keeps each unquoted scalar unquoted, so that CloudFormation reads it exactly as it read

@@ -4,9 +4,9 @@ import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import steady.ecs.cli.template.Node.Entry;
-import steady.ecs.cli.template.Node.Scalar;
-import steady.ecs.cli.template.Span;
+import steady.ecs.cli.template.syntax.Node.Entry;
+import steady.ecs.cli.template.syntax.Node.Scalar;
+import steady.ecs.cli.template.syntax.Span;
 
 /** Changes to the text of a YAML or JSON document, gathered first and then made together. */
 final class TextEdits {

@@ -6,14 +6,14 @@ import java.util.Optional;
 import java.util.Set;
 import steady.ecs.cli.support.BadInputException;
 import steady.ecs.cli.support.ResourceKind;
-import steady.ecs.cli.template.Loops;
-import steady.ecs.cli.template.Node;
-import steady.ecs.cli.template.Node.Entry;
-import steady.ecs.cli.template.Node.Mapping;
-import steady.ecs.cli.template.Node.Scalar;
-import steady.ecs.cli.template.Node.Sequence;
 import steady.ecs.cli.template.Template;
-import steady.ecs.cli.template.Values;
+import steady.ecs.cli.template.eval.Loops;
+import steady.ecs.cli.template.syntax.Node;
+import steady.ecs.cli.template.syntax.Node.Entry;
+import steady.ecs.cli.template.syntax.Node.Mapping;
+import steady.ecs.cli.template.syntax.Node.Scalar;
+import steady.ecs.cli.template.syntax.Node.Sequence;
+import steady.ecs.cli.template.syntax.Values;
 
 /**
  * Swaps the two types by editing the template's text, so that every other byte stays. It makes the same change to the

@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.PrintWriter;
 
 /** One JSON document, printed at the end. */
-final class JsonReport implements Report {
+final class JsonReport implements RehearsalReport {
     private static final ObjectMapper JSON = new ObjectMapper();
 
     private final PrintWriter out;

@@ -8,6 +8,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import steady.ecs.cli.rehearse.stack.CheckedTemplate;
+import steady.ecs.cli.rehearse.stack.EcsEmulator;
+import steady.ecs.cli.rehearse.stack.Stack;
+import steady.ecs.cli.rehearse.stack.StackEvent;
+import steady.ecs.cli.rehearse.stack.StackEvents;
 import steady.ecs.cli.support.ResourceKind;
 
 /**
@@ -16,7 +21,8 @@ import steady.ecs.cli.support.ResourceKind;
  * @param beforeLast runs just before the last template is applied
  * @param cancelAfter how long the last template's create or update may run
  */
-record Rehearsal(Stack stack, StackEvents history, Ecs ecs, Runnable beforeLast, Optional<Duration> cancelAfter) {
+record Rehearsal(
+        Stack stack, StackEvents history, EcsEmulator ecs, Runnable beforeLast, Optional<Duration> cancelAfter) {
     private static final Set<String> GOOD_ENDS = Set.of("CREATE_COMPLETE", "UPDATE_COMPLETE");
 
     /** How one template's create or update ended. Only one that succeeded has outputs. */
@@ -29,7 +35,7 @@ record Rehearsal(Stack stack, StackEvents history, Ecs ecs, Runnable beforeLast,
     /** All that happened. */
     record Result(boolean succeeded, List<Deployment> deployments, List<StackEvent> events, int tasksLeft) {}
 
-    Result run(List<CheckedTemplate> blueprints, Report report) {
+    Result run(List<CheckedTemplate> blueprints, RehearsalReport report) {
         List<Deployment> deployments;
         try {
             deployments = deploy(blueprints, report);
@@ -41,7 +47,7 @@ record Rehearsal(Stack stack, StackEvents history, Ecs ecs, Runnable beforeLast,
         return result(deployments);
     }
 
-    private List<Deployment> deploy(List<CheckedTemplate> blueprints, Report report) {
+    private List<Deployment> deploy(List<CheckedTemplate> blueprints, RehearsalReport report) {
         List<Deployment> deployments = new ArrayList<>();
         boolean deployed = true;
         for (int i = 0; i < blueprints.size() && deployed; i++) {

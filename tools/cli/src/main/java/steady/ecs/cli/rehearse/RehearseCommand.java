@@ -21,6 +21,13 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 import steady.ecs.cli.lambda.ShippedHandlers;
 import steady.ecs.cli.rehearse.TemplateOptions.Loaded;
+import steady.ecs.cli.rehearse.stack.CheckedTemplate;
+import steady.ecs.cli.rehearse.stack.EcsEmulator;
+import steady.ecs.cli.rehearse.stack.ProviderAssociationsType;
+import steady.ecs.cli.rehearse.stack.Stack;
+import steady.ecs.cli.rehearse.stack.StackEvents;
+import steady.ecs.cli.rehearse.stack.TaskDefinitionType;
+import steady.ecs.cli.rehearse.stack.TypeRegistry;
 import steady.ecs.cli.support.BadInputException;
 import steady.ecs.cli.support.ExitCode;
 import steady.ecs.cli.support.Installation;
@@ -104,19 +111,19 @@ public final class RehearseCommand implements Callable<Integer> {
                 typeConfiguration == null ? Map.of() : TypeConfiguration.read(typeConfiguration, installation);
         PrintWriter err = spec.commandLine().getErr();
         Consumer<String> log = logs ? message -> err.println(message.stripTrailing()) : message -> {};
-        try (Ecs ecs = endpoint == null ? new SimulatedEcs() : RemoteEcs.connect(endpoint);
+        try (EcsEmulator ecs = endpoint == null ? new SimulatedEcs() : RemoteEcs.connect(endpoint);
                 ShippedHandlers handlers = new ShippedHandlers(installation, ecs.endpoint(), log)) {
-            TaskDefinitions taskDefinitions =
-                    new TaskDefinitions(ecs, loaded.inputs().stackName());
+            TaskDefinitionType taskDefinitions =
+                    new TaskDefinitionType(ecs, loaded.inputs().stackName());
             List<ResourceType> types = List.of(
                     handlers.type(ResourceKind.CLUSTER),
                     handlers.type(ResourceKind.SERVICE),
                     taskDefinitions.type(),
-                    new ProviderAssociations(ecs).type());
+                    new ProviderAssociationsType(ecs).type());
             Runnable armFault = () -> fault.ifPresent(
                     chosen -> taskDefinitions.onRegistered(arn -> ((SimulatedEcs) ecs).inject(chosen, arn)));
             Rehearsal.Result result =
-                    rehearse(loaded, ecs, new Registry(types, configurations, ecs, loaded.inputs()), armFault);
+                    rehearse(loaded, ecs, new TypeRegistry(types, configurations, ecs, loaded.inputs()), armFault);
             if (result.succeeded()) {
                 warnOfWhatNeverHappened(fault, err);
             }
@@ -133,8 +140,8 @@ public final class RehearseCommand implements Callable<Integer> {
                         + " failed nothing: no service ran a task that it affects, or Convergence lets that pass"));
     }
 
-    private Rehearsal.Result rehearse(Loaded loaded, Ecs ecs, Registry registry, Runnable beforeLast) {
-        Report report = report(loaded);
+    private Rehearsal.Result rehearse(Loaded loaded, EcsEmulator ecs, TypeRegistry registry, Runnable beforeLast) {
+        RehearsalReport report = report(loaded);
         report.opening(loaded.setting(ecs.isSimulated()));
         StackEvents history = new StackEvents(loaded.inputs(), ecs, report::event);
         Optional<Duration> limit = Optional.ofNullable(cancelAfter).map(Duration::ofSeconds);
@@ -144,7 +151,7 @@ public final class RehearseCommand implements Callable<Integer> {
         return result;
     }
 
-    private Report report(Loaded loaded) {
+    private RehearsalReport report(Loaded loaded) {
         PrintWriter out = spec.commandLine().getOut();
         List<String> names = new ArrayList<>(List.of(loaded.inputs().stackName()));
         loaded.blueprints().forEach(each -> each.provisioned().forEach(resource -> names.add(resource.logicalId())));

@@ -15,10 +15,11 @@ import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import steady.ecs.cli.rehearse.stack.EcsEmulator;
 import steady.ecs.cli.support.BadInputException;
 
 /** Another emulator of ECS, such as moto. Calls carry dummy credentials, and waiting takes real time. */
-final class RemoteEcs implements Ecs {
+final class RemoteEcs implements EcsEmulator {
     private static final ObjectMapper JSON = new ObjectMapper();
     private static final Duration TIMEOUT = Duration.ofSeconds(30);
 

@@ -7,6 +7,7 @@ import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
+import steady.ecs.cli.rehearse.stack.EcsEmulator;
 import steady.ecs.simulator.Account;
 import steady.ecs.simulator.EmbeddedEcs;
 import steady.ecs.simulator.scenario.Fault;
@@ -14,7 +15,7 @@ import steady.ecs.simulator.support.ApiException;
 import steady.ecs.simulator.support.Arns;
 
 /** An account of the embedded ECS in which whatever a template merely refers to exists. */
-public final class SimulatedEcs implements Ecs {
+public final class SimulatedEcs implements EcsEmulator {
     private final EmbeddedEcs server = EmbeddedEcs.start();
     private final Account account = server.newAccount();
 

@@ -10,26 +10,27 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import steady.ecs.cli.rehearse.stack.CheckedTemplate;
 import steady.ecs.cli.support.BadInputException;
 import steady.ecs.cli.support.Installation;
 import steady.ecs.cli.support.RegionName;
 import steady.ecs.cli.template.Inputs;
-import steady.ecs.cli.template.ParameterFile;
-import steady.ecs.cli.template.StackDefinition;
-import steady.ecs.cli.template.StandIns;
 import steady.ecs.cli.template.Template;
+import steady.ecs.cli.template.eval.StackDefinition;
+import steady.ecs.cli.template.standin.StandIns;
+import steady.ecs.cli.template.syntax.ParameterFile;
 import steady.ecs.simulator.support.Arns;
 
 /** The arguments that say which templates to rehearse, and with what values. */
 final class TemplateOptions {
     /** The templates, read and checked, and what in them is not real. */
     record Loaded(Inputs inputs, List<CheckedTemplate> blueprints, Map<String, String> standIns, List<String> notes) {
-        Report.Setting setting(boolean simulated) {
+        RehearsalReport.Setting setting(boolean simulated) {
             Map<String, String> placeholders = new LinkedHashMap<>();
             blueprints.stream()
                     .flatMap(blueprint -> blueprint.placeholders().stream())
                     .forEach(resource -> placeholders.put(resource.logicalId(), resource.type()));
-            return new Report.Setting(simulated, placeholders, standIns, notes);
+            return new RehearsalReport.Setting(simulated, placeholders, standIns, notes);
         }
     }
 

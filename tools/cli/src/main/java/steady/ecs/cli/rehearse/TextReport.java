@@ -3,9 +3,10 @@ package steady.ecs.cli.rehearse;
 import java.io.PrintWriter;
 import java.util.Collection;
 import java.util.Locale;
+import steady.ecs.cli.rehearse.stack.StackEvent;
 
 /** Stack events as they happen, one to a line. */
-final class TextReport implements Report {
+final class TextReport implements RehearsalReport {
     private static final int STATUS_WIDTH = "CREATE_IN_PROGRESS".length();
     private static final int LINE_WIDTH = 110;
 

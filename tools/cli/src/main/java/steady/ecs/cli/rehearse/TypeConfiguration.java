@@ -9,10 +9,11 @@ import java.util.Map;
 import java.util.Set;
 import steady.ecs.cli.support.Installation;
 import steady.ecs.cli.support.ResourceKind;
-import steady.ecs.cli.template.Node.Entry;
-import steady.ecs.cli.template.Node.Mapping;
-import steady.ecs.cli.template.Source;
-import steady.ecs.cli.template.Values;
+import steady.ecs.cli.template.SchemaCheck;
+import steady.ecs.cli.template.syntax.Node.Entry;
+import steady.ecs.cli.template.syntax.Node.Mapping;
+import steady.ecs.cli.template.syntax.Source;
+import steady.ecs.cli.template.syntax.Values;
 
 /** Reads account-wide settings from one file, and gives each type those that its schema has. */
 final class TypeConfiguration {

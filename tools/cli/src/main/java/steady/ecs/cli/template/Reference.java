@@ -4,8 +4,10 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import steady.ecs.cli.template.Node.Entry;
-import steady.ecs.cli.template.Node.Scalar;
+import steady.ecs.cli.template.syntax.Node;
+import steady.ecs.cli.template.syntax.Node.Entry;
+import steady.ecs.cli.template.syntax.Node.Scalar;
+import steady.ecs.cli.template.syntax.Span;
 
 /**
  * A use of a parameter or resource by {@code Ref}, {@code Fn::GetAtt} or a variable of {@code Fn::Sub}.

@@ -1,7 +1,9 @@
 package steady.ecs.cli.template;
 
 import java.util.List;
-import steady.ecs.cli.template.Node.Mapping;
+import steady.ecs.cli.template.syntax.Node;
+import steady.ecs.cli.template.syntax.Node.Mapping;
+import steady.ecs.cli.template.syntax.Span;
 
 /** The argument of {@code Fn::Sub}, in either of its forms. */
 public record Substitution(String text, Mapping variables, Span span) {

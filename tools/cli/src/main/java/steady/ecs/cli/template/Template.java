@@ -4,8 +4,11 @@ import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
 import steady.ecs.cli.support.BadInputException;
-import steady.ecs.cli.template.Node.Mapping;
-import steady.ecs.cli.template.Node.Scalar;
+import steady.ecs.cli.template.syntax.Node;
+import steady.ecs.cli.template.syntax.Node.Mapping;
+import steady.ecs.cli.template.syntax.Node.Scalar;
+import steady.ecs.cli.template.syntax.Source;
+import steady.ecs.cli.template.syntax.Span;
 
 /** A template as written: nothing in it has been evaluated. */
 public record Template(Source source, Mapping root) {

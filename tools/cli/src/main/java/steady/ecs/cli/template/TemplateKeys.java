@@ -1,8 +1,8 @@
 package steady.ecs.cli.template;
 
 import java.util.List;
-import steady.ecs.cli.template.Node.Entry;
-import steady.ecs.cli.template.Node.Mapping;
+import steady.ecs.cli.template.syntax.Node.Entry;
+import steady.ecs.cli.template.syntax.Node.Mapping;
 
 /** Refuses a misspelt or wrongly indented key, as CloudFormation does. Passing over it would rehearse another stack. */
 public final class TemplateKeys {

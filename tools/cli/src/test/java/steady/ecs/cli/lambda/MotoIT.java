@@ -49,7 +49,7 @@ class MotoIT {
 
     @Test
     void clusterIsCreatedReadUpdatedListedAndDeleted() throws Exception {
-        ResourceDriver cluster = resource(ResourceKind.CLUSTER);
+        ShippedResource cluster = resource(ResourceKind.CLUSTER);
 
         cluster.create("""
                 {"ClusterName": "shop", "Tags": [{"Key": "team", "Value": "blue"}]}""");
@@ -75,7 +75,7 @@ class MotoIT {
             ecs("RegisterTaskDefinition", """
                     {"family": "web", "containerDefinitions": [{"name": "web", "image": "nginx", "memory": 128}]}""");
         }
-        ResourceDriver service = resource(ResourceKind.SERVICE);
+        ShippedResource service = resource(ResourceKind.SERVICE);
 
         service.create("""
                 {"Cluster": "home", "ServiceName": "web", "TaskDefinition": "web:1", "LaunchType": "EC2",
@@ -96,8 +96,8 @@ class MotoIT {
         assertThat(service.read().errorCode()).isEqualTo("NotFound");
     }
 
-    private ResourceDriver resource(ResourceKind kind) {
-        return new ResourceDriver(handlers.type(kind), delays, request -> request);
+    private ShippedResource resource(ResourceKind kind) {
+        return new ShippedResource(handlers.type(kind), delays, request -> request);
     }
 
     private static JsonNode ecs(String operation, String body) throws Exception {
@@ -114,7 +114,7 @@ class MotoIT {
                 .build();
         HttpResponse<String> response = HttpClient.newHttpClient().send(request, HttpResponse.BodyHandlers.ofString());
         assertThat(response.statusCode()).as(response.body()).isEqualTo(200);
-        return ResourceDriver.json(response.body());
+        return ShippedResource.json(response.body());
     }
 
     /** moto does everything at once, so callback delays are only counted unless they must be real. */

@@ -103,11 +103,11 @@ class ProductionPathsIT {
 
     @Test
     void bothTypesPublishLogsAndMetricsThroughALifeCycle() {
-        ResourceDriver cluster = cluster();
+        ShippedResource cluster = cluster();
         assertThat(succeededCalls()).contains("logs:CreateLogGroup", "logs:PutLogEvents", "cloudwatch:PutMetricData");
         account.clearCalls();
 
-        ResourceDriver service = resource(ResourceKind.SERVICE);
+        ShippedResource service = resource(ResourceKind.SERVICE);
         service.create(SERVICE);
         service.update("{\"DesiredCount\": 1}");
         service.delete();
@@ -178,15 +178,15 @@ class ProductionPathsIT {
         assertThat(canary).exists();
     }
 
-    private ResourceDriver cluster() {
-        ResourceDriver cluster = resource(ResourceKind.CLUSTER);
+    private ShippedResource cluster() {
+        ShippedResource cluster = resource(ResourceKind.CLUSTER);
         cluster.create("{\"ClusterName\": \"shop\"}");
         return cluster;
     }
 
-    private ResourceDriver resource(ResourceKind kind) {
+    private ShippedResource resource(ResourceKind kind) {
         Credentials credentials = new Credentials(account.accessKeyId(), SECRET, TOKEN);
-        return new ResourceDriver(
+        return new ShippedResource(
                 handlers.type(kind),
                 account,
                 request -> request.withCredentials(credentials).withProviderLogging(credentials, LOG_GROUP));

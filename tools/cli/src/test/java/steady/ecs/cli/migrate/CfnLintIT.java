@@ -17,9 +17,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import steady.ecs.cli.Program;
 import steady.ecs.cli.template.Corpus;
-import steady.ecs.cli.template.Source;
 import steady.ecs.cli.template.Template;
-import steady.ecs.cli.template.Templates;
+import steady.ecs.cli.template.TestTemplates;
+import steady.ecs.cli.template.syntax.Source;
 
 /** cfn-lint, given our schemas, on the examples and on the templates of plans. */
 class CfnLintIT {
@@ -34,7 +34,7 @@ class CfnLintIT {
     }
 
     private static List<Path> examples() throws IOException {
-        try (Stream<Path> files = Files.list(Templates.example(""))) {
+        try (Stream<Path> files = Files.list(TestTemplates.example(""))) {
             return files.filter(file -> file.toString().endsWith(".yaml")).toList();
         }
     }
@@ -57,17 +57,17 @@ class CfnLintIT {
         List<Path> templates = new ArrayList<>(examples());
         assertThat(templates).hasSizeGreaterThanOrEqualTo(4);
         for (String example : List.of("web.yaml", "spot.yaml", "daemon.yaml")) {
-            templates.addAll(plan(Template.read(Templates.example(example)), Direction.TO_NATIVE));
+            templates.addAll(plan(Template.read(TestTemplates.example(example)), Direction.TO_NATIVE));
         }
         templates.addAll(plan(MigrationPlanTest.shop(), Direction.TO_STEADY));
-        templates.addAll(plan(Templates.of("Resources: {C: {Type: AWS::ECS::Cluster}}"), Direction.TO_STEADY));
+        templates.addAll(plan(TestTemplates.of("Resources: {C: {Type: AWS::ECS::Cluster}}"), Direction.TO_STEADY));
 
         assertThat(lint(templates)).isEqualTo(new Program.Result(0, ""));
     }
 
     @Test
     void rejectsAMisspeltProperty() throws Exception {
-        String misspelt = Source.read(Templates.example("spot.yaml")).text().replace("SoakSeconds", "SoakSecnods");
+        String misspelt = Source.read(TestTemplates.example("spot.yaml")).text().replace("SoakSeconds", "SoakSecnods");
 
         Program.Result result = lint(List.of(Files.writeString(folder.resolve("t.yaml"), misspelt)));
 

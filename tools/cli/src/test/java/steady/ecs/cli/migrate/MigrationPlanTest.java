@@ -10,12 +10,12 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
-import steady.ecs.cli.template.Source;
-import steady.ecs.cli.template.StackDefinition;
-import steady.ecs.cli.template.StandIns;
 import steady.ecs.cli.template.Template;
-import steady.ecs.cli.template.Templates;
-import steady.ecs.cli.template.Values;
+import steady.ecs.cli.template.TestTemplates;
+import steady.ecs.cli.template.eval.StackDefinition;
+import steady.ecs.cli.template.standin.StandIns;
+import steady.ecs.cli.template.syntax.Source;
+import steady.ecs.cli.template.syntax.Values;
 
 class MigrationPlanTest {
     private static final Map<String, String> LIVE =
@@ -44,7 +44,7 @@ class MigrationPlanTest {
     private static Map<String, Object> evaluate(Template template) {
         Map<String, String> parameters = new HashMap<>();
         LIVE.forEach((reference, value) -> parameters.put("Moved" + reference.replace(".", ""), value));
-        StackDefinition stack = new StackDefinition(template, new StandIns(Templates.inputs(parameters)));
+        StackDefinition stack = new StackDefinition(template, new StandIns(TestTemplates.inputs(parameters)));
         StackDefinition.Provisioned live = reference -> Optional.ofNullable(LIVE.get(reference.toString()));
         Map<String, Object> values = new HashMap<>(Map.of("Outputs", stack.outputs(live)));
         stack.resources().forEach(resource -> values.put(resource.logicalId(), stack.properties(resource, live)));
@@ -87,7 +87,7 @@ class MigrationPlanTest {
     @Test
     void aStackOfNothingElseKeepsAPlaceholderAndStaysJson() {
         Map<String, byte[]> plan = plan(
-                Templates.of("{\"Resources\": {\"C\": {\"Type\": \"AWS::ECS::Cluster\"}}}"),
+                TestTemplates.of("{\"Resources\": {\"C\": {\"Type\": \"AWS::ECS::Cluster\"}}}"),
                 Direction.TO_STEADY,
                 Map.of());
 
@@ -98,7 +98,7 @@ class MigrationPlanTest {
 
     @Test
     void aLoopOverAParameterNeedsTheLiveValueSinceTheDefaultMayNotBeIt() {
-        Template template = Templates.of("""
+        Template template = TestTemplates.of("""
                 Transform: AWS::LanguageExtensions
                 Parameters: {Names: {Type: CommaDelimitedList, Default: A}}
                 Resources:

@@ -8,9 +8,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import steady.ecs.cli.template.Source;
 import steady.ecs.cli.template.Template;
-import steady.ecs.cli.template.Templates;
+import steady.ecs.cli.template.TestTemplates;
+import steady.ecs.cli.template.syntax.Source;
 
 class TypeSwapTest {
     /** Each @ is where a vendor's name belongs, and the only place that may change. */
@@ -51,11 +51,14 @@ class TypeSwapTest {
     }
 
     private static String swap(String text, Direction direction) {
-        return TypeSwap.apply(Templates.of(text), direction).template().source().text();
+        return TypeSwap.apply(TestTemplates.of(text), direction)
+                .template()
+                .source()
+                .text();
     }
 
     @ParameterizedTest
-    @MethodSource("steady.ecs.cli.template.Templates#waysToSave")
+    @MethodSource("steady.ecs.cli.template.TestTemplates#waysToSave")
     void changesOnlyTheTypesOfResourcesAndGoesBack(Function<String, byte[]> save) {
         for (String text : new String[] {YAML, JSON}) {
             byte[] original = save.apply(text.replace("@", "AWS"));
@@ -104,8 +107,8 @@ class TypeSwapTest {
               "Convergence": {"Strikes": 2, "LogLines": 5}»
             }}}}"""})
     void reverseRemovesThePropertiesThatTheNativeTypesLackAndSaysSo(String marked) {
-        TypeSwap.Result result =
-                TypeSwap.apply(Templates.of(marked.replace("@", "Steady").replaceAll("[«»]", "")), Direction.TO_NATIVE);
+        TypeSwap.Result result = TypeSwap.apply(
+                TestTemplates.of(marked.replace("@", "Steady").replaceAll("[«»]", "")), Direction.TO_NATIVE);
 
         assertThat(result.template().source().text())
                 .isEqualTo(marked.replace("@", "AWS").replaceAll("«[^»]*»", ""));
@@ -125,7 +128,7 @@ class TypeSwapTest {
 
     @Test
     void pointsOutWhatItCannotMigrate() {
-        TypeSwap.Result result = TypeSwap.apply(Templates.of("""
+        TypeSwap.Result result = TypeSwap.apply(TestTemplates.of("""
                 Transform: AWS::CodeDeployBlueGreen
                 Resources:
                   Child: {Type: AWS::CloudFormation::Stack}

@@ -19,14 +19,14 @@ import org.junit.jupiter.api.io.TempDir;
 import steady.ecs.cli.Program;
 import steady.ecs.cli.Steady;
 import steady.ecs.cli.template.Corpus;
-import steady.ecs.cli.template.Templates;
+import steady.ecs.cli.template.TestTemplates;
 import steady.ecs.simulator.Account;
 import steady.ecs.simulator.EmbeddedEcs;
 
 /** The packaged command, with the shipped handlers. */
 class RehearseIT {
-    private static final Path WEB = Templates.example("web.yaml");
-    private static final Path WEB_V2 = Templates.example("web-v2.yaml");
+    private static final Path WEB = TestTemplates.example("web.yaml");
+    private static final Path WEB_V2 = TestTemplates.example("web-v2.yaml");
 
     @TempDir
     private Path folder;
@@ -135,8 +135,8 @@ class RehearseIT {
     void theDaemonExampleRehearsesAndTheTypeConfigurationReachesTheHandlers() throws Exception {
         Path configuration = Files.writeString(folder.resolve("c.json"), "{\"Convergence\": {\"SoakSeconds\": 400}}");
 
-        JsonNode report =
-                json(rehearse(0, Templates.example("daemon.yaml"), "--type-configuration", configuration, "--json"));
+        JsonNode report = json(
+                rehearse(0, TestTemplates.example("daemon.yaml"), "--type-configuration", configuration, "--json"));
 
         assertThat(event(report, "Agent", "CREATE_COMPLETE").get("seconds").asLong())
                 .isGreaterThan(400);
@@ -145,7 +145,7 @@ class RehearseIT {
 
     @Test
     void theSpotExampleSavedByNotepadGivesTheSameRehearsalAndLogsComeOnlyOnRequest() throws Exception {
-        Path file = Files.copy(Templates.example("spot.yaml"), folder.resolve("spot.yaml"));
+        Path file = Files.copy(TestTemplates.example("spot.yaml"), folder.resolve("spot.yaml"));
         String clean = rehearse(0, file);
         Files.writeString(file, ("\uFEFF# Zoë's café\n" + Files.readString(file)).replace("\n", "\r\n"), UTF_16LE);
 

@@ -14,12 +14,12 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import steady.ecs.cli.Steady;
 import steady.ecs.cli.support.ExitCode;
-import steady.ecs.cli.template.Templates;
+import steady.ecs.cli.template.TestTemplates;
 import steady.ecs.simulator.scenario.Fault;
 
 /** Bad input is refused before anything is created, so these need no handlers. */
 class RehearseInputTest {
-    private static final String WEB = Templates.example("web.yaml").toString();
+    private static final String WEB = TestTemplates.example("web.yaml").toString();
 
     private final StringWriter out = new StringWriter();
     private final StringWriter err = new StringWriter();

@@ -1,0 +1,104 @@
+package steady.ecs.cli.migrate;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import steady.ecs.cli.support.ResourceKind;
+import steady.ecs.cli.template.Reference;
+import steady.ecs.cli.template.Substitution;
+import steady.ecs.cli.template.Template;
+import steady.ecs.cli.template.syntax.Node;
+import steady.ecs.cli.template.syntax.Node.Entry;
+import steady.ecs.cli.template.syntax.Node.Mapping;
+import steady.ecs.cli.template.syntax.Node.Scalar;
+import steady.ecs.cli.template.syntax.Node.Sequence;
+
+/**
+ * Lets a template stand without the resources that are moving: each reference to one becomes a parameter. Given the
+ * same value, it changes no other resource and no export, so the stacks that import those are undisturbed.
+ */
+final class ReferenceRewriter {
+    private final Template template;
+    private final Map<String, ResourceKind> moving;
+    private final Map<String, String> parameters = new LinkedHashMap<>();
+
+    ReferenceRewriter(Template template, Map<String, ResourceKind> moving) {
+        this.template = template;
+        this.moving = moving;
+    }
+
+    /** The name of the parameter that stands for each reference met so far, such as {@code Service.Name}. */
+    Map<String, String> parameters() {
+        return Collections.unmodifiableMap(parameters);
+    }
+
+    /** A resource that stays. */
+    Node resource(Node resource) {
+        Mapping body = rewrite(resource).asMapping("a resource");
+        List<Node> before = body.find("DependsOn").map(Node::oneOrMany).orElse(List.of());
+        List<Node> after = before.stream()
+                .filter(name -> !moving.containsKey(plainName(name)))
+                .toList();
+        if (after.size() == before.size()) {
+            return body;
+        }
+        return after.isEmpty() ? body.without("DependsOn") : body.with("DependsOn", new Sequence(after, body.span()));
+    }
+
+    Node rewrite(Node node) {
+        Entry call = node instanceof Mapping mapping ? mapping.call().orElse(null) : null;
+        if (call != null && Reference.isReference(call)) {
+            return parameterFor(Reference.of(call, ReferenceRewriter::plainName))
+                    .<Node>map(name -> Mapping.EMPTY.with("Ref", Scalar.of(name)))
+                    .orElse(node);
+        }
+        if (call != null && call.name().equals("Fn::Sub")) {
+            return Mapping.EMPTY.with("Fn::Sub", substitution(Substitution.of(call.value())));
+        }
+        return node.mapChildren(this::rewrite);
+    }
+
+    private Node substitution(Substitution sub) {
+        Node text = Scalar.of(Reference.replaceVariables(sub.text(), variable -> {
+            Optional<String> parameter = sub.variables().has(variable)
+                    ? Optional.empty()
+                    : parameterFor(Reference.parse(variable, sub.span()));
+            return "${" + parameter.orElse(variable) + "}";
+        }));
+        return sub.variables().entries().isEmpty()
+                ? text
+                : new Sequence(List.of(text, sub.variables().mapChildren(this::rewrite)), sub.span());
+    }
+
+    private Optional<String> parameterFor(Reference reference) {
+        return Optional.ofNullable(moving.get(reference.name())).map(type -> {
+            reference.requireAttributeAmong(type.attributes());
+            return parameters.computeIfAbsent(
+                    reference.toString(), key -> unusedName("Moved" + reference.name() + reference.attribute()));
+        });
+    }
+
+    /** A logical id that nothing in the template has. */
+    String unusedName(String wanted) {
+        List<String> taken = new ArrayList<>(parameters.values());
+        taken.addAll(template.section("Parameters").byName().keySet());
+        taken.addAll(template.section("Resources").byName().keySet());
+        String name = wanted;
+        for (int n = 2; taken.contains(name); n++) {
+            name = wanted + n;
+        }
+        return name;
+    }
+
+    private static String plainName(Node name) {
+        if (name instanceof Scalar scalar) {
+            return scalar.text();
+        }
+        throw name.span()
+                .error("this name is computed, so the plan cannot tell whether it means a resource that moves;"
+                        + " write it out");
+    }
+}

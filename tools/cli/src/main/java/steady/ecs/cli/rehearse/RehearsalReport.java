@@ -1,0 +1,28 @@
+package steady.ecs.cli.rehearse;
+
+import java.util.List;
+import java.util.Map;
+import steady.ecs.cli.rehearse.stack.StackEvent;
+
+/** Tells the user about a rehearsal. */
+interface RehearsalReport {
+    /**
+     * What is not real in a rehearsal.
+     *
+     * @param placeholders the type of each resource that is not provisioned, by logical id
+     * @param standIns each invented value, by what it stands in for
+     * @param notes anything else that was passed over
+     */
+    record Setting(
+            boolean simulated, Map<String, String> placeholders, Map<String, String> standIns, List<String> notes) {}
+
+    void opening(Setting setting);
+
+    default void beginning(String title) {}
+
+    default void event(StackEvent event) {}
+
+    default void ended(Rehearsal.Deployment deployment) {}
+
+    void closing(Rehearsal.Result result);
+}

@@ -1,0 +1,31 @@
+package steady.ecs.cli.rehearse.stack;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.net.URI;
+import java.util.Collection;
+import steady.ecs.simulator.support.Timeline;
+
+/** The ECS that a rehearsal runs against, and its clock. */
+public interface EcsEmulator extends Timeline, AutoCloseable {
+    /** ECS refused a call. */
+    final class Refusal extends RuntimeException {
+        private static final long serialVersionUID = 1L;
+
+        public Refusal(String message, Throwable cause) {
+            super(message, cause);
+        }
+    }
+
+    URI endpoint();
+
+    boolean isSimulated();
+
+    /** Makes a call in ECS's JSON protocol, or throws a {@link Refusal}. */
+    JsonNode call(String operation, JsonNode request);
+
+    /** How many tasks of these services are not STOPPED. */
+    int tasksLeft(Collection<String> serviceArns);
+
+    @Override
+    void close();
+}

@@ -1,0 +1,59 @@
+package steady.ecs.cli.rehearse.stack;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import steady.ecs.simulator.cloudformation.Action;
+import steady.ecs.simulator.cloudformation.Provider;
+import steady.ecs.simulator.cloudformation.ResourceType;
+
+/** A native type that a service cannot be rehearsed without. Each of its operations is at most one call to ECS. */
+public abstract class NativeType implements Provider {
+    private static final ObjectMapper JSON = new ObjectMapper();
+    private static final int BUSY_SECONDS = 5;
+
+    private final String name;
+    private final String identifier;
+
+    NativeType(String name, String identifier) {
+        this.name = name;
+        this.identifier = identifier;
+    }
+
+    /** Makes the call, and on a create puts the identifier into the model. */
+    abstract void apply(Action action, ObjectNode model, String logicalId);
+
+    public ResourceType type() {
+        ObjectNode schema = JSON.createObjectNode().put("typeName", name);
+        schema.putArray("primaryIdentifier").add("/properties/" + identifier);
+        schema.putArray("createOnlyProperties").add("/properties/" + identifier);
+        return new ResourceType(schema, this);
+    }
+
+    @Override
+    public byte[] invoke(byte[] payload) {
+        ObjectNode reply = JSON.createObjectNode();
+        try {
+            JsonNode request = JSON.readTree(payload);
+            ObjectNode model = request.withObject("/requestData/resourceProperties");
+            apply(
+                    Action.valueOf(request.path("action").asText()),
+                    model,
+                    request.at("/requestData/logicalResourceId").asText());
+            reply.put("status", "SUCCESS").set("resourceModel", model);
+        } catch (EcsEmulator.Refusal e) {
+            if (e.getMessage().contains("in a busy state")) {
+                reply.put("status", "IN_PROGRESS").put("callbackDelaySeconds", BUSY_SECONDS);
+            } else {
+                reply.put("status", "FAILED").put("errorCode", "InvalidRequest").put("message", e.getMessage());
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return reply.toString().getBytes(UTF_8);
+    }
+}

@@ -1,0 +1,52 @@
+package steady.ecs.cli.rehearse.stack;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.Set;
+import steady.ecs.cli.template.eval.Resource;
+
+/**
+ * What CloudFormation remembers of one physical resource.
+ *
+ * @param properties as last sent
+ * @param model what its create returned, which has the {@code Ref} and {@code GetAtt} values; empty before that
+ */
+record StackResource(Resource resource, Set<String> prerequisites, ObjectNode properties, ObjectNode model) {
+    /** A resource that has yet to be created. */
+    static StackResource wanted(Resource resource, Set<String> prerequisites, ObjectNode properties) {
+        return new StackResource(resource, prerequisites, properties, properties.objectNode());
+    }
+
+    String logicalId() {
+        return resource.logicalId();
+    }
+
+    String type() {
+        return resource.type();
+    }
+
+    /** Empty until a handler has returned it. */
+    String physicalId() {
+        return model.path(identifier()).asText();
+    }
+
+    boolean exists() {
+        return !physicalId().isEmpty();
+    }
+
+    /** What an update or delete sends: the properties, and the identifier. */
+    ObjectNode identifiedProperties() {
+        return properties.deepCopy().put(identifier(), physicalId());
+    }
+
+    StackResource withModel(ObjectNode returned) {
+        return new StackResource(resource, prerequisites, properties, returned);
+    }
+
+    boolean dependsOn(StackResource other) {
+        return prerequisites.contains(other.logicalId());
+    }
+
+    private String identifier() {
+        return ReturnValues.of(type()).orElseThrow().identifier();
+    }
+}

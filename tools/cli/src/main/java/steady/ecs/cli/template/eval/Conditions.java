@@ -1,0 +1,86 @@
+package steady.ecs.cli.template.eval;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import steady.ecs.cli.template.syntax.Limits;
+import steady.ecs.cli.template.syntax.Node;
+import steady.ecs.cli.template.syntax.Node.Entry;
+import steady.ecs.cli.template.syntax.Node.Mapping;
+import steady.ecs.cli.template.syntax.Node.Scalar;
+import steady.ecs.cli.template.syntax.Values;
+
+/** Evaluates a template's conditions, each once. */
+final class Conditions {
+    private final Mapping declared;
+    private final Evaluator evaluator;
+    private final Map<String, Boolean> known = new HashMap<>();
+    private final List<String> open = new ArrayList<>();
+    private int depth;
+
+    Conditions(Mapping declared, Evaluator evaluator) {
+        this.declared = declared;
+        this.evaluator = evaluator;
+    }
+
+    /** Whether the condition that {@code nameNode} names is true. */
+    boolean holds(Node nameNode) {
+        String name = evaluator.text(nameNode);
+        if (!known.containsKey(name)) {
+            Node expression =
+                    declared.find(name).orElseThrow(() -> nameNode.span().error("there is no condition named " + name));
+            if (open.contains(name)) {
+                String circle = String.join(" -> ", open.subList(open.indexOf(name), open.size()));
+                throw nameNode.span().error("circular conditions: " + circle + " -> " + name);
+            }
+            open.add(name);
+            known.put(name, test(expression));
+            open.remove(name);
+        }
+        return known.get(name);
+    }
+
+    boolean test(Node expression) {
+        Limits.checkNesting(++depth, expression.span());
+        boolean result =
+                (expression instanceof Mapping mapping && mapping.entries().size() == 1)
+                        ? apply(mapping.entries().iterator().next(), expression)
+                        : truthOf(expression);
+        depth--;
+        return result;
+    }
+
+    private boolean apply(Entry call, Node expression) {
+        return switch (call.name()) {
+            case "Condition" -> holds(call.value());
+            case "Fn::Not" -> !test(Evaluator.arguments(call, 1, 1).get(0));
+            case "Fn::And" -> !testEach(call).contains(false);
+            case "Fn::Or" -> testEach(call).contains(true);
+            case "Fn::Equals" -> {
+                List<Node> sides = Evaluator.arguments(call, 2, 2);
+                yield asStrings(sides.get(0)).equals(asStrings(sides.get(1)));
+            }
+            default -> truthOf(expression);
+        };
+    }
+
+    /** No short cut, so that a mistake in a later operand is reported whatever the parameters are. */
+    private List<Boolean> testEach(Entry call) {
+        return Evaluator.arguments(call, 1, 10).stream().map(this::test).toList();
+    }
+
+    private JsonNode asStrings(Node side) {
+        return Values.mapScalars(evaluator.evaluate(side, ""), "", (property, text) -> text);
+    }
+
+    private boolean truthOf(Node expression) {
+        String value = evaluator.evaluate(expression, "").asText();
+        if (!value.equals("true") && !value.equals("false")) {
+            String advice = expression instanceof Scalar ? "; to use another condition, write !Condition " + value : "";
+            throw expression.span().error("a condition must be true or false" + advice);
+        }
+        return value.equals("true");
+    }
+}

@@ -1,0 +1,63 @@
+package steady.ecs.cli.template.eval;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import steady.ecs.cli.template.Reference;
+import steady.ecs.cli.template.Substitution;
+import steady.ecs.cli.template.syntax.Node;
+import steady.ecs.cli.template.syntax.Node.Entry;
+import steady.ecs.cli.template.syntax.Node.Mapping;
+
+/** Finds what resources refer to, and an order in which they can be made. */
+final class Dependencies {
+    private Dependencies() {}
+
+    /** Every reference under a node, but for those in the branches of {@code Fn::If} that are not taken. */
+    static List<Reference> referencesIn(Node node, Evaluator evaluator) {
+        List<Reference> found = new ArrayList<>();
+        collect(node, evaluator, found);
+        return found;
+    }
+
+    private static void collect(Node node, Evaluator evaluator, List<Reference> found) {
+        Entry call = node instanceof Mapping mapping ? mapping.call().orElse(null) : null;
+        if (call != null && Reference.isReference(call)) {
+            found.add(Reference.of(call, evaluator::text));
+        } else if (call != null && call.name().equals("Fn::If")) {
+            collect(evaluator.branch(call), evaluator, found);
+        } else if (call != null && call.name().equals("Fn::Sub")) {
+            Substitution sub = Substitution.of(call.value());
+            found.addAll(sub.references());
+            collect(sub.variables(), evaluator, found);
+        } else {
+            node.children().forEach(child -> collect(child, evaluator, found));
+        }
+    }
+
+    /** The same resources, each after its dependencies and otherwise as written. */
+    static Map<String, Resource> inOrder(Map<String, Resource> resources) {
+        Map<String, Resource> ordered = new LinkedHashMap<>();
+        resources.values().forEach(resource -> visit(resource, resources, new ArrayList<>(), ordered));
+        return ordered;
+    }
+
+    private static void visit(
+            Resource resource, Map<String, Resource> all, List<String> path, Map<String, Resource> ordered) {
+        String id = resource.logicalId();
+        if (ordered.containsKey(id)) {
+            return;
+        }
+        if (path.contains(id)) {
+            String circle = String.join(" -> ", path.subList(path.indexOf(id), path.size()));
+            throw resource.span().error("circular dependency: " + circle + " -> " + id);
+        }
+        path.add(id);
+        for (String dependency : resource.dependencies()) {
+            visit(all.get(dependency), all, path, ordered);
+        }
+        path.remove(id);
+        ordered.put(id, resource);
+    }
+}

@@ -1,0 +1,317 @@
+package steady.ecs.cli.template.eval;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.BooleanNode;
+import com.fasterxml.jackson.databind.node.IntNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import steady.ecs.cli.template.Reference;
+import steady.ecs.cli.template.Substitution;
+import steady.ecs.cli.template.Template;
+import steady.ecs.cli.template.standin.StandIns;
+import steady.ecs.cli.template.syntax.Limits;
+import steady.ecs.cli.template.syntax.Node;
+import steady.ecs.cli.template.syntax.Node.Entry;
+import steady.ecs.cli.template.syntax.Node.Mapping;
+import steady.ecs.cli.template.syntax.Node.Scalar;
+import steady.ecs.cli.template.syntax.Node.Sequence;
+import steady.ecs.cli.template.syntax.Span;
+import steady.ecs.cli.template.syntax.Values;
+
+/**
+ * Evaluates intrinsic functions. {@code AWS::NoValue} is a missing node, which drops out of lists and mappings.
+ *
+ * <p>A {@code hint} is the name of the property whose whole value is being computed, or empty. It shapes stand-ins. An
+ * expression is lenient about an invented argument, since its author cannot be blamed for our guess.
+ */
+final class Evaluator {
+    private static final Set<String> LIST_PROPERTIES = Set.of("Subnets", "SecurityGroups", "CapacityProviders");
+
+    /** Knows what the names in a template stand for. */
+    interface Scope {
+        JsonNode resolve(Reference reference, String hint);
+    }
+
+    /** A result, and whether a stand-in went into it. */
+    private record Traced<T>(T value, boolean invented) {}
+
+    private final Template template;
+    private final StandIns standIns;
+    private final Scope scope;
+    private final Conditions conditions;
+    private long computed;
+
+    Evaluator(Template template, StandIns standIns, Scope scope) {
+        this.template = template;
+        this.standIns = standIns;
+        this.scope = scope;
+        this.conditions = new Conditions(template.section("Conditions"), this);
+    }
+
+    JsonNode evaluate(Node node, String hint) {
+        if (node instanceof Mapping mapping) {
+            return mapping.call().map(call -> apply(call, mapping, hint)).orElseGet(() -> object(mapping));
+        }
+        if (node instanceof Sequence sequence) {
+            ArrayNode array = Values.array();
+            sequence.items().stream()
+                    .map(item -> evaluate(item, hint))
+                    .filter(item -> !item.isMissingNode())
+                    .forEach(array::add);
+            return array;
+        }
+        if (((Scalar) node).isNull()) {
+            throw node.span().error("a value is missing: CloudFormation allows no null in a template");
+        }
+        return Values.literal(node);
+    }
+
+    boolean holds(Node conditionName) {
+        return conditions.holds(conditionName);
+    }
+
+    String text(Node node) {
+        return asText(evaluate(node, ""), node.span());
+    }
+
+    List<String> texts(Node node) {
+        List<String> texts = new ArrayList<>();
+        list(node, "").forEach(item -> texts.add(asText(item, node.span())));
+        return texts;
+    }
+
+    /** The branch of an {@code Fn::If} that its condition picks. */
+    Node branch(Entry call) {
+        List<Node> arguments = arguments(call, 3, 3);
+        return arguments.get(holds(arguments.get(0)) ? 1 : 2);
+    }
+
+    static List<Node> arguments(Entry call, int least, int most) {
+        List<Node> arguments = call.value().asList("the argument of " + call.name());
+        if (arguments.size() < least || arguments.size() > most) {
+            String expected = least == most ? String.valueOf(least) : least + " to " + most;
+            throw call.key().span().error(call.name() + " takes a list of " + expected + ", not " + arguments.size());
+        }
+        return arguments;
+    }
+
+    private ObjectNode object(Mapping mapping) {
+        ObjectNode object = Values.object();
+        for (Entry entry : mapping.entries()) {
+            if (entry.name().startsWith("Fn::")) {
+                throw entry.key().span().error(entry.name() + " must be the only key of its mapping");
+            }
+            Traced<JsonNode> result = trace(() -> evaluate(entry.value(), entry.name()));
+            if (result.invented() && result.value().isTextual() && LIST_PROPERTIES.contains(entry.name())) {
+                object.putArray(entry.name()).add(result.value());
+            } else if (!result.value().isMissingNode()) {
+                object.set(entry.name(), result.value());
+            }
+        }
+        return object;
+    }
+
+    private JsonNode apply(Entry call, Mapping whole, String hint) {
+        Node argument = call.value();
+        Span where = call.key().span();
+        return switch (call.name()) {
+            case "Ref", "Fn::GetAtt" -> scope.resolve(Reference.of(call, this::text), hint);
+            case "Fn::If" -> evaluate(branch(call), hint);
+            case "Fn::Equals", "Fn::And", "Fn::Or", "Fn::Not" -> BooleanNode.valueOf(conditions.test(whole));
+            case "Fn::Sub" -> substitute(Substitution.of(argument), hint);
+            case "Fn::Join" -> join(arguments(call, 2, 2));
+            case "Fn::Split" -> split(arguments(call, 2, 2), hint);
+            case "Fn::Select" -> select(arguments(call, 2, 2), hint);
+            case "Fn::FindInMap" -> findInMap(arguments(call, 3, 4), hint);
+            case "Fn::ImportValue" -> importValue(text(argument), hint);
+            case "Fn::GetAZs" -> zones(text(argument));
+            case "Fn::Cidr" -> cidr(arguments(call, 3, 3), where);
+            case "Fn::Base64" ->
+                built(Base64.getEncoder().encodeToString(text(argument).getBytes(UTF_8)), where);
+            case "Fn::Length" -> {
+                template.requireLanguageExtensions(call.name(), where);
+                yield IntNode.valueOf(list(argument, "").size());
+            }
+            case "Fn::ToJsonString" -> {
+                template.requireLanguageExtensions(call.name(), where);
+                yield built(evaluate(argument, "").toString(), where);
+            }
+            case "Fn::GetStackOutput" -> stackOutput(argument.asMapping("the argument of " + call.name()), hint);
+            case "Fn::Transform" ->
+                throw where.error("Fn::Transform runs a macro, which only CloudFormation can do; use the processed"
+                        + " template (aws cloudformation get-template --template-stage Processed)");
+            default -> throw where.error("there is no function named " + call.name());
+        };
+    }
+
+    private JsonNode substitute(Substitution sub, String hint) {
+        String wholeHint = sub.text().matches("\\$\\{[^{}]*}") ? hint : "";
+        Map<String, String> values = new HashMap<>();
+        sub.variables()
+                .entries()
+                .forEach(variable -> values.put(
+                        variable.name(),
+                        asText(
+                                evaluate(variable.value(), wholeHint),
+                                variable.value().span())));
+        String text = Reference.replaceVariables(sub.text(), name -> {
+            String value = values.containsKey(name)
+                    ? values.get(name)
+                    : asText(scope.resolve(Reference.parse(name, sub.span()), wholeHint), sub.span());
+            spend(value.length(), sub.span());
+            // Doubles the mark, so that unescaping the literals below leaves the value as it was.
+            return value.replace("${!", "${!!");
+        });
+        return Values.text(text.replace("${!", "${"));
+    }
+
+    private JsonNode join(List<Node> arguments) {
+        String delimiter = text(arguments.get(0));
+        List<String> items = texts(arguments.get(1));
+        spend(
+                items.stream()
+                        .mapToLong(item -> (long) item.length() + delimiter.length())
+                        .sum(),
+                arguments.get(1).span());
+        return Values.text(String.join(delimiter, items));
+    }
+
+    private JsonNode split(List<Node> arguments, String hint) {
+        String delimiter = text(arguments.get(0));
+        if (delimiter.isEmpty()) {
+            throw arguments.get(0).span().error("the delimiter of Fn::Split is empty");
+        }
+        String text = asText(
+                evaluate(arguments.get(1), delimiter.equals(",") ? hint : ""),
+                arguments.get(1).span());
+        return Values.texts(List.of(text.split(Pattern.quote(delimiter), -1)));
+    }
+
+    private JsonNode select(List<Node> arguments, String hint) {
+        int index = wholeNumber(arguments.get(0));
+        if (arguments.get(1) instanceof Sequence written
+                && index < written.items().size()) {
+            return evaluate(written.items().get(index), hint);
+        }
+        Traced<JsonNode> list = trace(() -> list(arguments.get(1), hint));
+        if (index < list.value().size()) {
+            return list.value().get(index);
+        }
+        if (list.invented()) {
+            return Values.text(standIns.invent(list.value().path(0).asText() + "-" + index, hint));
+        }
+        throw arguments
+                .get(0)
+                .span()
+                .error("Fn::Select cannot take item %d from a list of %d"
+                        .formatted(index, list.value().size()));
+    }
+
+    private JsonNode findInMap(List<Node> arguments, String hint) {
+        Optional<Node> fallback = arguments.stream().skip(3).findFirst().flatMap(last -> {
+            template.requireLanguageExtensions("A DefaultValue in Fn::FindInMap", last.span());
+            return last.asMapping("the fourth argument of Fn::FindInMap").find("DefaultValue");
+        });
+        Node level = template.section("Mappings");
+        String path = "Mappings";
+        for (Node keyNode : arguments.subList(0, 3)) {
+            Traced<String> key = trace(() -> text(keyNode));
+            Mapping mapping = level.asMapping(path);
+            Optional<Node> next = mapping.find(key.value())
+                    .or(() -> mapping.entries().stream()
+                            .filter(entry -> entry.key().value().equals(key.value()))
+                            .map(Entry::value)
+                            .findFirst());
+            if (next.isEmpty() && fallback.isPresent()) {
+                return evaluate(fallback.get(), hint);
+            }
+            String missing = "Fn::FindInMap finds no key \"" + key.value() + "\" in " + path;
+            level = next.or(() -> mapping.children().stream()
+                            .filter(any -> key.invented())
+                            .findFirst())
+                    .orElseThrow(() -> keyNode.span().error(missing));
+            path += "." + key.value();
+        }
+        return Values.literal(level);
+    }
+
+    private JsonNode importValue(String export, String hint) {
+        String given = standIns.inputs().exports().get(export);
+        return Values.text(given != null ? given : standIns.record("import " + export, standIns.invent(export, hint)));
+    }
+
+    private JsonNode stackOutput(Mapping argument, String hint) {
+        JsonNode fields = object(argument);
+        return importValue(
+                fields.path("StackName").asText() + "."
+                        + fields.path("OutputName").asText(),
+                hint);
+    }
+
+    private JsonNode zones(String region) {
+        String prefix = region.isEmpty() ? standIns.inputs().region() : region;
+        standIns.countUse();
+        return Values.texts(List.of(prefix + "a", prefix + "b", prefix + "c"));
+    }
+
+    private JsonNode cidr(List<Node> arguments, Span where) {
+        Traced<String> block = trace(() -> text(arguments.get(0)));
+        int hostBits = wholeNumber(arguments.get(2));
+        String roomy = hostBits > 32 ? "2001:db8::/32" : "10.0.0.0/8";
+        return Values.texts(
+                Cidr.split(block.invented() ? roomy : block.value(), wholeNumber(arguments.get(1)), hostBits, where));
+    }
+
+    private JsonNode list(Node node, String hint) {
+        Traced<JsonNode> result = trace(() -> evaluate(node, hint));
+        if (result.value().isArray()) {
+            return result.value();
+        }
+        if (result.invented()) {
+            return Values.array().add(result.value());
+        }
+        throw node.span().error("a list is needed here");
+    }
+
+    private int wholeNumber(Node node) {
+        String text = text(node);
+        if (!text.matches("\\d{1,9}")) {
+            throw node.span().error("a whole number is needed here, not \"" + text + "\"");
+        }
+        return Integer.parseInt(text);
+    }
+
+    private static String asText(JsonNode value, Span where) {
+        if (value.isContainerNode()) {
+            throw where.error("text is needed here, not a " + (value.isArray() ? "list" : "mapping"));
+        }
+        return value.asText();
+    }
+
+    private <T> Traced<T> trace(Supplier<T> work) {
+        int before = standIns.uses();
+        T value = work.get();
+        return new Traced<>(value, standIns.uses() != before);
+    }
+
+    private JsonNode built(String text, Span where) {
+        spend(text.length(), where);
+        return Values.text(text);
+    }
+
+    private void spend(long characters, Span where) {
+        computed += characters;
+        Limits.checkExpansion(computed, where, "functions");
+    }
+}

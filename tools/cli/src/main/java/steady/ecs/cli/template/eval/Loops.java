@@ -1,0 +1,150 @@
+package steady.ecs.cli.template.eval;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import steady.ecs.cli.template.Inputs;
+import steady.ecs.cli.template.Template;
+import steady.ecs.cli.template.standin.StandIns;
+import steady.ecs.cli.template.syntax.Limits;
+import steady.ecs.cli.template.syntax.Node;
+import steady.ecs.cli.template.syntax.Node.Entry;
+import steady.ecs.cli.template.syntax.Node.Mapping;
+import steady.ecs.cli.template.syntax.Node.Scalar;
+import steady.ecs.cli.template.syntax.Span;
+import steady.ecs.cli.template.syntax.Values;
+
+/** Writes out every {@code Fn::ForEach}. */
+public final class Loops {
+    private static final String PREFIX = "Fn::ForEach::";
+    private static final Pattern IDENTIFIER = Pattern.compile("([$&])\\{(\\w+)}");
+
+    private final Template template;
+    private final Function<Node, List<String>> collections;
+    private long size;
+
+    private Loops(Template template, Function<Node, List<String>> collections) {
+        this.template = template;
+        this.collections = collections;
+    }
+
+    public static boolean isLoop(Entry entry) {
+        return entry.name().startsWith(PREFIX);
+    }
+
+    /** Expands with given parameter values only: a default may not be what a live stack was deployed with. */
+    public static Template expandExactly(Template template, Inputs inputs) {
+        Map<String, String> given = inputs.parameters();
+        ParameterValues parameters = ParameterValues.resolve(template, inputs, new StandIns(inputs));
+        Evaluator evaluator = new Evaluator(template, new StandIns(inputs), (reference, hint) -> {
+            if (!given.containsKey(reference.name())) {
+                throw reference
+                        .span()
+                        .error("a loop depends on " + reference + "; give the live stack's value with --parameter "
+                                + reference + "=VALUE");
+            }
+            return parameters.find(reference.name()).orElseGet(() -> Values.text(given.get(reference.name())));
+        });
+        return expand(template, evaluator);
+    }
+
+    static Template expand(Template template, Evaluator evaluator) {
+        Loops loops = new Loops(template, evaluator::texts);
+        Mapping root = template.root();
+        for (String section : List.of("Conditions", "Resources", "Outputs")) {
+            if (root.has(section)) {
+                root = root.with(section, loops.expand(root.section(section), Map.of()));
+            }
+        }
+        return new Template(template.source(), root);
+    }
+
+    private Node expand(Node node, Map<String, String> bound) {
+        if (!bound.isEmpty()) {
+            spend(1, node.span());
+        }
+        if (node instanceof Scalar scalar) {
+            return bind(scalar, bound);
+        }
+        if (!(node instanceof Mapping mapping)) {
+            return node.mapChildren(child -> expand(child, bound));
+        }
+        if (argument(mapping, "Ref").filter(bound::containsKey).isPresent()) {
+            String item = bound.get(argument(mapping, "Ref").orElseThrow());
+            spend(item.length(), node.span());
+            return new Scalar(item, false, node.span());
+        }
+        List<Entry> entries = new ArrayList<>();
+        addEntries(mapping, bound, entries);
+        Mapping expanded = Mapping.of(entries, node.span());
+        // A name built only from identifiers becomes plain text, which Ref, DependsOn and Condition can use.
+        return argument(expanded, "Fn::Sub")
+                .filter(text -> !bound.isEmpty() && !text.contains("${"))
+                .<Node>map(text -> new Scalar(text, false, node.span()))
+                .orElse(expanded);
+    }
+
+    private void addEntries(Mapping mapping, Map<String, String> bound, List<Entry> into) {
+        for (Entry entry : mapping.entries()) {
+            if (isLoop(entry)) {
+                addLoop(entry, bound, into);
+            } else {
+                into.add(new Entry(bind(entry.key(), bound), expand(entry.value(), bound)));
+            }
+        }
+    }
+
+    private void addLoop(Entry loop, Map<String, String> bound, List<Entry> into) {
+        Span where = loop.key().span();
+        template.requireLanguageExtensions("Fn::ForEach", where);
+        List<Node> parts = loop.value().asList(loop.name());
+        if (parts.size() != 3) {
+            throw where.error(loop.name() + " takes an identifier, a collection and a fragment to repeat");
+        }
+        String identifier = parts.get(0).asText("a loop's identifier");
+        // Published templates put a key with no value before a nested loop. It declares nothing.
+        Mapping fragment = Mapping.of(
+                parts.get(2).asMapping("a loop's fragment").entries().stream()
+                        .filter(entry -> !(entry.value() instanceof Scalar value && value.isNull()))
+                        .toList(),
+                where);
+        Map<String, String> inner = new HashMap<>(bound);
+        for (String item : collections.apply(expand(parts.get(1), bound))) {
+            spend(1, where);
+            inner.put(identifier, item);
+            addEntries(fragment, inner, into);
+        }
+    }
+
+    private Scalar bind(Scalar scalar, Map<String, String> bound) {
+        if (bound.isEmpty()) {
+            return scalar;
+        }
+        spend(scalar.text().length(), scalar.span());
+        String text = IDENTIFIER.matcher(scalar.text()).replaceAll(match -> {
+            String item = bound.get(match.group(2));
+            if (item == null) {
+                return Matcher.quoteReplacement(match.group());
+            }
+            spend(item.length(), scalar.span());
+            return Matcher.quoteReplacement(match.group(1).equals("&") ? item.replaceAll("[^A-Za-z0-9]", "") : item);
+        });
+        return text.equals(scalar.text()) ? scalar : new Scalar(text, false, scalar.span());
+    }
+
+    private static Optional<String> argument(Mapping mapping, String function) {
+        return mapping.call()
+                .filter(call -> call.name().equals(function) && call.value() instanceof Scalar)
+                .map(call -> ((Scalar) call.value()).text());
+    }
+
+    private void spend(int characters, Span where) {
+        size += characters;
+        Limits.checkExpansion(size, where, "Fn::ForEach");
+    }
+}

@@ -1,0 +1,103 @@
+package steady.ecs.cli.template.eval;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import steady.ecs.cli.template.Inputs;
+import steady.ecs.cli.template.Template;
+import steady.ecs.cli.template.standin.ContainerMatching;
+import steady.ecs.cli.template.standin.StandIns;
+import steady.ecs.cli.template.syntax.Node;
+import steady.ecs.cli.template.syntax.Node.Entry;
+import steady.ecs.cli.template.syntax.Node.Mapping;
+import steady.ecs.cli.template.syntax.Node.Scalar;
+import steady.ecs.cli.template.syntax.Values;
+
+/** The value of each parameter: the one given, else its default, else a stand-in. */
+final class ParameterValues {
+    /** Functions that hand on their argument, or a whole item of it. */
+    private static final Set<String> TRANSPARENT = Set.of("Fn::If", "Fn::Select", "Fn::Split");
+
+    private final Map<String, JsonNode> values = new HashMap<>();
+    private final Set<String> invented = new HashSet<>();
+    private final StandIns standIns;
+
+    private ParameterValues(StandIns standIns) {
+        this.standIns = standIns;
+    }
+
+    static ParameterValues resolve(Template template, Inputs inputs, StandIns standIns) {
+        Map<String, String> hints = new HashMap<>();
+        template.section("Resources").children().stream()
+                .filter(ParameterValues::belongsToEcs)
+                .forEach(resource -> findUses(resource, "", hints));
+        ParameterValues parameters = new ParameterValues(standIns);
+        List<ParameterDeclaration> open = new ArrayList<>();
+        for (Entry entry : template.section("Parameters").entries()) {
+            ParameterDeclaration parameter = ParameterDeclaration.of(entry);
+            parameter
+                    .choose(Optional.ofNullable(inputs.parameters().get(entry.name())))
+                    .ifPresentOrElse(items -> parameters.add(parameter, items), () -> open.add(parameter));
+        }
+        ContainerMatching counterparts = new ContainerMatching(template);
+        for (ParameterDeclaration parameter : open) {
+            parameters.addStandIn(parameter, counterparts, hints.getOrDefault(parameter.name(), ""));
+        }
+        return parameters;
+    }
+
+    Optional<JsonNode> find(String name) {
+        if (invented.contains(name)) {
+            standIns.countUse();
+        }
+        return Optional.ofNullable(values.get(name));
+    }
+
+    private void add(ParameterDeclaration parameter, List<String> items) {
+        values.put(parameter.name(), parameter.isList() ? Values.texts(items) : Values.text(items.get(0)));
+    }
+
+    private void addStandIn(ParameterDeclaration parameter, ContainerMatching counterparts, String hint) {
+        List<String> items = counterparts
+                .valueFor(
+                        parameter.name(),
+                        name -> Optional.ofNullable(values.get(name)).map(JsonNode::asText))
+                .map(List::of)
+                .orElseGet(() -> parameter.standIn(hint, standIns));
+        invented.add(parameter.name());
+        standIns.record("parameter " + parameter.name(), String.join(",", items));
+        add(parameter, items);
+    }
+
+    private static boolean belongsToEcs(Node resource) {
+        // A loop is a list, and may hold resources of any type.
+        return !(resource instanceof Mapping mapping)
+                || (mapping.find("Type").orElse(null) instanceof Scalar type
+                        && type.text().contains("::ECS::"));
+    }
+
+    /** Notes the property that each parameter is the whole value of, since that says what a stand-in must look like. */
+    private static void findUses(Node node, String property, Map<String, String> hints) {
+        if (!(node instanceof Mapping mapping)) {
+            node.children().forEach(child -> findUses(child, property, hints));
+            return;
+        }
+        for (Entry entry : mapping.entries()) {
+            if (entry.value() instanceof Scalar argument) {
+                boolean whole = entry.name().equals("Ref") || argument.text().matches("\\$\\{\\w+}");
+                if (whole && StandIns.knows(property)) {
+                    hints.putIfAbsent(argument.text().replaceAll("[${}]", ""), property);
+                }
+            } else if (TRANSPARENT.contains(entry.name())) {
+                findUses(entry.value(), property, hints);
+            } else {
+                findUses(entry.value(), entry.name(), hints);
+            }
+        }
+    }
+}

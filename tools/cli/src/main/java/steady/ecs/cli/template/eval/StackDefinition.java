@@ -1,0 +1,240 @@
+package steady.ecs.cli.template.eval;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import steady.ecs.cli.template.Inputs;
+import steady.ecs.cli.template.Reference;
+import steady.ecs.cli.template.Template;
+import steady.ecs.cli.template.TemplateKeys;
+import steady.ecs.cli.template.standin.Placeholders;
+import steady.ecs.cli.template.standin.StandIns;
+import steady.ecs.cli.template.syntax.Limits;
+import steady.ecs.cli.template.syntax.Node;
+import steady.ecs.cli.template.syntax.Node.Entry;
+import steady.ecs.cli.template.syntax.Node.Mapping;
+import steady.ecs.cli.template.syntax.Span;
+import steady.ecs.cli.template.syntax.Values;
+
+/** A template with its parameters, loops and conditions settled: the resources that a stack of it would have. */
+public final class StackDefinition {
+    private static final Pattern DYNAMIC_REFERENCE =
+            Pattern.compile("\\{\\{resolve:(?:ssm|ssm-secure|secretsmanager):([^{}]+)}}");
+    private static final List<String> POLICIES = List.of("Delete", "Retain", "RetainExceptOnCreate", "Snapshot");
+
+    /** The values of the resources that really exist. Every other resource gets a placeholder. */
+    public interface Provisioned {
+        Optional<String> valueOf(Reference reference);
+    }
+
+    private final StandIns standIns;
+    private final ParameterValues parameters;
+    private final Template template;
+    private final Evaluator beforeResources;
+    private final Map<String, Resource> resources;
+
+    public StackDefinition(Template written, StandIns standIns) {
+        this.standIns = standIns;
+        this.parameters = ParameterValues.resolve(written, standIns.inputs(), standIns);
+        this.template = Loops.expand(written, new Evaluator(written, standIns, this::resolveParameter));
+        TemplateKeys.check(template);
+        this.beforeResources = new Evaluator(template, standIns, this::resolveParameter);
+        template.section("Conditions").entries().forEach(condition -> beforeResources.holds(condition.key()));
+        this.resources = Dependencies.inOrder(readResources());
+    }
+
+    public Template template() {
+        return template;
+    }
+
+    /** Each resource comes after those that it depends on. */
+    public Collection<Resource> resources() {
+        return resources.values();
+    }
+
+    /** Marks values as guesses, so that taking one apart is never blamed on the template. */
+    public Provisioned guessing(Provisioned guesses) {
+        return reference -> {
+            standIns.countUse();
+            return guesses.valueOf(reference);
+        };
+    }
+
+    /** A resource's properties as CloudFormation sends them to a handler, with every scalar a string. */
+    public ObjectNode properties(Resource resource, Provisioned provisioned) {
+        JsonNode properties = new Scope(provisioned).evaluator.evaluate(resource.properties(), "");
+        if (properties.isMissingNode()) {
+            return Values.object();
+        }
+        if (!properties.isObject()) {
+            throw resource.properties().span().error("Properties must be a mapping of keys to values");
+        }
+        return (ObjectNode) Values.mapScalars(properties, "", this::resolveDynamicReferences);
+    }
+
+    public Map<String, String> outputs(Provisioned provisioned) {
+        Evaluator evaluator = new Scope(provisioned).evaluator;
+        Map<String, String> outputs = new LinkedHashMap<>();
+        for (Entry entry : template.section("Outputs").entries()) {
+            Mapping output = entry.value().asMapping("output " + entry.name());
+            if (isEnabled(output)) {
+                Node value = output.find("Value")
+                        .orElseThrow(() -> entry.key().span().error("output " + entry.name() + " has no Value"));
+                outputs.put(entry.name(), evaluator.text(value));
+            }
+        }
+        return outputs;
+    }
+
+    private Map<String, Resource> readResources() {
+        Mapping declared = template.section("Resources");
+        if (declared.entries().size() > Limits.RESOURCES) {
+            throw declared.span()
+                    .error(declared.entries().size() + " resources are more than CloudFormation's limit of "
+                            + Limits.RESOURCES);
+        }
+        Map<String, Resource> enabled = new LinkedHashMap<>();
+        for (Entry entry : declared.entries()) {
+            if (isEnabledResource(entry.name())) {
+                enabled.put(entry.name(), readResource(entry));
+            }
+        }
+        return enabled;
+    }
+
+    private Resource readResource(Entry entry) {
+        Span span = entry.key().span();
+        Mapping body = entry.value().asMapping("resource " + entry.name());
+        Template.requireLogicalId(entry);
+        Node type = body.find("Type").orElseThrow(() -> span.error("resource " + entry.name() + " has no Type"));
+        Node properties = body.find("Properties").orElse(Mapping.EMPTY);
+        List<Reference> references = Dependencies.referencesIn(properties, beforeResources);
+        for (Node name : body.find("DependsOn").map(Node::oneOrMany).orElse(List.of())) {
+            references.add(new Reference(beforeResources.text(name), "", name.span()));
+        }
+        Set<String> dependencies = new LinkedHashSet<>();
+        for (Reference reference : references) {
+            if (parameter(reference).isEmpty() && isDeclared(reference) && isEnabledResource(reference.name())) {
+                dependencies.add(reference.name());
+            }
+        }
+        return new Resource(
+                entry.name(),
+                type.asText("Type"),
+                properties,
+                dependencies,
+                policy(body, "DeletionPolicy"),
+                policy(body, "UpdateReplacePolicy"),
+                span);
+    }
+
+    private String policy(Mapping resource, String name) {
+        Optional<Node> written = resource.find(name);
+        String policy = written.map(beforeResources::text).orElse("Delete");
+        if (!POLICIES.contains(policy)) {
+            throw written.orElseThrow().span().error(name + " must be one of " + String.join(", ", POLICIES));
+        }
+        return policy;
+    }
+
+    private boolean isEnabledResource(String logicalId) {
+        // Fn::Transform pulls in resources that are out of our sight.
+        return !logicalId.equals("Fn::Transform")
+                && isEnabled(template.section("Resources").section(logicalId));
+    }
+
+    private boolean isEnabled(Mapping declaration) {
+        return declaration.find("Condition").map(beforeResources::holds).orElse(true);
+    }
+
+    /** False for a name that a macro may supply. Any other unknown name is an error. */
+    private boolean isDeclared(Reference reference) {
+        Mapping declared = template.section("Resources");
+        if (!declared.has(reference.name()) && template.macros().isEmpty() && !declared.has("Fn::Transform")) {
+            throw reference.span().error("there is no parameter or resource named " + reference.name());
+        }
+        return declared.has(reference.name());
+    }
+
+    private JsonNode resolveParameter(Reference reference, String hint) {
+        return parameter(reference)
+                .orElseThrow(() -> reference
+                        .span()
+                        .error("there is no parameter named " + reference + ", and a resource cannot be used here"));
+    }
+
+    private Optional<JsonNode> parameter(Reference reference) {
+        Inputs inputs = standIns.inputs();
+        return switch (reference.toString()) {
+            case "AWS::NoValue" -> Optional.of(MissingNode.getInstance());
+            case "AWS::AccountId" -> Optional.of(Values.text(inputs.account()));
+            case "AWS::Region" -> Optional.of(Values.text(inputs.region()));
+            case "AWS::Partition" -> Optional.of(Values.text(inputs.partition()));
+            case "AWS::URLSuffix" -> Optional.of(Values.text(inputs.urlSuffix()));
+            case "AWS::StackName" -> Optional.of(Values.text(inputs.stackName()));
+            case "AWS::StackId" -> Optional.of(Values.text(inputs.stackId()));
+            case "AWS::NotificationARNs" -> Optional.of(Values.array());
+            default -> parameters.find(reference.toString());
+        };
+    }
+
+    private String resolveDynamicReferences(String property, String text) {
+        return DYNAMIC_REFERENCE.matcher(text).replaceAll(match -> {
+            String name = match.group(1).replaceFirst(":\\d+$", "");
+            String value = standIns.invent(name, match.group().equals(text) ? property : "");
+            return Matcher.quoteReplacement(standIns.record(match.group(), value));
+        });
+    }
+
+    /** Resolves every name, for expressions that may refer to resources. */
+    private final class Scope implements Evaluator.Scope {
+        private final Evaluator evaluator = new Evaluator(template, standIns, this);
+        private final Map<String, Optional<String>> givenNames = new HashMap<>();
+        private final Provisioned provisioned;
+
+        Scope(Provisioned provisioned) {
+            this.provisioned = provisioned;
+        }
+
+        @Override
+        public JsonNode resolve(Reference reference, String hint) {
+            return parameter(reference).orElseGet(() -> Values.text(resolveResource(reference, hint)));
+        }
+
+        private String resolveResource(Reference reference, String hint) {
+            if (!isDeclared(reference)) {
+                return standIns.record("macro output " + reference, standIns.invent(reference.toString(), hint));
+            }
+            Resource resource = resources.get(reference.name());
+            if (resource == null) {
+                throw reference.span().error(reference.name() + " is used here, but its condition is false");
+            }
+            return provisioned
+                    .valueOf(reference)
+                    .orElseGet(
+                            () -> Placeholders.value(reference, resource.type(), givenName(resource), hint, standIns));
+        }
+
+        /** Remembered, since one name may be built from many others. */
+        private Optional<String> givenName(Resource resource) {
+            if (!givenNames.containsKey(resource.logicalId())) {
+                Optional<Node> written = resource.properties() instanceof Mapping properties
+                        ? properties.find(Placeholders.nameProperty(resource.type()))
+                        : Optional.empty();
+                givenNames.put(
+                        resource.logicalId(), written.map(evaluator::text).filter(name -> !name.isEmpty()));
+            }
+            return givenNames.get(resource.logicalId());
+        }
+    }
+}

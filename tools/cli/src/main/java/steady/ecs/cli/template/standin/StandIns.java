@@ -1,0 +1,152 @@
+package steady.ecs.cli.template.standin;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.regex.Pattern;
+import steady.ecs.cli.template.Inputs;
+
+/**
+ * Invents well-formed values for what only an account could supply, and keeps a record of them. The same name always
+ * gives the same value, so that a later template does not look changed.
+ */
+public final class StandIns {
+    private record Shape(Pattern ending, String format) {}
+
+    /** The first shape that matches the end of the receiving property's name, or else of the value's own name. */
+    private static final List<Shape> SHAPES = List.of(
+            shape("subnet(id)?s?(public|private)?|subnet(id)?[a-f]", "subnet-{hex17}"),
+            shape("(securitygroup|sg)(id)?s?|groupid", "sg-{hex17}"),
+            shape("vpc(id)?", "vpc-{hex17}"),
+            shape("imageid|ami(id)?", "ami-{hex17}"),
+            shape("filesystem(id)?", "fs-{hex17}"),
+            shape("accesspoint(id)?", "fsap-{hex17}"),
+            shape("snapshotid", "snap-{hex17}"),
+            shape("availabilityzone(name)?s?", "{region}a"),
+            shape("cidr(block|ip)?s?", "10.0.0.0/16"),
+            shape("account(id)?", "{account}"),
+            shape("region", "{region}"),
+            shape("targetgroup(arn)?s?", "{arn:elasticloadbalancing}targetgroup/{name32}/{hex16}"),
+            shape("listenerrule(arn)?", "{arn:elasticloadbalancing}listener-rule/app/{name32}/{hex16}/{hex16}/{hex16}"),
+            shape("listener(arn)?", "{arn:elasticloadbalancing}listener/app/{name32}/{hex16}/{hex16}"),
+            shape("loadbalancerarn", "{arn:elasticloadbalancing}loadbalancer/app/{name32}/{hex16}"),
+            shape("loadbalancername", "{name32}"),
+            shape("role(arn)?", "arn:{partition}:iam::{account}:role/{name}"),
+            shape("registryarn", "{arn:servicediscovery}service/srv-{hex16}"),
+            shape("namespacearn", "{arn:servicediscovery}namespace/ns-{hex16}"),
+            shape("kmskey(id|arn)?|keyarn", "{arn:kms}key/{uuid}"),
+            shape("valuefrom|credentialsparameter|secretarn", "{arn:secretsmanager}secret:{name}-AbCdEf"),
+            shape("(hooktarget|function|lambda)arn", "{arn:lambda}function:{name}"),
+            shape("clusterarn", "{arn:ecs}cluster/{name}"),
+            shape("cluster(name|id)?", "{name}"),
+            shape("taskdefinition(arn)?", "{arn:ecs}task-definition/{name}:1"),
+            shape("image(ur[il])?", "registry.example.com/{name}:latest"),
+            shape("repo(sitory)?ur[il]", "registry.example.com/{name}"),
+            shape("cpu", "256"),
+            shape("memory(reservation)?", "512"),
+            shape("(?<!ex|im|sup|re|trans)port", "80"),
+            shape("count|weight|base", "1"),
+            shape("maximumpercent", "200"),
+            shape("minimumhealthypercent", "100"),
+            shape("seconds", "60"),
+            shape("^enable.*|enabled|^essential|^rollback", "true"),
+            shape("launchtype|requirescompatibilities", "FARGATE"),
+            shape("networkmode", "awsvpc"),
+            shape("assignpublicip", "DISABLED"),
+            shape("platformversion", "LATEST"),
+            shape("cpuarchitecture", "X86_64"),
+            shape("^protocol", "tcp"),
+            shape("dnsname|domainname|hostname|address", "{name}.example.com"),
+            shape("ur[il]", "https://{name}.example.com"),
+            shape("arn", "{arn:example}resource/{name}"));
+
+    private static final Pattern FIELD = Pattern.compile("\\{(\\w+)(?::([\\w-]+))?}");
+
+    private final Inputs inputs;
+    private final Map<String, String> used = new LinkedHashMap<>();
+    private int uses;
+
+    public StandIns(Inputs inputs) {
+        this.inputs = inputs;
+    }
+
+    private static Shape shape(String ending, String format) {
+        return new Shape(Pattern.compile("(?:" + ending + ")\\d*$"), format);
+    }
+
+    /** Each stand-in for a parameter, import or dynamic reference, by a description of what it stands in for. */
+    public Map<String, String> used() {
+        return Collections.unmodifiableMap(used);
+    }
+
+    public Inputs inputs() {
+        return inputs;
+    }
+
+    public static boolean knows(String hint) {
+        return formatFor(hint).isPresent();
+    }
+
+    private static Optional<String> formatFor(String hint) {
+        String letters = tail(hint.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]", ""), 100);
+        return SHAPES.stream()
+                .filter(shape -> shape.ending().matcher(letters).find())
+                .map(Shape::format)
+                .findFirst();
+    }
+
+    /** A value for {@code name} that suits the property {@code hint}, which may be empty. */
+    public String invent(String name, String hint) {
+        uses++;
+        return fill(formatFor(hint).or(() -> formatFor(name)).orElse("{name}"), name);
+    }
+
+    public String record(String what, String value) {
+        used.putIfAbsent(what, value);
+        return value;
+    }
+
+    /** Goes up whenever an invented value is handed out, which tells an expression that its input is invented. */
+    public int uses() {
+        return uses;
+    }
+
+    public void countUse() {
+        uses++;
+    }
+
+    /** Fills in a format such as {@code {arn:ecs}cluster/{name}}. */
+    String fill(String format, String name) {
+        String uuid = UUID.nameUUIDFromBytes(name.getBytes(UTF_8)).toString();
+        String words = name.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]+", "-");
+        return FIELD.matcher(format).replaceAll(field -> switch (field.group(1)) {
+            case "arn" ->
+                "arn:%s:%s:%s:%s:".formatted(inputs.partition(), field.group(2), inputs.region(), inputs.account());
+            case "partition" -> inputs.partition();
+            case "region" -> inputs.region();
+            case "account" -> inputs.account();
+            case "suffix" -> inputs.urlSuffix();
+            case "uuid" -> uuid;
+            case "hex16" -> tail(uuid.replace("-", ""), 16);
+            case "hex17" -> tail(uuid.replace("-", ""), 17);
+            case "name32" -> slug(words, 32);
+            case "name" -> slug(words, 64);
+            default -> "{" + field.group(1) + "}";
+        });
+    }
+
+    private static String slug(String words, int length) {
+        String slug = tail(words, length).replaceAll("^-|-$", "");
+        return slug.isEmpty() ? "placeholder" : slug;
+    }
+
+    private static String tail(String text, int length) {
+        return text.substring(Math.max(0, text.length() - length));
+    }
+}

@@ -1,0 +1,103 @@
+package steady.ecs.cli.template.syntax;
+
+import static java.nio.charset.StandardCharsets.UTF_16BE;
+import static java.nio.charset.StandardCharsets.UTF_16LE;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.charset.Charset;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import steady.ecs.cli.support.BadInputException;
+
+/** A file's text, and how it was saved, so that it can be written back byte for byte. */
+public record Source(String name, String text, Charset charset, boolean byteOrderMark) {
+    private static final String MARK = "\uFEFF";
+
+    public static Source read(Path file) {
+        if (Files.isDirectory(file)) {
+            throw new BadInputException(file + ": is a folder, not a file");
+        }
+        try (InputStream in = Files.newInputStream(file)) {
+            return decode(file.toString(), in.readNBytes(Limits.FILE_BYTES + 1));
+        } catch (NoSuchFileException e) {
+            throw new BadInputException(file + ": no such file");
+        } catch (AccessDeniedException e) {
+            throw new BadInputException(file + ": permission denied");
+        } catch (IOException e) {
+            throw new BadInputException(file + ": cannot be read: " + e.getMessage());
+        }
+    }
+
+    /** Reads UTF-8, UTF-16 or UTF-32. A legacy code page is refused, since its bytes do not say which one it is. */
+    public static Source decode(String name, byte[] bytes) {
+        if (bytes.length > Limits.FILE_BYTES) {
+            throw new BadInputException(name + ": larger than the limit of " + Limits.FILE_MEGABYTES
+                    + " MB (CloudFormation's own is 1 MB)");
+        }
+        Charset charset = detect(bytes);
+        ByteBuffer in = ByteBuffer.wrap(bytes);
+        CharBuffer out = CharBuffer.allocate(bytes.length);
+        boolean malformed = charset.newDecoder().decode(in, out, true).isError();
+        String text = out.flip().toString();
+        if (malformed) {
+            throw Span.ofLine(name, lineAt(text, text.length()))
+                    .error("byte 0x%02X is not valid %s; save the file as UTF-8".formatted(in.get(), charset));
+        }
+        // Java's UTF-32 decoders swallow the mark, so look for it in the bytes.
+        boolean marked = ByteBuffer.wrap(bytes).mismatch(charset.encode(MARK)) >= MARK.getBytes(charset).length;
+        return new Source(name, text.startsWith(MARK) ? text.substring(1) : text, charset, marked);
+    }
+
+    /** Every template starts with a byte order mark or an ASCII character, whose zero bytes give the encoding away. */
+    private static Charset detect(byte[] bytes) {
+        if (bytes.length < 4) {
+            return UTF_8;
+        }
+        int first = ByteBuffer.wrap(bytes).getInt();
+        if (first >>> 16 == 0) {
+            return Charset.forName("UTF-32BE");
+        }
+        if ((first & 0xFFFF) == 0) {
+            return Charset.forName("UTF-32LE");
+        }
+        if (first >>> 16 == 0xFEFF || bytes[0] == 0) {
+            return UTF_16BE;
+        }
+        return first >>> 16 == 0xFFFE || bytes[1] == 0 ? UTF_16LE : UTF_8;
+    }
+
+    static int lineAt(String text, int offset) {
+        return (int) (text.substring(0, offset) + ".").lines().count();
+    }
+
+    public boolean isJson() {
+        // A leading comment is no more JSON than YAML, but the JSON parser knows what to say about it.
+        return Stream.of("{", "[", "//", "/*").anyMatch(text.stripLeading()::startsWith);
+    }
+
+    public Node parse() {
+        return isJson() ? JsonReader.read(this) : YamlReader.read(this);
+    }
+
+    /** A parser's complaint, with the likely cause added if that cannot be seen: a space pasted from a web page. */
+    BadInputException syntaxError(int line, String complaint) {
+        boolean pasted = text.lines().limit(line).skip(Math.max(0, line - 2)).anyMatch(near -> near.contains("\u00A0"));
+        return Span.ofLine(name, line)
+                .error(complaint + (pasted ? "; this line or the one before has a no-break space (U+00A0)" : ""));
+    }
+
+    public Source withText(String changed) {
+        return new Source(name, changed, charset, byteOrderMark);
+    }
+
+    public byte[] bytes() {
+        return (byteOrderMark ? MARK + text : text).getBytes(charset);
+    }
+}

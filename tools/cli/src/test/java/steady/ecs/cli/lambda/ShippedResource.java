@@ -1,0 +1,93 @@
+package steady.ecs.cli.lambda;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.function.UnaryOperator;
+import steady.ecs.simulator.cloudformation.Operation;
+import steady.ecs.simulator.cloudformation.Reply;
+import steady.ecs.simulator.cloudformation.Request;
+import steady.ecs.simulator.cloudformation.ResourceType;
+import steady.ecs.simulator.support.Timeline;
+
+/** One resource, taken through its life as a stack would take it. Create, update and delete must succeed. */
+final class ShippedResource {
+    private final ResourceType type;
+    private final Timeline timeline;
+    private final UnaryOperator<Request> decoration;
+    private ObjectNode model;
+
+    ShippedResource(ResourceType type, Timeline timeline, UnaryOperator<Request> decoration) {
+        this.type = type;
+        this.timeline = timeline;
+        this.decoration = decoration;
+    }
+
+    static ObjectNode json(String text) {
+        try {
+            return (ObjectNode) new ObjectMapper().readTree(text);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    void create(String properties) {
+        succeeded(tryToCreate(properties));
+    }
+
+    Reply tryToCreate(String properties) {
+        model = json(properties);
+        Reply reply = run(Request.create(type.name(), model));
+        if (reply.model() != null) {
+            model.set(identifierName(), reply.model().get(identifierName()));
+        }
+        return reply;
+    }
+
+    /** Sets these properties and keeps the others. */
+    void update(String changes) {
+        ObjectNode desired = model.deepCopy().setAll(json(changes));
+        succeeded(run(Request.update(type.name(), model, desired)));
+        model = desired;
+    }
+
+    Reply read() {
+        return run(Request.read(type.name(), model.deepCopy().retain(identifierName())));
+    }
+
+    boolean isListed() {
+        JsonNode identifier = model.get(identifierName());
+        String token = null;
+        do {
+            Reply page = succeeded(run(Request.list(type.name()).withNextToken(token)));
+            if (page.models().stream().anyMatch(listed -> identifier.equals(listed.get(identifierName())))) {
+                return true;
+            }
+            token = page.nextToken();
+        } while (token != null);
+        return false;
+    }
+
+    void delete() {
+        succeeded(run(Request.delete(type.name(), model)));
+    }
+
+    private String identifierName() {
+        return type.schema().at("/primaryIdentifier/0").asText().replace("/properties/", "");
+    }
+
+    private Reply run(Request request) {
+        return new Operation(type, decoration.apply(request.withScalarsAsStrings()), timeline).run();
+    }
+
+    private static Reply succeeded(Reply reply) {
+        assertThat(reply.status())
+                .as("%s: %s", reply.errorCode(), reply.message())
+                .isEqualTo(Reply.Status.SUCCESS);
+        return reply;
+    }
+}
