@@ -1,0 +1,59 @@
+package steady.ecs.cli;
+
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackages;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import org.junit.jupiter.api.Test;
+
+/** The import rules of the command's packages. */
+class ArchitectureTest {
+    private static final JavaClasses MAIN = new ClassFileImporter()
+            .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+            .importPackages("steady.ecs.cli");
+
+    @Test
+    void packagesHaveNoCycles() {
+        slices().matching("steady.ecs.(**)").should().beFreeOfCycles().check(MAIN);
+    }
+
+    @Test
+    void nothingImportsTheEntryPoint() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("steady.ecs.cli")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("steady.ecs.cli")
+                .check(MAIN);
+    }
+
+    @Test
+    void templatesImportOnlySupport() {
+        noClasses()
+                .that()
+                .resideInAPackage("steady.ecs.cli.template..")
+                .should()
+                .dependOnClassesThat(resideInAPackage("steady..")
+                        .and(resideOutsideOfPackages("steady.ecs.cli.template..", "steady.ecs.cli.support")))
+                .check(MAIN);
+    }
+
+    @Test
+    void theHandlersAreLoadedFromTheirJarsAndNeverLinked() {
+        noClasses()
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(
+                        "steady.ecs.cluster..",
+                        "steady.ecs.service..",
+                        "steady.ecs.provider..",
+                        "software.amazon..",
+                        "com.amazonaws..")
+                .check(MAIN);
+    }
+}
