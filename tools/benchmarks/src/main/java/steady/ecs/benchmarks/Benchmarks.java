@@ -6,13 +6,13 @@ import steady.ecs.benchmarks.footprint.ColdStart;
 import steady.ecs.benchmarks.footprint.JarSize;
 import steady.ecs.benchmarks.footprint.StockScaffold;
 import steady.ecs.benchmarks.lab.Benchmark;
-import steady.ecs.benchmarks.lab.Report;
+import steady.ecs.benchmarks.lab.MarkdownReport;
 import steady.ecs.benchmarks.scale.CrashLoop;
 import steady.ecs.benchmarks.scale.HealthyCalls;
 import steady.ecs.benchmarks.scale.HungCalls;
 import steady.ecs.benchmarks.scale.ManyServices;
 import steady.ecs.benchmarks.soak.Soak;
-import steady.ecs.benchmarks.verdict.Verdicts;
+import steady.ecs.benchmarks.verdict.VerdictComparison;
 import steady.ecs.cli.support.Installation;
 
 /** Runs the benchmarks named in the arguments, or all. Exits with 1 if a target is missed, and 2 for an unknown name. */
@@ -24,7 +24,7 @@ public final class Benchmarks {
         return List.of(
                 new JarSize(installation, stock),
                 new ColdStart(installation, stock),
-                new Verdicts(installation),
+                new VerdictComparison(installation),
                 new HealthyCalls(installation),
                 new ManyServices(installation),
                 new CrashLoop(installation),
@@ -41,7 +41,7 @@ public final class Benchmarks {
             all.forEach(benchmark -> System.err.printf("  %-12s %s%n", benchmark.name(), benchmark.description()));
             System.exit(2);
         }
-        Report report = new Report(System.out);
+        MarkdownReport report = new MarkdownReport(System.out);
         report.paragraph(machine());
         for (Benchmark benchmark : all) {
             if (names.isEmpty() || names.contains(benchmark.name())) {

@@ -11,7 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import steady.ecs.benchmarks.lab.Benchmark;
-import steady.ecs.benchmarks.lab.Report;
+import steady.ecs.benchmarks.lab.MarkdownReport;
 import steady.ecs.cli.lambda.PrivateTempFolder;
 import steady.ecs.cli.support.Installation;
 import steady.ecs.cli.support.ResourceKind;
@@ -57,7 +57,7 @@ public record ColdStart(Installation installation, StockScaffold stock) implemen
     }
 
     @Override
-    public void run(Report report) throws IOException, InterruptedException {
+    public void run(MarkdownReport report) throws IOException, InterruptedException {
         try (EmbeddedEcs ecs = EmbeddedEcs.start();
                 UnpackedJar stockCode = UnpackedJar.of(stock.jar());
                 UnpackedJar steadyCode = UnpackedJar.of(installation.jar(ResourceKind.CLUSTER))) {
@@ -119,8 +119,8 @@ public record ColdStart(Installation installation, StockScaffold stock) implemen
         command.addAll(JVM_OPTIONS);
         command.addAll(List.of(extraOptions));
         command.addAll(List.of("-Djava.io.tmpdir=" + temp, "-cp", System.getProperty("java.class.path")));
-        command.addAll(
-                List.of(FirstReply.class.getName(), function.code().folder().toString(), function.entryPoint()));
+        command.addAll(List.of(
+                ColdStartProcess.class.getName(), function.code().folder().toString(), function.entryPoint()));
         command.add(function.endpoint().toString());
 
         Process process = new ProcessBuilder(command).redirectErrorStream(true).start();

@@ -7,7 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.zip.ZipFile;
 import steady.ecs.benchmarks.lab.Benchmark;
-import steady.ecs.benchmarks.lab.Report;
+import steady.ecs.benchmarks.lab.MarkdownReport;
 import steady.ecs.cli.support.Installation;
 import steady.ecs.cli.support.ResourceKind;
 
@@ -27,7 +27,7 @@ public record JarSize(Installation installation, StockScaffold stock) implements
     }
 
     @Override
-    public void run(Report report) throws IOException, InterruptedException {
+    public void run(MarkdownReport report) throws IOException, InterruptedException {
         List<List<String>> rows = new ArrayList<>();
         rows.add(row("Stock scaffold", stock.jar()));
         long largest = 0;

@@ -11,5 +11,5 @@ public interface Benchmark {
     String description();
 
     /** Measures Steady and its baseline, and reports the figures and each target. */
-    void run(Report report) throws Exception;
+    void run(MarkdownReport report) throws Exception;
 }

@@ -19,10 +19,10 @@ public final class StableWaiter {
     private StableWaiter() {}
 
     /** Waits for the shop's service, and returns the waiter's complaint if it gives up. */
-    public static Optional<String> await(Lab lab, Shop shop) {
-        Account account = shop.account();
+    public static Optional<String> await(TestEnvironment environment, RolloutFixture rollout) {
+        Account account = rollout.account();
         try (EcsClient ecs = EcsClient.builder()
-                        .endpointOverride(lab.endpoint())
+                        .endpointOverride(environment.endpoint())
                         .region(Region.of(account.region()))
                         .credentialsProvider(StaticCredentialsProvider.create(
                                 AwsBasicCredentials.create(account.accessKeyId(), "testing")))
@@ -30,7 +30,7 @@ public final class StableWaiter {
                         .build();
                 EcsWaiter waiter = ecs.waiter()) {
             waiter.waitUntilServicesStable(
-                    request -> request.cluster(Shop.CLUSTER).services(Shop.SERVICE),
+                    request -> request.cluster(RolloutFixture.CLUSTER).services(RolloutFixture.SERVICE),
                     settings -> settings.backoffStrategyV2(attempt -> {
                         account.advance(DELAY);
                         return Duration.ZERO;

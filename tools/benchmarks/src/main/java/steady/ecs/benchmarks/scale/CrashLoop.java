@@ -4,10 +4,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import steady.ecs.benchmarks.lab.Benchmark;
-import steady.ecs.benchmarks.lab.Lab;
-import steady.ecs.benchmarks.lab.Report;
-import steady.ecs.benchmarks.lab.Shop;
-import steady.ecs.benchmarks.lab.Times;
+import steady.ecs.benchmarks.lab.Durations;
+import steady.ecs.benchmarks.lab.MarkdownReport;
+import steady.ecs.benchmarks.lab.RolloutFixture;
+import steady.ecs.benchmarks.lab.TestEnvironment;
 import steady.ecs.cli.support.Installation;
 import steady.ecs.simulator.scenario.Fault;
 
@@ -33,16 +33,16 @@ public record CrashLoop(Installation installation) implements Benchmark {
     }
 
     @Override
-    public void run(Report report) {
+    public void run(MarkdownReport report) {
         List<List<String>> rows = new ArrayList<>();
-        List<Metered> runs = new ArrayList<>();
+        List<MeasuredOperation> runs = new ArrayList<>();
         boolean linear = true;
-        try (Lab lab = new Lab(installation)) {
+        try (TestEnvironment environment = new TestEnvironment(installation)) {
             // Otherwise the smaller loop would pay for loading and compiling, and flatter the growth.
-            crash(lab, Shop.Change.UPDATE, SMALL);
-            for (Shop.Change change : Shop.Change.values()) {
-                Metered small = crash(lab, change, SMALL);
-                Metered large = crash(lab, change, LARGE);
+            crash(environment, RolloutFixture.Change.UPDATE, SMALL);
+            for (RolloutFixture.Change change : RolloutFixture.Change.values()) {
+                MeasuredOperation small = crash(environment, change, SMALL);
+                MeasuredOperation large = crash(environment, change, LARGE);
                 runs.addAll(List.of(small, large));
                 rows.addAll(List.of(row(change, SMALL, small), row(change, LARGE, large)));
                 linear &= growsNoFaster(small, large, run -> run.time().toSeconds())
@@ -50,7 +50,7 @@ public record CrashLoop(Installation installation) implements Benchmark {
                                 small,
                                 large,
                                 run -> run.total(cost -> cost.cpu().toNanos()))
-                        && growsNoFaster(small, large, run -> run.mostPerPoll(Metered.Cost::allocated));
+                        && growsNoFaster(small, large, run -> run.mostPerPoll(MeasuredOperation.Cost::allocated));
             }
         }
         report.table(
@@ -65,35 +65,36 @@ public record CrashLoop(Installation installation) implements Benchmark {
         report.target("each fails with its exit code", runs.stream().allMatch(CrashLoop::namesTheExit));
         report.target(
                 "no poll makes more than " + MOST_CALLS + " calls",
-                runs.stream().allMatch(run -> run.mostPerPoll(Metered.Cost::calls) <= MOST_CALLS));
+                runs.stream().allMatch(run -> run.mostPerPoll(MeasuredOperation.Cost::calls) <= MOST_CALLS));
         report.target(
                 "every context is under 8 KB",
-                runs.stream().allMatch(run -> run.mostPerPoll(Metered.Cost::contextBytes) < CONTEXT_LIMIT));
+                runs.stream().allMatch(run -> run.mostPerPoll(MeasuredOperation.Cost::contextBytes) < CONTEXT_LIMIT));
         report.target("time and memory grow no faster than the task count", linear);
     }
 
-    private static Metered crash(Lab lab, Shop.Change change, int tasks) {
-        try (Shop shop = new Shop(lab.newSite(1), change, tasks)) {
-            shop.account().inject(Fault.CRASH_LOOP, shop.revision());
-            return Metered.run(lab, shop);
+    private static MeasuredOperation crash(TestEnvironment environment, RolloutFixture.Change change, int tasks) {
+        try (RolloutFixture rollout = new RolloutFixture(environment.newAccount(1), change, tasks)) {
+            rollout.account().inject(Fault.CRASH_LOOP, rollout.revision());
+            return MeasuredOperation.run(environment, rollout);
         }
     }
 
-    private static boolean namesTheExit(Metered run) {
+    private static boolean namesTheExit(MeasuredOperation run) {
         return run.reply().isFailure() && run.reply().message().contains(Fault.CRASH_LOOP.expectedInMessage());
     }
 
-    private static boolean growsNoFaster(Metered small, Metered large, Function<Metered, Long> measure) {
+    private static boolean growsNoFaster(
+            MeasuredOperation small, MeasuredOperation large, Function<MeasuredOperation, Long> measure) {
         return measure.apply(large) <= measure.apply(small) * (LARGE / SMALL);
     }
 
-    private static List<String> row(Shop.Change change, int tasks, Metered run) {
+    private static List<String> row(RolloutFixture.Change change, int tasks, MeasuredOperation run) {
         return List.of(
                 "%,d tasks, %s".formatted(tasks, change.word()),
-                Times.minutesAndSeconds(run.time()),
-                String.valueOf(run.mostPerPoll(Metered.Cost::calls)),
-                "%,d bytes".formatted(run.mostPerPoll(Metered.Cost::contextBytes)),
+                Durations.minutesAndSeconds(run.time()),
+                String.valueOf(run.mostPerPoll(MeasuredOperation.Cost::calls)),
+                "%,d bytes".formatted(run.mostPerPoll(MeasuredOperation.Cost::contextBytes)),
                 "%.1f s".formatted(run.total(cost -> cost.cpu().toMillis()) / 1000.0),
-                "%.0f MB".formatted(run.mostPerPoll(Metered.Cost::allocated) / MEGABYTE));
+                "%.0f MB".formatted(run.mostPerPoll(MeasuredOperation.Cost::allocated) / MEGABYTE));
     }
 }

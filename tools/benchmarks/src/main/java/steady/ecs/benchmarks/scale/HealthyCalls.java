@@ -4,11 +4,11 @@ import java.util.ArrayList;
 import java.util.IntSummaryStatistics;
 import java.util.List;
 import steady.ecs.benchmarks.lab.Benchmark;
-import steady.ecs.benchmarks.lab.Lab;
-import steady.ecs.benchmarks.lab.Report;
-import steady.ecs.benchmarks.lab.Shop;
+import steady.ecs.benchmarks.lab.Durations;
+import steady.ecs.benchmarks.lab.MarkdownReport;
+import steady.ecs.benchmarks.lab.RolloutFixture;
 import steady.ecs.benchmarks.lab.StableWaiter;
-import steady.ecs.benchmarks.lab.Times;
+import steady.ecs.benchmarks.lab.TestEnvironment;
 import steady.ecs.cli.support.Installation;
 
 /** What a rollout that goes well costs in calls. */
@@ -29,25 +29,26 @@ public record HealthyCalls(Installation installation) implements Benchmark {
     }
 
     @Override
-    public void run(Report report) {
-        try (Lab lab = new Lab(installation)) {
-            reportCreates(lab, report);
-            reportPolls(lab, report);
+    public void run(MarkdownReport report) {
+        try (TestEnvironment environment = new TestEnvironment(installation)) {
+            reportCreates(environment, report);
+            reportPolls(environment, report);
         }
     }
 
-    private static void reportCreates(Lab lab, Report report) {
+    private static void reportCreates(TestEnvironment environment, MarkdownReport report) {
         IntSummaryStatistics steady = new IntSummaryStatistics();
         IntSummaryStatistics waiter = new IntSummaryStatistics();
         for (int seed = 1; seed <= SEEDS; seed++) {
-            steady.accept(
-                    (int) rollOut(lab, seed, Shop.Change.CREATE, FEW_TASKS).total(Metered.Cost::ecsCalls));
-            try (Shop shop = new Shop(lab.newSite(seed), Shop.Change.CREATE, FEW_TASKS)) {
-                shop.deployDirectly("{}");
-                StableWaiter.await(lab, shop).ifPresent(complaint -> {
-                    throw new IllegalStateException("A healthy create failed: " + complaint);
+            steady.accept((int) rollOut(environment, seed, RolloutFixture.Change.CREATE, FEW_TASKS)
+                    .total(MeasuredOperation.Cost::ecsCalls));
+            try (RolloutFixture rollout =
+                    new RolloutFixture(environment.newAccount(seed), RolloutFixture.Change.CREATE, FEW_TASKS)) {
+                rollout.deployDirectly("{}");
+                StableWaiter.await(environment, rollout).ifPresent(failure -> {
+                    throw new IllegalStateException("A healthy create failed: " + failure);
                 });
-                waiter.accept(1 + shop.account().calls().size());
+                waiter.accept(1 + rollout.account().calls().size());
             }
         }
         report.table(
@@ -60,24 +61,25 @@ public record HealthyCalls(Installation installation) implements Benchmark {
                 steady.getMax() <= MOST_CALLS);
     }
 
-    private static void reportPolls(Lab lab, Report report) {
+    private static void reportPolls(TestEnvironment environment, MarkdownReport report) {
         List<List<String>> rows = new ArrayList<>();
         boolean same = true;
-        for (Shop.Change change : Shop.Change.values()) {
-            Metered few = rollOut(lab, 1, change, FEW_TASKS);
-            Metered many = rollOut(lab, 1, change, MANY_TASKS);
+        for (RolloutFixture.Change change : RolloutFixture.Change.values()) {
+            MeasuredOperation few = rollOut(environment, 1, change, FEW_TASKS);
+            MeasuredOperation many = rollOut(environment, 1, change, MANY_TASKS);
             rows.add(row(change, FEW_TASKS, few));
             rows.add(row(change, MANY_TASKS, many));
-            same &= many.mostPerPoll(Metered.Cost::calls) <= few.mostPerPoll(Metered.Cost::calls);
+            same &= many.mostPerPoll(MeasuredOperation.Cost::calls) <= few.mostPerPoll(MeasuredOperation.Cost::calls);
         }
         report.table(
                 List.of("Healthy rollout", "Time", "Polls", "Calls in the median poll", "Most calls in a poll"), rows);
         report.target("the dearest poll makes no more calls at 5,000 tasks than at 2", same);
     }
 
-    private static Metered rollOut(Lab lab, int seed, Shop.Change change, int tasks) {
-        try (Shop shop = new Shop(lab.newSite(seed), change, tasks)) {
-            Metered run = Metered.run(lab, shop);
+    private static MeasuredOperation rollOut(
+            TestEnvironment environment, int seed, RolloutFixture.Change change, int tasks) {
+        try (RolloutFixture rollout = new RolloutFixture(environment.newAccount(seed), change, tasks)) {
+            MeasuredOperation run = MeasuredOperation.run(environment, rollout);
             if (!run.reply().isSuccess()) {
                 throw new IllegalStateException(
                         "A healthy rollout failed: " + run.reply().message());
@@ -86,14 +88,14 @@ public record HealthyCalls(Installation installation) implements Benchmark {
         }
     }
 
-    private static List<String> row(Shop.Change change, int tasks, Metered run) {
-        List<Long> calls = run.perPoll(Metered.Cost::calls);
+    private static List<String> row(RolloutFixture.Change change, int tasks, MeasuredOperation run) {
+        List<Long> calls = run.perPoll(MeasuredOperation.Cost::calls);
         return List.of(
                 "%,d tasks, %s".formatted(tasks, change.word()),
-                Times.minutesAndSeconds(run.time()),
+                Durations.minutesAndSeconds(run.time()),
                 String.valueOf(calls.size()),
                 String.valueOf(calls.get(calls.size() / 2)),
-                String.valueOf(run.mostPerPoll(Metered.Cost::calls)));
+                String.valueOf(run.mostPerPoll(MeasuredOperation.Cost::calls)));
     }
 
     private static String range(IntSummaryStatistics calls) {

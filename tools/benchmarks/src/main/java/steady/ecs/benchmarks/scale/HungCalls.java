@@ -5,9 +5,9 @@ import java.time.Instant;
 import java.util.List;
 import java.util.function.Supplier;
 import steady.ecs.benchmarks.lab.Benchmark;
-import steady.ecs.benchmarks.lab.Lab;
-import steady.ecs.benchmarks.lab.Report;
-import steady.ecs.benchmarks.lab.Shop;
+import steady.ecs.benchmarks.lab.MarkdownReport;
+import steady.ecs.benchmarks.lab.RolloutFixture;
+import steady.ecs.benchmarks.lab.TestEnvironment;
 import steady.ecs.cli.support.Installation;
 import steady.ecs.cli.support.ResourceKind;
 import steady.ecs.simulator.cloudformation.Operation;
@@ -49,10 +49,11 @@ public record HungCalls(Installation installation) implements Benchmark {
     }
 
     @Override
-    public void run(Report report) {
-        try (Lab lab = new Lab(installation);
-                Shop shop = new Shop(lab.newSite(1), Shop.Change.UPDATE, 2)) {
-            List<Timing> timings = List.of(poll(lab, shop), read(lab, shop));
+    public void run(MarkdownReport report) {
+        try (TestEnvironment environment = new TestEnvironment(installation);
+                RolloutFixture rollout =
+                        new RolloutFixture(environment.newAccount(1), RolloutFixture.Change.UPDATE, 2)) {
+            List<Timing> timings = List.of(poll(environment, rollout), read(environment, rollout));
             report.table(
                     List.of("Invocation", "Hung calls", "Time", "Limit", "Reply"),
                     timings.stream().map(Timing::row).toList());
@@ -65,35 +66,35 @@ public record HungCalls(Installation installation) implements Benchmark {
     }
 
     /** A poll makes the most look-ups once tasks have crashed and nothing has moved for a while. */
-    private static Timing poll(Lab lab, Shop shop) {
-        shop.account().inject(Fault.CRASH_LOOP, shop.revision());
-        Operation update = new Operation(lab.type(ResourceKind.SERVICE), shop.request(), shop.account());
-        Instant troubled = shop.account().now().plusSeconds(150);
-        while (update.due().isBefore(troubled)) {
+    private static Timing poll(TestEnvironment environment, RolloutFixture rollout) {
+        rollout.account().inject(Fault.CRASH_LOOP, rollout.revision());
+        Operation update = new Operation(environment.type(ResourceKind.SERVICE), rollout.request(), rollout.account());
+        Instant severalCrashesLater = rollout.account().now().plusSeconds(150);
+        while (update.due().isBefore(severalCrashesLater)) {
             update.step();
         }
-        LOOK_UPS.forEach(operation -> shop.account().injectNext(operation, ALWAYS, ApiFaults.Kind.HELD_SOCKET));
-        return time("A poll of a crash loop, with every look-up but the first hung", 60, shop, update::step);
+        LOOK_UPS.forEach(operation -> rollout.account().injectNext(operation, ALWAYS, ApiFaults.Kind.HELD_SOCKET));
+        return time("A poll of a crash loop, with every look-up but the first hung", 60, rollout, update::step);
     }
 
-    private static Timing read(Lab lab, Shop shop) {
-        Request read = shop.site()
+    private static Timing read(TestEnvironment environment, RolloutFixture rollout) {
+        Request read = rollout.fixture()
                 .sign(Request.read(
-                        ResourceKind.SERVICE.typeName(), shop.request().properties()));
-        shop.account().injectNext("DescribeServices", ALWAYS, ApiFaults.Kind.HELD_SOCKET);
+                        ResourceKind.SERVICE.typeName(), rollout.request().properties()));
+        rollout.account().injectNext("DescribeServices", ALWAYS, ApiFaults.Kind.HELD_SOCKET);
         return time(
                 "A read, with every call hung",
                 30,
-                shop,
-                () -> lab.type(ResourceKind.SERVICE).invoke(read));
+                rollout,
+                () -> environment.type(ResourceKind.SERVICE).invoke(read));
     }
 
-    private static Timing time(String label, int limitSeconds, Shop shop, Supplier<Reply> invocation) {
-        shop.account().clearCalls();
+    private static Timing time(String label, int limitSeconds, RolloutFixture rollout, Supplier<Reply> invocation) {
+        rollout.account().clearCalls();
         long start = System.nanoTime();
         Reply reply = invocation.get();
         Duration time = Duration.ofNanos(System.nanoTime() - start);
-        long hung = shop.account().calls().stream()
+        long hung = rollout.account().calls().stream()
                 .filter(call -> call.outcome().equals(Call.HUNG))
                 .count();
         return new Timing(label, hung, time, Duration.ofSeconds(limitSeconds), reply);

@@ -7,12 +7,12 @@ import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import steady.ecs.benchmarks.lab.AccountFixture;
 import steady.ecs.benchmarks.lab.Benchmark;
-import steady.ecs.benchmarks.lab.Lab;
-import steady.ecs.benchmarks.lab.Report;
-import steady.ecs.benchmarks.lab.Shop;
-import steady.ecs.benchmarks.lab.Site;
-import steady.ecs.benchmarks.lab.Times;
+import steady.ecs.benchmarks.lab.Durations;
+import steady.ecs.benchmarks.lab.MarkdownReport;
+import steady.ecs.benchmarks.lab.RolloutFixture;
+import steady.ecs.benchmarks.lab.TestEnvironment;
 import steady.ecs.cli.support.Installation;
 import steady.ecs.cli.support.ResourceKind;
 import steady.ecs.simulator.cloudformation.Operation;
@@ -45,27 +45,27 @@ public record ManyServices(Installation installation) implements Benchmark {
     }
 
     @Override
-    public void run(Report report) {
-        try (Lab lab = new Lab(installation);
-                Site site = lab.newSite(1);
-                Site ideal = lab.newSite(1)) {
-            Duration floor = floor(ideal);
-            Instant start = site.account().now();
-            List<Operation> creates = createAll(lab, site);
-            Duration time = Duration.between(start, site.account().now());
+    public void run(MarkdownReport report) {
+        try (TestEnvironment environment = new TestEnvironment(installation);
+                AccountFixture fixture = environment.newAccount(1);
+                AccountFixture ideal = environment.newAccount(1)) {
+            Duration shortest = shortestPossibleTime(ideal);
+            Instant start = fixture.account().now();
+            List<Operation> creates = createAll(environment, fixture);
+            Duration time = Duration.between(start, fixture.account().now());
             long converged = creates.stream()
                     .filter(create -> create.result().isSuccess())
                     .count();
-            List<Call> calls = site.account().calls();
+            List<Call> calls = fixture.account().calls();
             IntSummaryStatistics retries =
                     creates.stream().mapToInt(ManyServices::failures).summaryStatistics();
             report.table(
                     List.of("Measure", "Value"),
                     List.of(
                             List.of("Converged", converged + " of " + SERVICES),
-                            List.of("Time until the last", Times.minutesAndSeconds(time)),
-                            List.of("Floor", Times.minutesAndSeconds(floor)),
-                            List.of("Ratio", "%.2f".formatted((double) time.toMillis() / floor.toMillis())),
+                            List.of("Time until the last", Durations.minutesAndSeconds(time)),
+                            List.of("Floor", Durations.minutesAndSeconds(shortest)),
+                            List.of("Ratio", "%.2f".formatted((double) time.toMillis() / shortest.toMillis())),
                             List.of(
                                     "Calls, and those throttled",
                                     "%,d and %,d".formatted(calls.size(), throttled(calls))),
@@ -75,43 +75,46 @@ public record ManyServices(Installation installation) implements Benchmark {
             report.target(
                     "all converge, each with one rollout",
                     converged == SERVICES
-                            && completions(site).count() == SERVICES
-                            && site.account().rollouts().size() == SERVICES);
+                            && completions(fixture).count() == SERVICES
+                            && fixture.account().rollouts().size() == SERVICES);
         }
     }
 
-    private static List<Operation> createAll(Lab lab, Site site) {
-        String revision = site.newRevision();
-        site.createCluster(Shop.CLUSTER);
-        site.account().setApiFaults(ApiFaults.none().withRateLimits());
-        Request create =
-                Request.create(ResourceKind.SERVICE.typeName(), Site.serviceTemplate(Shop.CLUSTER, revision, TASKS));
+    private static List<Operation> createAll(TestEnvironment environment, AccountFixture fixture) {
+        String revision = fixture.newRevision();
+        fixture.createCluster(RolloutFixture.CLUSTER);
+        fixture.account().setApiFaults(ApiFaults.none().withRateLimits());
+        Request create = Request.create(
+                ResourceKind.SERVICE.typeName(),
+                AccountFixture.serviceTemplate(RolloutFixture.CLUSTER, revision, TASKS));
         List<Operation> creates = IntStream.range(0, SERVICES)
-                .mapToObj(number -> site.sign(create.withLogicalId("Service" + number)))
-                .map(request ->
-                        new Operation(lab.type(ResourceKind.SERVICE), request, site.account()).retrying(RETRIES))
+                .mapToObj(number -> fixture.sign(create.withLogicalId("Service" + number)))
+                .map(request -> new Operation(environment.type(ResourceKind.SERVICE), request, fixture.account())
+                        .retrying(RETRIES))
                 .toList();
         Operation.runAll(creates);
         return creates;
     }
 
     /** A caller that sends CreateService exactly as fast as ECS allows, and learns of each completion for free. */
-    private static Duration floor(Site site) {
-        String revision = site.newRevision();
-        site.createCluster(Shop.CLUSTER);
-        Instant start = site.account().now();
+    private static Duration shortestPossibleTime(AccountFixture fixture) {
+        String revision = fixture.newRevision();
+        fixture.createCluster(RolloutFixture.CLUSTER);
+        Instant start = fixture.account().now();
         for (int number = 0; number < SERVICES; number++) {
-            site.account().advance(number < BURST ? Duration.ZERO : REFILL);
-            site.account()
-                    .call("CreateService", Site.serviceRequest(Shop.CLUSTER, "service" + number, revision, TASKS));
+            fixture.account().advance(number < BURST ? Duration.ZERO : REFILL);
+            fixture.account()
+                    .call(
+                            "CreateService",
+                            AccountFixture.serviceRequest(RolloutFixture.CLUSTER, "service" + number, revision, TASKS));
         }
-        site.account().advance(Duration.ofMinutes(30));
+        fixture.account().advance(Duration.ofMinutes(30));
         return Duration.between(
-                start, completions(site).max(Comparator.naturalOrder()).orElseThrow());
+                start, completions(fixture).max(Comparator.naturalOrder()).orElseThrow());
     }
 
-    private static Stream<Instant> completions(Site site) {
-        return site.account().rollouts().stream().flatMap(rollout -> rollout.completedAt().stream());
+    private static Stream<Instant> completions(AccountFixture fixture) {
+        return fixture.account().rollouts().stream().flatMap(rollout -> rollout.completedAt().stream());
     }
 
     private static long throttled(List<Call> calls) {

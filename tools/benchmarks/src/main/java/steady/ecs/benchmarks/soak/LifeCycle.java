@@ -4,9 +4,9 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
-import steady.ecs.benchmarks.lab.Json;
-import steady.ecs.benchmarks.lab.Lab;
-import steady.ecs.benchmarks.lab.Site;
+import steady.ecs.benchmarks.lab.AccountFixture;
+import steady.ecs.benchmarks.lab.RelaxedJson;
+import steady.ecs.benchmarks.lab.TestEnvironment;
 import steady.ecs.cli.support.ResourceKind;
 import steady.ecs.simulator.cloudformation.Action;
 import steady.ecs.simulator.cloudformation.Provider;
@@ -15,123 +15,130 @@ import steady.ecs.simulator.cloudformation.ResourceType;
 /** A cluster and a service from create to delete on a bad day. The seed decides everything. */
 final class LifeCycle {
     /** The first invariant that a life cycle broke. */
-    record Violation(long seed, Invariant invariant, String act, String evidence) {
+    record Violation(long seed, Invariant invariant, String step, String evidence) {
         @Override
         public String toString() {
-            return "Seed " + seed + ", " + invariant + " in '" + act + "': " + evidence;
+            return "Seed " + seed + ", " + invariant + " in '" + step + "': " + evidence;
         }
     }
 
     /** Stands between CloudFormation and the handlers, so that a test can make them misbehave. */
-    interface Tampering {
-        Tampering NONE = (site, handlers) -> handlers;
+    interface Interceptor {
+        Interceptor NONE = (fixture, handlers) -> handlers;
 
-        Provider around(Site site, Provider handlers);
+        Provider around(AccountFixture fixture, Provider handlers);
     }
 
     private static final String OTHER_CLUSTER = "other";
 
-    private final Lab lab;
-    private final Scene scene;
-    private final Dice dice;
-    private final Inspector inspector;
-    private final Tampering tampering;
+    private final TestEnvironment environment;
+    private final LifeCycleContext context;
+    private final RandomChoices random;
+    private final InvocationChecks invocationChecks;
+    private final Interceptor interceptor;
 
     /** Counts down to the invocation that gets a new handler instance. */
     private int untilFreshInstance;
 
-    private LifeCycle(Lab lab, Scene scene, Tampering tampering) {
-        this.lab = lab;
-        this.scene = scene;
-        this.dice = scene.dice();
-        this.inspector = new Inspector(scene.site(), scene.totals(), scene.trace());
-        this.tampering = tampering;
+    private LifeCycle(TestEnvironment environment, LifeCycleContext context, Interceptor interceptor) {
+        this.environment = environment;
+        this.context = context;
+        this.random = context.random();
+        this.invocationChecks = new InvocationChecks(context.fixture(), context.statistics(), context.trace());
+        this.interceptor = interceptor;
         // An instance's SDK clients keep their threads until the JVM ends, so not every life cycle can have one.
-        this.untilFreshInstance = dice.percent(4) ? dice.between(1, 50) : Integer.MAX_VALUE;
+        this.untilFreshInstance = random.percent(4) ? random.between(1, 50) : Integer.MAX_VALUE;
     }
 
     static Optional<Violation> run(
-            Lab lab, long seed, Totals totals, Optional<Consumer<String>> trace, Tampering tampering) {
-        try (Site site = lab.newSite(seed)) {
-            Scene scene = new Scene(site, new Dice(seed), totals, new Trace(site.account(), trace));
+            TestEnvironment environment,
+            long seed,
+            SoakStatistics statistics,
+            Optional<Consumer<String>> trace,
+            Interceptor interceptor) {
+        try (AccountFixture fixture = environment.newAccount(seed)) {
+            LifeCycleContext context = new LifeCycleContext(
+                    fixture, new RandomChoices(seed), statistics, new Trace(fixture.account(), trace));
             try {
-                new LifeCycle(lab, scene, tampering).play();
+                new LifeCycle(environment, context, interceptor).runOperations();
                 return Optional.empty();
             } catch (Invariant.Broken broken) {
-                return Optional.of(new Violation(seed, broken.invariant(), scene.act(), broken.getMessage()));
+                return Optional.of(new Violation(seed, broken.invariant(), context.step(), broken.getMessage()));
             }
         }
     }
 
-    private void play() {
-        lab.logTo(inspector::log);
-        scene.account().setDeregistrationDelay(dice.seconds(5, 30));
-        List<Stranger> strangers = List.of(
-                Stranger.cluster(scene, OTHER_CLUSTER), Stranger.service(scene, OTHER_CLUSTER, ServiceStory.NAME));
-        BadDay.begin(scene);
-        Stack stack = new Stack(scene, chooseBookkeeping(), this::type);
+    private void runOperations() {
+        environment.logTo(invocationChecks::log);
+        context.account().setDeregistrationDelay(random.seconds(5, 30));
+        List<ForeignResource> foreign = List.of(
+                ForeignResource.cluster(context, OTHER_CLUSTER),
+                ForeignResource.service(context, OTHER_CLUSTER, ServiceOperations.NAME));
+        RandomApiFaults.begin(context);
+        CloudFormationDriver cloudFormation = new CloudFormationDriver(context, chooseTypeConfiguration(), this::type);
 
-        ClusterStory cluster = new ClusterStory(scene, stack);
-        maybe(6, () -> cluster.createUnder(OTHER_CLUSTER));
-        maybeFreeingTheName(6, cluster::cancelCreate);
+        ClusterOperations cluster = new ClusterOperations(context, cloudFormation);
+        maybeRun(6, () -> cluster.createUnderATakenName(OTHER_CLUSTER));
+        maybeRunAndWaitForReads(6, cluster::cancelCreate);
         cluster.create();
-        playService(cluster, new ServiceStory(scene, stack, cluster.name()));
+        runServiceOperations(cluster, new ServiceOperations(context, cloudFormation, cluster.name()));
         cluster.delete();
-        strangers.forEach(Stranger::requireUntouched);
+        foreign.forEach(ForeignResource::requireUntouched);
     }
 
-    private void playService(ClusterStory cluster, ServiceStory service) {
-        maybeFreeingTheName(6, service::createUnderATakenName);
-        maybeFreeingTheName(8, service::failCreate);
-        maybeFreeingTheName(8, service::cancelCreate);
+    private void runServiceOperations(ClusterOperations cluster, ServiceOperations service) {
+        maybeRunAndWaitForReads(6, service::createUnderATakenName);
+        maybeRunAndWaitForReads(8, service::failCreate);
+        maybeRunAndWaitForReads(8, service::cancelCreate);
         service.create();
-        scene.pause();
-        maybe(60, service::update);
-        maybe(30, cluster::update);
-        maybe(40, service::update);
-        maybe(20, cluster::update);
-        maybe(50, service::read);
-        maybe(50, cluster::read);
+        context.pause();
+        maybeRun(60, service::update);
+        maybeRun(30, cluster::update);
+        maybeRun(40, service::update);
+        maybeRun(20, cluster::update);
+        maybeRun(50, service::read);
+        maybeRun(50, cluster::read);
         service.delete();
     }
 
     /** A create that reads a deleted namesake as still active is right to refuse, so reads get time to catch up. */
-    private void maybeFreeingTheName(int percent, Runnable act) {
-        if (dice.percent(percent)) {
-            act.run();
-            scene.outwaitStaleReads();
+    private void maybeRunAndWaitForReads(int percent, Runnable step) {
+        if (random.percent(percent)) {
+            step.run();
+            context.waitOutStaleReads();
         }
     }
 
-    private void maybe(int percent, Runnable act) {
-        if (dice.percent(percent)) {
-            act.run();
-            scene.pause();
+    private void maybeRun(int percent, Runnable step) {
+        if (random.percent(percent)) {
+            step.run();
+            context.pause();
         }
     }
 
     /** Returns the type configuration. */
-    private ObjectNode chooseBookkeeping() {
-        if (dice.percent(20)) {
-            scene.begin("Life cycles with Steady's tags turned off");
-            return Json.of("{BookkeepingTags: false}");
+    private ObjectNode chooseTypeConfiguration() {
+        if (random.percent(20)) {
+            context.begin("Life cycles with Steady's tags turned off");
+            return RelaxedJson.of("{BookkeepingTags: false}");
         }
-        if (dice.percent(10)) {
-            scene.begin("Life cycles with Steady's tags denied");
-            scene.account().denyTagKeys(key -> key.startsWith("steady:") && !key.equals("steady:on-delete"));
+        if (random.percent(10)) {
+            context.begin("Life cycles with Steady's tags denied");
+            context.account().denyTagKeys(key -> key.startsWith("steady:") && !key.equals("steady:on-delete"));
         }
-        return Json.of("{}");
+        return RelaxedJson.of("{}");
     }
 
     private ResourceType type(ResourceKind kind, Action action) {
-        ResourceType shipped = lab.type(kind);
-        ResourceType handlers = new ResourceType(shipped.schema(), tampering.around(scene.site(), shipped.provider()));
+        ResourceType shipped = environment.type(kind);
+        ResourceType handlers =
+                new ResourceType(shipped.schema(), interceptor.around(context.fixture(), shipped.provider()));
         return new ResourceType(shipped.schema(), request -> {
             if (--untilFreshInstance == 0) {
-                scene.totals().count("Invocations given to a new handler instance");
-                lab.discardInstance(kind);
+                context.statistics().count("Invocations given to a new handler instance");
+                environment.discardInstance(kind);
             }
-            return inspector.invoke(handlers, action, request);
+            return invocationChecks.invoke(handlers, action, request);
         });
     }
 }

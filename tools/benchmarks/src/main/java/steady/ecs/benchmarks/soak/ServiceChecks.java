@@ -5,36 +5,36 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import steady.ecs.benchmarks.lab.Site;
+import steady.ecs.benchmarks.lab.AccountFixture;
 import steady.ecs.simulator.history.TaskRecord;
 
 /** What must be true in ECS of the one service in a life cycle's cluster. */
 final class ServiceChecks {
-    private final Site site;
+    private final AccountFixture fixture;
     private final String cluster;
-    private int strangersTasks;
+    private int foreignTasks;
 
-    ServiceChecks(Site site, String cluster) {
-        this.site = site;
+    ServiceChecks(AccountFixture fixture, String cluster) {
+        this.fixture = fixture;
         this.cluster = cluster;
     }
 
     void ignoreTasksSoFar() {
-        strangersTasks = site.account().tasks().size();
+        foreignTasks = fixture.account().tasks().size();
     }
 
     boolean exists() {
-        return !site.serviceNames(cluster).isEmpty();
+        return !fixture.serviceNames(cluster).isEmpty();
     }
 
     int rollouts() {
-        return (int) site.account().rollouts().stream()
+        return (int) fixture.account().rollouts().stream()
                 .filter(rollout -> rollout.serviceArn().contains("/" + cluster + "/"))
                 .count();
     }
 
     void requireAtMostOne() {
-        List<String> names = site.serviceNames(cluster);
+        List<String> names = fixture.serviceNames(cluster);
         Invariant.ONE_RESOURCE.require(names.size() <= 1, () -> "the services are " + names);
     }
 
@@ -44,16 +44,16 @@ final class ServiceChecks {
     }
 
     void requireTemplate(JsonNode template) {
-        JsonNode live =
-                site.service(cluster, Site.nameOf(template.path("ServiceArn").asText()));
+        JsonNode live = fixture.service(
+                cluster, AccountFixture.nameOf(template.path("ServiceArn").asText()));
         Invariant.RIGHT_STATE.requireEqual(
                 "the service's status", live.path("status").asText(), "ACTIVE");
-        Match.ofEcs(template, live).requireService();
+        TemplateComparison.ofEcs(template, live).requireService();
 
         String revision = template.path("TaskDefinition").asText();
         Map<Boolean, Long> running = tasks().filter(TaskRecord::isRunning)
                 .collect(Collectors.partitioningBy(
-                        task -> Site.nameOf(task.taskDefinition()).equals(revision), Collectors.counting()));
+                        task -> AccountFixture.nameOf(task.taskDefinition()).equals(revision), Collectors.counting()));
         int desired = template.path("DesiredCount").asInt();
         Invariant.RIGHT_STATE.require(
                 running.get(true) >= desired, () -> running.get(true) + " of " + desired + " tasks are running");
@@ -61,7 +61,7 @@ final class ServiceChecks {
     }
 
     void requireGone() {
-        Invariant.NOTHING_LEAKED.requireEqual("services left", site.serviceNames(cluster), List.of());
+        Invariant.NOTHING_LEAKED.requireEqual("services left", fixture.serviceNames(cluster), List.of());
         Invariant.NOTHING_LEAKED.requireEqual(
                 "tasks left",
                 tasks().filter(task -> !task.isStopped())
@@ -71,8 +71,8 @@ final class ServiceChecks {
     }
 
     private Stream<TaskRecord> tasks() {
-        return site.account().tasks().stream()
-                .skip(strangersTasks)
+        return fixture.account().tasks().stream()
+                .skip(foreignTasks)
                 .filter(task -> task.cluster().equals(cluster));
     }
 }

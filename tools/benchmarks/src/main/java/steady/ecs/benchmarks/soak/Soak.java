@@ -7,9 +7,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import steady.ecs.benchmarks.lab.Benchmark;
-import steady.ecs.benchmarks.lab.Cpu;
-import steady.ecs.benchmarks.lab.Lab;
-import steady.ecs.benchmarks.lab.Report;
+import steady.ecs.benchmarks.lab.JvmUsage;
+import steady.ecs.benchmarks.lab.MarkdownReport;
+import steady.ecs.benchmarks.lab.TestEnvironment;
 import steady.ecs.cli.support.Installation;
 
 /** Seeded life cycles under faults. SOAK_SEEDS picks a range of seeds, or one, which is replayed with a trace. */
@@ -27,16 +27,16 @@ public record Soak(Installation installation) implements Benchmark {
     }
 
     @Override
-    public void run(Report report) {
-        Seeds seeds = Optional.ofNullable(System.getenv(Seeds.VARIABLE))
-                .map(Seeds::parse)
-                .orElse(Seeds.ALL);
-        Totals totals = new Totals();
-        Duration start = Cpu.ofProcess();
-        List<LifeCycle.Violation> violations = soak(seeds, totals);
+    public void run(MarkdownReport report) {
+        SeedRange seeds = Optional.ofNullable(System.getenv(SeedRange.VARIABLE))
+                .map(SeedRange::parse)
+                .orElse(SeedRange.ALL);
+        SoakStatistics statistics = new SoakStatistics();
+        Duration start = JvmUsage.processCpuTime();
+        List<LifeCycle.Violation> violations = soak(seeds, statistics);
         report.table(
                 List.of("Met", "Count"),
-                totals.counts().entrySet().stream()
+                statistics.counts().entrySet().stream()
                         .map(count -> List.of(count.getKey(), "%,d".formatted(count.getValue())))
                         .toList());
         report.table(
@@ -46,20 +46,20 @@ public record Soak(Installation installation) implements Benchmark {
                         .toList());
         report.paragraph("Largest context: %,d bytes. Longest invocation, hung calls included: %d s. CPU time: %,d s."
                 .formatted(
-                        totals.largestContext(),
-                        totals.longestInvocation().toSeconds(),
-                        Cpu.ofProcess().minus(start).toSeconds()));
+                        statistics.largestContext(),
+                        statistics.longestInvocation().toSeconds(),
+                        JvmUsage.processCpuTime().minus(start).toSeconds()));
         report.target(
                 "every invariant holds for seeds %,d to %,d".formatted(seeds.first(), seeds.last()),
                 violations.isEmpty());
     }
 
-    private List<LifeCycle.Violation> soak(Seeds seeds, Totals totals) {
+    private List<LifeCycle.Violation> soak(SeedRange seeds, SoakStatistics statistics) {
         Optional<Consumer<String>> trace = seeds.count() == 1 ? Optional.of(System.err::println) : Optional.empty();
         List<LifeCycle.Violation> violations = new ArrayList<>();
-        try (Lab lab = new Lab(installation)) {
+        try (TestEnvironment environment = new TestEnvironment(installation)) {
             for (long seed = seeds.first(); seed <= seeds.last(); seed++) {
-                LifeCycle.run(lab, seed, totals, trace, LifeCycle.Tampering.NONE)
+                LifeCycle.run(environment, seed, statistics, trace, LifeCycle.Interceptor.NONE)
                         .ifPresent(violation -> {
                             violations.add(violation);
                             System.err.println(violation);
@@ -67,7 +67,7 @@ public record Soak(Installation installation) implements Benchmark {
                 if (seed % PROGRESS_EVERY == 0) {
                     System.err.printf(
                             "Reached seed %,d after %,d s of CPU time%n",
-                            seed, Cpu.ofProcess().toSeconds());
+                            seed, JvmUsage.processCpuTime().toSeconds());
                 }
             }
         }

@@ -10,7 +10,7 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import steady.ecs.benchmarks.lab.Site;
+import steady.ecs.benchmarks.lab.AccountFixture;
 import steady.ecs.simulator.Account;
 import steady.ecs.simulator.cloudformation.Reply;
 import steady.ecs.simulator.history.Call;
@@ -22,12 +22,12 @@ final class Trace {
 
     private final Account account;
     private final Instant start;
-    private final Optional<Consumer<String>> reader;
+    private final Optional<Consumer<String>> sink;
 
-    Trace(Account account, Optional<Consumer<String>> reader) {
+    Trace(Account account, Optional<Consumer<String>> sink) {
         this.account = account;
         this.start = account.now();
-        this.reader = reader;
+        this.sink = sink;
     }
 
     void step(Supplier<String> text) {
@@ -45,11 +45,9 @@ final class Trace {
                 () -> call.operation()
                         + (call.isWrite() ? " " + clip(call.request().toString()) : "")
                         + " -> " + call.outcome()
-                        + exchange.trouble()
-                                .map(trouble -> " [" + trouble + "]")
-                                .orElse("")
+                        + exchange.trouble().map(fault -> " [" + fault + "]").orElse("")
                         + exchange.result()
-                                .map(result -> " " + clip(gist(result)))
+                                .map(result -> " " + clip(summarise(result)))
                                 .orElse(""));
     }
 
@@ -70,13 +68,13 @@ final class Trace {
     }
 
     private void line(String indent, Supplier<String> text) {
-        reader.ifPresent(lines -> {
+        sink.ifPresent(lines -> {
             Duration time = Duration.between(start, account.now());
             lines.accept("%3d:%02d %s%s".formatted(time.toMinutes(), time.toSecondsPart(), indent, text.get()));
         });
     }
 
-    private static String gist(JsonNode result) {
+    private static String summarise(JsonNode result) {
         JsonNode service = result.has("service") ? result.get("service") : result.at("/services/0");
         JsonNode cluster = result.has("cluster") ? result.get("cluster") : result.at("/clusters/0");
         if (service.isObject()) {
@@ -102,7 +100,7 @@ final class Trace {
         return Arrays.stream(names)
                 .filter(node::has)
                 .map(node::get)
-                .map(value -> value.isTextual() ? Site.nameOf(value.asText()) : value.toString())
+                .map(value -> value.isTextual() ? AccountFixture.nameOf(value.asText()) : value.toString())
                 .collect(Collectors.joining(" "));
     }
 

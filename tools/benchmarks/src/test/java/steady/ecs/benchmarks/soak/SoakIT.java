@@ -11,7 +11,7 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
-import steady.ecs.benchmarks.lab.Lab;
+import steady.ecs.benchmarks.lab.TestEnvironment;
 import steady.ecs.cli.support.Installation;
 
 /** A slice of the soak, and proof that each invariant catches handlers that break it. */
@@ -19,14 +19,14 @@ class SoakIT {
     private static final int SEEDS = 30;
 
     @AutoClose
-    private static final Lab LAB = new Lab(Installation.locate());
+    private static final TestEnvironment ENVIRONMENT = new TestEnvironment(Installation.locate());
 
     @Test
-    void lifeCyclesHoldEveryInvariantOnABadDay() {
-        Totals totals = new Totals();
+    void lifeCyclesHoldEveryInvariantUnderApiFaults() {
+        SoakStatistics statistics = new SoakStatistics();
 
-        assertThat(violations(totals, LifeCycle.Tampering.NONE)).isEmpty();
-        assertThat(totals.counts())
+        assertThat(violations(statistics, LifeCycle.Interceptor.NONE)).isEmpty();
+        assertThat(statistics.counts())
                 .containsKeys(
                         "Calls that drew lost reply",
                         "Calls that drew stale read",
@@ -47,21 +47,23 @@ class SoakIT {
     @ParameterizedTest
     @EnumSource
     void anInvariantCatchesHandlersThatBreakIt(Invariant invariant) {
-        assertThat(violations(new Totals(), Sabotage.of(invariant)).findFirst())
+        assertThat(violations(new SoakStatistics(), BrokenHandlers.of(invariant))
+                        .findFirst())
                 .map(LifeCycle.Violation::invariant)
                 .contains(invariant);
     }
 
-    private static Stream<LifeCycle.Violation> violations(Totals totals, LifeCycle.Tampering tampering) {
+    private static Stream<LifeCycle.Violation> violations(
+            SoakStatistics statistics, LifeCycle.Interceptor interceptor) {
         return LongStream.rangeClosed(1, SEEDS)
-                .mapToObj(seed -> LifeCycle.run(LAB, seed, totals, Optional.empty(), tampering))
+                .mapToObj(seed -> LifeCycle.run(ENVIRONMENT, seed, statistics, Optional.empty(), interceptor))
                 .flatMap(Optional::stream);
     }
 
     /** Without the log, whose request ids count across accounts. */
     private static List<String> traceOf(long seed) {
         List<String> lines = new ArrayList<>();
-        LifeCycle.run(LAB, seed, new Totals(), Optional.of(lines::add), LifeCycle.Tampering.NONE);
+        LifeCycle.run(ENVIRONMENT, seed, new SoakStatistics(), Optional.of(lines::add), LifeCycle.Interceptor.NONE);
         return lines.stream().filter(line -> !line.contains(" log ")).toList();
     }
 }

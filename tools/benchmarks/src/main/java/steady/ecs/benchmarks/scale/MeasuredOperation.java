@@ -7,9 +7,9 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.ToLongFunction;
-import steady.ecs.benchmarks.lab.Cpu;
-import steady.ecs.benchmarks.lab.Lab;
-import steady.ecs.benchmarks.lab.Shop;
+import steady.ecs.benchmarks.lab.JvmUsage;
+import steady.ecs.benchmarks.lab.RolloutFixture;
+import steady.ecs.benchmarks.lab.TestEnvironment;
 import steady.ecs.cli.support.ResourceKind;
 import steady.ecs.simulator.Account;
 import steady.ecs.simulator.cloudformation.Operation;
@@ -19,26 +19,26 @@ import steady.ecs.simulator.cloudformation.ResourceType;
 import steady.ecs.simulator.history.Call;
 
 /** An operation run to its end, with what each of its invocations cost. */
-record Metered(Reply reply, Duration time, List<Cost> invocations) {
+record MeasuredOperation(Reply reply, Duration time, List<Cost> invocations) {
     /**
      * @param polls whether it followed a rollout that had begun before it
      * @param allocated bytes that the handler allocated, which bounds the memory that it needs
      */
     record Cost(boolean polls, int calls, int ecsCalls, int contextBytes, Duration cpu, long allocated) {}
 
-    static Metered run(Lab lab, Shop shop) {
-        ResourceType type = lab.type(ResourceKind.SERVICE);
-        Account account = shop.account();
+    static MeasuredOperation run(TestEnvironment environment, RolloutFixture rollout) {
+        ResourceType type = environment.type(ResourceKind.SERVICE);
+        Account account = rollout.account();
         int rolloutsBefore = account.rollouts().size();
         List<Cost> costs = new ArrayList<>();
-        Provider metered = request -> {
+        Provider measuring = request -> {
             account.clearCalls();
             boolean polls = account.rollouts().size() > rolloutsBefore;
-            Duration cpuBefore = Cpu.ofThread();
-            long allocatedBefore = Cpu.bytesAllocatedByThread();
+            Duration cpuBefore = JvmUsage.threadCpuTime();
+            long allocatedBefore = JvmUsage.bytesAllocatedByThread();
             byte[] reply = type.provider().invoke(request);
-            long allocated = Cpu.bytesAllocatedByThread() - allocatedBefore;
-            Duration cpu = Cpu.ofThread().minus(cpuBefore);
+            long allocated = JvmUsage.bytesAllocatedByThread() - allocatedBefore;
+            Duration cpu = JvmUsage.threadCpuTime().minus(cpuBefore);
             List<Call> calls = account.calls();
             int ecsCalls = (int)
                     calls.stream().filter(call -> call.service().equals("ecs")).count();
@@ -46,8 +46,8 @@ record Metered(Reply reply, Duration time, List<Cost> invocations) {
             return reply;
         };
         Instant start = account.now();
-        Reply reply = new Operation(new ResourceType(type.schema(), metered), shop.request(), account).run();
-        return new Metered(reply, Duration.between(start, account.now()), List.copyOf(costs));
+        Reply reply = new Operation(new ResourceType(type.schema(), measuring), rollout.request(), account).run();
+        return new MeasuredOperation(reply, Duration.between(start, account.now()), List.copyOf(costs));
     }
 
     long total(ToLongFunction<Cost> measure) {

@@ -3,8 +3,8 @@ package steady.ecs.benchmarks.lab;
 import java.time.Duration;
 
 /** Durations in tables. */
-public final class Times {
-    private Times() {}
+public final class Durations {
+    private Durations() {}
 
     /** Such as 2:05, or 61:30 past the hour. */
     public static String minutesAndSeconds(Duration time) {

@@ -5,21 +5,21 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
-import steady.ecs.benchmarks.lab.Json;
-import steady.ecs.benchmarks.lab.Site;
+import steady.ecs.benchmarks.lab.AccountFixture;
+import steady.ecs.benchmarks.lab.RelaxedJson;
 
 /** Compares a template with ECS's true state, or with what a read returned. It shares no code with the handlers. */
-record Match(String source, JsonNode template, JsonNode actual) {
-    static Match ofEcs(JsonNode template, JsonNode actual) {
-        return new Match("ECS", template, actual);
+record TemplateComparison(String source, JsonNode template, JsonNode actual) {
+    static TemplateComparison ofEcs(JsonNode template, JsonNode actual) {
+        return new TemplateComparison("ECS", template, actual);
     }
 
-    static Match ofRead(JsonNode template, JsonNode actual) {
-        return new Match("the read", template, actual);
+    static TemplateComparison ofRead(JsonNode template, JsonNode actual) {
+        return new TemplateComparison("the read", template, actual);
     }
 
     void requireService() {
-        require("TaskDefinition", value -> Site.nameOf(value.asText()));
+        require("TaskDefinition", value -> AccountFixture.nameOf(value.asText()));
         require("DesiredCount", JsonNode::asInt);
         require("LaunchType", JsonNode::asText);
         require("CapacityProviderStrategy", items -> pairs(items, "CapacityProvider", "Weight"));
@@ -27,7 +27,7 @@ record Match(String source, JsonNode template, JsonNode actual) {
     }
 
     void requireCluster() {
-        require("CapacityProviders", items -> new TreeSet<>(Json.texts(items)));
+        require("CapacityProviders", items -> new TreeSet<>(RelaxedJson.texts(items)));
         require("DefaultCapacityProviderStrategy", items -> pairs(items, "CapacityProvider", "Weight"));
         require(
                 "ClusterSettings",
@@ -44,11 +44,11 @@ record Match(String source, JsonNode template, JsonNode actual) {
         });
     }
 
-    private void require(String property, Function<JsonNode, Object> meaning) {
+    private void require(String property, Function<JsonNode, Object> normalise) {
         Invariant.RIGHT_STATE.requireEqual(
                 property + " in " + source,
-                meaning.apply(field(actual, property)),
-                meaning.apply(template.path(property)));
+                normalise.apply(field(actual, property)),
+                normalise.apply(template.path(property)));
     }
 
     private static Map<String, String> pairs(JsonNode items, String key, String value) {

@@ -8,15 +8,15 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import steady.ecs.benchmarks.lab.Benchmark;
-import steady.ecs.benchmarks.lab.Lab;
-import steady.ecs.benchmarks.lab.Report;
-import steady.ecs.benchmarks.lab.Shop;
-import steady.ecs.benchmarks.lab.Times;
+import steady.ecs.benchmarks.lab.Durations;
+import steady.ecs.benchmarks.lab.MarkdownReport;
+import steady.ecs.benchmarks.lab.RolloutFixture;
+import steady.ecs.benchmarks.lab.TestEnvironment;
 import steady.ecs.cli.support.Installation;
 import steady.ecs.simulator.scenario.Fault;
 
 /** How soon, how rightly and how helpfully each judge rules on each of the simulator's faults. */
-public record Verdicts(Installation installation) implements Benchmark {
+public record VerdictComparison(Installation installation) implements Benchmark {
     @Override
     public String name() {
         return "verdicts";
@@ -28,10 +28,10 @@ public record Verdicts(Installation installation) implements Benchmark {
     }
 
     @Override
-    public void run(Report report) {
-        List<Trial> trials = runTrials();
+    public void run(MarkdownReport report) {
+        List<FaultyRollout> trials = runTrials();
         report.table(
-                headings("Of %d rollouts".formatted(count(trials, Judge.STEADY, trial -> true))),
+                headings("Of %d rollouts".formatted(count(trials, VerdictSource.STEADY, trial -> true))),
                 List.of(
                         summary(
                                 "Doomed, and called a success",
@@ -42,17 +42,17 @@ public record Verdicts(Installation installation) implements Benchmark {
                                 trials,
                                 trial -> trial.isWrong() && !trial.fault().doomed()),
                         summary(
-                                "No verdict in %d hours".formatted(Judge.PATIENCE.toHours()),
+                                "No verdict in %d hours".formatted(VerdictSource.BREAKER_WAIT.toHours()),
                                 trials,
-                                Trial::isUndecided),
+                                FaultyRollout::isUndecided),
                         summary(
                                 "Cause named, of %d doomed"
                                         .formatted(count(
                                                 trials,
-                                                Judge.STEADY,
+                                                VerdictSource.STEADY,
                                                 trial -> trial.fault().doomed())),
                                 trials,
-                                Trial::namesCause),
+                                FaultyRollout::namesCause),
                         summary(
                                 "Doomed, and failed sooner than by Steady",
                                 trials,
@@ -66,20 +66,22 @@ public record Verdicts(Installation installation) implements Benchmark {
         report.table(
                 headings("Fault"),
                 Arrays.stream(Fault.values()).map(fault -> times(fault, trials)).toList());
-        report.target("Steady's every verdict is right", count(trials, Judge.STEADY, trial -> !trial.isRight()) == 0);
+        report.target(
+                "Steady's every verdict is right", count(trials, VerdictSource.STEADY, trial -> !trial.isRight()) == 0);
         report.target(
                 "Steady names every cause",
-                count(trials, Judge.STEADY, trial -> trial.fault().doomed() && !trial.namesCause()) == 0);
+                count(trials, VerdictSource.STEADY, trial -> trial.fault().doomed() && !trial.namesCause()) == 0);
     }
 
-    private List<Trial> runTrials() {
-        List<Trial> trials = new ArrayList<>();
-        try (Lab lab = new Lab(installation)) {
+    private List<FaultyRollout> runTrials() {
+        List<FaultyRollout> trials = new ArrayList<>();
+        try (TestEnvironment environment = new TestEnvironment(installation)) {
             for (Fault fault : Fault.values()) {
-                for (Shop.Change change :
-                        fault.onlyOnUpdate() ? List.of(Shop.Change.UPDATE) : List.of(Shop.Change.values())) {
-                    for (Judge judge : Judge.values()) {
-                        trials.add(Trial.run(lab, fault, change, judge));
+                for (RolloutFixture.Change change : fault.onlyOnUpdate()
+                        ? List.of(RolloutFixture.Change.UPDATE)
+                        : List.of(RolloutFixture.Change.values())) {
+                    for (VerdictSource judge : VerdictSource.values()) {
+                        trials.add(FaultyRollout.run(environment, fault, change, judge));
                     }
                 }
             }
@@ -88,14 +90,14 @@ public record Verdicts(Installation installation) implements Benchmark {
     }
 
     private static List<String> headings(String first) {
-        return row(first, Judge::title);
+        return row(first, VerdictSource::title);
     }
 
-    private static List<String> summary(String label, List<Trial> trials, Predicate<Trial> counted) {
+    private static List<String> summary(String label, List<FaultyRollout> trials, Predicate<FaultyRollout> counted) {
         return row(label, judge -> String.valueOf(count(trials, judge, counted)));
     }
 
-    private static List<String> times(Fault fault, List<Trial> trials) {
+    private static List<String> times(Fault fault, List<FaultyRollout> trials) {
         return row(
                 "`" + fault.label() + "`" + (fault.doomed() ? "" : " (sound)"),
                 judge -> trials.stream()
@@ -104,27 +106,28 @@ public record Verdicts(Installation installation) implements Benchmark {
                         .collect(Collectors.joining(" / ", fault.onlyOnUpdate() ? "- / " : "", "")));
     }
 
-    private static String cell(Trial trial, List<Trial> trials) {
+    private static String cell(FaultyRollout trial, List<FaultyRollout> trials) {
         if (!trial.isRight()) {
             return trial.isWrong() ? "wrong" : "none";
         }
-        String time = Times.minutesAndSeconds(trial.ruling().time());
+        String time = Durations.minutesAndSeconds(trial.decision().time());
         return beatsSteady(trial, trials) ? "**" + time + "**" : time;
     }
 
-    private static boolean beatsSteady(Trial trial, List<Trial> trials) {
+    private static boolean beatsSteady(FaultyRollout trial, List<FaultyRollout> trials) {
         return trials.stream()
-                .filter(other -> other.judge() == Judge.STEADY)
+                .filter(other -> other.judge() == VerdictSource.STEADY)
                 .anyMatch(other ->
                         other.fault() == trial.fault() && other.change() == trial.change() && trial.beats(other));
     }
 
-    private static List<String> row(String label, Function<Judge, String> cell) {
-        return Stream.concat(Stream.of(label), Arrays.stream(Judge.values()).map(cell))
+    private static List<String> row(String label, Function<VerdictSource, String> cell) {
+        return Stream.concat(
+                        Stream.of(label), Arrays.stream(VerdictSource.values()).map(cell))
                 .toList();
     }
 
-    private static long count(List<Trial> trials, Judge judge, Predicate<Trial> counted) {
+    private static long count(List<FaultyRollout> trials, VerdictSource judge, Predicate<FaultyRollout> counted) {
         return trials.stream()
                 .filter(trial -> trial.judge() == judge)
                 .filter(counted)

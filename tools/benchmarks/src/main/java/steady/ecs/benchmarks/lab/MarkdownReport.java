@@ -5,11 +5,11 @@ import java.util.Collections;
 import java.util.List;
 
 /** Prints results as Markdown, ready for docs/benchmarks.md, and remembers whether every target was reached. */
-public final class Report {
+public final class MarkdownReport {
     private final PrintStream out;
     private boolean allReached = true;
 
-    public Report(PrintStream out) {
+    public MarkdownReport(PrintStream out) {
         this.out = out;
     }
 

@@ -13,9 +13,9 @@ import steady.ecs.simulator.cloudformation.Request;
 import steady.ecs.simulator.cloudformation.ResourceType;
 
 /** CloudFormation's part in a life cycle: it delivers invocations unreliably, and retries what may be retried. */
-final class Stack {
+final class CloudFormationDriver {
     /** What CloudFormation knows once it has stopped calling. */
-    record Ending(Reply reply, Optional<String> identifier) {
+    record Result(Reply reply, Optional<String> identifier) {
         void requireSuccess() {
             Invariant.SOUND_SUCCEEDS.require(reply.isSuccess(), () -> Trace.describe(reply));
         }
@@ -48,12 +48,15 @@ final class Stack {
 
     private static final double DELIVERED_TWICE = 0.15;
 
-    private final Scene scene;
+    private final LifeCycleContext context;
     private final ObjectNode typeConfiguration;
     private final BiFunction<ResourceKind, Action, ResourceType> types;
 
-    Stack(Scene scene, ObjectNode typeConfiguration, BiFunction<ResourceKind, Action, ResourceType> types) {
-        this.scene = scene;
+    CloudFormationDriver(
+            LifeCycleContext context,
+            ObjectNode typeConfiguration,
+            BiFunction<ResourceKind, Action, ResourceType> types) {
+        this.context = context;
         this.typeConfiguration = typeConfiguration;
         this.types = types;
     }
@@ -62,37 +65,37 @@ final class Stack {
      * @param callbacks how many IN_PROGRESS replies to take before cancelling
      * @param exists whether the resource truly exists, which is when no reply may drop its identifier
      */
-    Ending create(ResourceKind kind, ObjectNode template, int callbacks, BooleanSupplier exists) {
+    Result create(ResourceKind kind, ObjectNode template, int callbacks, BooleanSupplier exists) {
         return run(kind, Request.create(kind.typeName(), template), callbacks, exists);
     }
 
-    Ending update(ResourceKind kind, ObjectNode from, ObjectNode to, int callbacks) {
+    Result update(ResourceKind kind, ObjectNode from, ObjectNode to, int callbacks) {
         return run(kind, Request.update(kind.typeName(), from, to), callbacks, () -> true);
     }
 
-    Ending rollBack(ResourceKind kind, ObjectNode failed, ObjectNode restored) {
+    Result rollBack(ResourceKind kind, ObjectNode failed, ObjectNode restored) {
         return run(kind, Request.update(kind.typeName(), failed, restored).withRollback(true), TO_THE_END, () -> true);
     }
 
-    Ending delete(ResourceKind kind, ObjectNode properties) {
+    Result delete(ResourceKind kind, ObjectNode properties) {
         return run(kind, Request.delete(kind.typeName(), properties), TO_THE_END, () -> false);
     }
 
     /** Reads once reads have caught up, since until then any answer is as good as ECS's. */
     ObjectNode read(ResourceKind kind, ObjectNode identifier) {
-        scene.outwaitStaleReads();
-        Ending ending = run(kind, Request.read(kind.typeName(), identifier), TO_THE_END, () -> false);
-        ending.requireSuccess();
-        return ending.reply().model();
+        context.waitOutStaleReads();
+        Result result = run(kind, Request.read(kind.typeName(), identifier), TO_THE_END, () -> false);
+        result.requireSuccess();
+        return result.reply().model();
     }
 
-    private Ending run(ResourceKind kind, Request request, int callbacks, BooleanSupplier exists) {
+    private Result run(ResourceKind kind, Request request, int callbacks, BooleanSupplier exists) {
         ResourceType type = types.apply(kind, request.action());
-        scene.trace().step(() -> request + " " + request.properties());
-        Request signed = scene.site().sign(request.withTypeConfiguration(typeConfiguration));
-        Operation operation = new Operation(type, signed, scene.account())
+        context.trace().step(() -> request + " " + request.properties());
+        Request signed = context.fixture().sign(request.withTypeConfiguration(typeConfiguration));
+        Operation operation = new Operation(type, signed, context.account())
                 .retrying(RETRIES)
-                .deliveringTwice(scene.dice().seed(), DELIVERED_TWICE);
+                .deliveringTwice(context.random().seed(), DELIVERED_TWICE);
         Optional<String> latest =
                 type.identifierOf(request.properties()).filter(identifier -> request.action() == Action.UPDATE);
         Optional<String> everGiven = Optional.empty();
@@ -102,7 +105,7 @@ final class Stack {
             int before = operation.invocations();
             boolean existed = exists.getAsBoolean();
             reply = operation.step();
-            tally(operation, reply, before);
+            countRepeats(operation, reply, before);
             Optional<String> given = Optional.ofNullable(reply.model()).flatMap(type::identifierOf);
             // Of two deliveries, the one whose reply counts may have come before the one that made the resource.
             boolean twice = operation.invocations() - before > 1;
@@ -114,15 +117,15 @@ final class Stack {
         Invariant.IDENTIFIER_KEPT.require(
                 latest.isPresent() || !exists.getAsBoolean(),
                 () -> "the resource exists, and the last reply does not name it");
-        return new Ending(reply, everGiven);
+        return new Result(reply, everGiven);
     }
 
-    private void tally(Operation operation, Reply reply, int invocationsBefore) {
+    private void countRepeats(Operation operation, Reply reply, int invocationsBefore) {
         if (operation.invocations() - invocationsBefore > 1) {
-            scene.totals().count("Invocations delivered twice");
+            context.statistics().count("Invocations delivered twice");
         }
         if (reply.isFailure() && !operation.isDone()) {
-            scene.totals().count("Invocations retried by CloudFormation");
+            context.statistics().count("Invocations retried by CloudFormation");
         }
     }
 

@@ -5,19 +5,19 @@ import java.util.regex.Pattern;
 import steady.ecs.cli.support.BadInputException;
 
 /** The life cycles to run, both ends included. */
-record Seeds(long first, long last) {
+record SeedRange(long first, long last) {
     static final String VARIABLE = "SOAK_SEEDS";
-    static final Seeds ALL = new Seeds(1, 10_000);
+    static final SeedRange ALL = new SeedRange(1, 10_000);
 
     private static final Pattern RANGE = Pattern.compile("(\\d{1,9})(?:-(\\d{1,9}))?");
 
-    static Seeds parse(String text) {
+    static SeedRange parse(String text) {
         Matcher range = RANGE.matcher(text);
         if (range.matches()) {
             long first = Long.parseLong(range.group(1));
             long last = range.group(2) == null ? first : Long.parseLong(range.group(2));
             if (first <= last) {
-                return new Seeds(first, last);
+                return new SeedRange(first, last);
             }
         }
         throw new BadInputException(

@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /** What the life cycles met, to show that the soak exercises what it claims to. */
-final class Totals {
+final class SoakStatistics {
     private final Map<String, Long> counts = new TreeMap<>();
     private int largestContext;
     private Duration longestInvocation = Duration.ZERO;

@@ -11,17 +11,17 @@ import steady.ecs.simulator.cloudformation.Credentials;
 import steady.ecs.simulator.cloudformation.Request;
 
 /** One simulated account, and what its people do there without CloudFormation. */
-public final class Site implements AutoCloseable {
-    private static final ObjectNode DEFINITION = Json.of("""
+public final class AccountFixture implements AutoCloseable {
+    private static final ObjectNode DEFINITION = RelaxedJson.of("""
             {family: 'shop', networkMode: 'awsvpc', cpu: '256', memory: '512', requiresCompatibilities: ['FARGATE'],
              executionRoleArn: 'arn:aws:iam::123456789012:role/exec',
              containerDefinitions: [{name: 'app', essential: true, portMappings: [{containerPort: 80}],
                logConfiguration: {logDriver: 'awslogs', options:
                  {'awslogs-group': '/ecs/shop', 'awslogs-region': 'us-east-1', 'awslogs-stream-prefix': 'ecs'}}}]}""");
-    private static final ObjectNode SERVICE = Json.of("""
+    private static final ObjectNode SERVICE = RelaxedJson.of("""
             {LaunchType: 'FARGATE',
              NetworkConfiguration: {AwsvpcConfiguration: {Subnets: ['subnet-a', 'subnet-b', 'subnet-c']}}}""");
-    private static final ObjectNode FARGATE = Json.of("""
+    private static final ObjectNode FARGATE = RelaxedJson.of("""
             {launchType: 'FARGATE',
              networkConfiguration: {awsvpcConfiguration: {subnets: ['subnet-a', 'subnet-b', 'subnet-c']}}}""");
     private static final String REPOSITORY = "123456789012.dkr.ecr.us-east-1.amazonaws.com/shop";
@@ -31,7 +31,7 @@ public final class Site implements AutoCloseable {
     private final SplittableRandom tokens;
     private int revisions;
 
-    Site(EmbeddedEcs ecs, long seed) {
+    AccountFixture(EmbeddedEcs ecs, long seed) {
         this.ecs = ecs;
         this.account = ecs.newAccount(seed);
         this.tokens = new SplittableRandom(seed).split();
@@ -70,7 +70,7 @@ public final class Site implements AutoCloseable {
     }
 
     public JsonNode call(String operation, String request) {
-        return account.call(operation, Json.of(request));
+        return account.call(operation, RelaxedJson.of(request));
     }
 
     /** Pushes a new image, registers a revision that runs it, and returns its family:revision. */
@@ -84,7 +84,7 @@ public final class Site implements AutoCloseable {
     }
 
     public void createCluster(String name) {
-        account.call("CreateCluster", Json.of("{}").put("clusterName", name));
+        account.call("CreateCluster", RelaxedJson.of("{}").put("clusterName", name));
     }
 
     /** Runs a task outside any service, and returns its ARN. */
@@ -123,6 +123,6 @@ public final class Site implements AutoCloseable {
     }
 
     private static List<String> names(JsonNode arns) {
-        return Json.texts(arns).stream().map(Site::nameOf).toList();
+        return RelaxedJson.texts(arns).stream().map(AccountFixture::nameOf).toList();
     }
 }

@@ -5,7 +5,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import steady.ecs.benchmarks.lab.Site;
+import steady.ecs.benchmarks.lab.AccountFixture;
 import steady.ecs.simulator.Account;
 import steady.ecs.simulator.cloudformation.Action;
 import steady.ecs.simulator.cloudformation.Credentials;
@@ -13,20 +13,20 @@ import steady.ecs.simulator.cloudformation.Reply;
 import steady.ecs.simulator.cloudformation.ResourceType;
 
 /** Holds every invocation, second deliveries included, to the rules that all of them share. */
-final class Inspector {
+final class InvocationChecks {
     private static final int CONTEXT_LIMIT = 8 * 1024;
 
     private final Account account;
     private final List<String> secrets;
-    private final Totals totals;
+    private final SoakStatistics statistics;
     private final Trace trace;
     private final List<String> logged = new ArrayList<>();
 
-    Inspector(Site site, Totals totals, Trace trace) {
-        Credentials credentials = site.credentials();
-        this.account = site.account();
+    InvocationChecks(AccountFixture fixture, SoakStatistics statistics, Trace trace) {
+        Credentials credentials = fixture.credentials();
+        this.account = fixture.account();
         this.secrets = List.of(credentials.accessKeyId(), credentials.secretAccessKey(), credentials.sessionToken());
-        this.totals = totals;
+        this.statistics = statistics;
         this.trace = trace;
     }
 
@@ -45,7 +45,7 @@ final class Inspector {
         long realStart = System.nanoTime();
         byte[] bytes = type.provider().invoke(request);
         Duration time = Duration.between(virtualStart, account.now()).plusNanos(System.nanoTime() - realStart);
-        totals.noteInvocation(time);
+        statistics.noteInvocation(time);
 
         Reply reply = Reply.parse(bytes);
         trace.reply(
@@ -62,7 +62,7 @@ final class Inspector {
     private void checkContext(Reply reply) {
         if (reply.context() != null) {
             int size = reply.context().toString().getBytes(StandardCharsets.UTF_8).length;
-            totals.noteContext(size);
+            statistics.noteContext(size);
             Invariant.SMALL_CONTEXT.require(size < CONTEXT_LIMIT, () -> "a context has " + size + " bytes");
         }
     }

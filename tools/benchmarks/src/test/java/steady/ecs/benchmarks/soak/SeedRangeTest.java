@@ -7,16 +7,16 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class SeedsTest {
+class SeedRangeTest {
     @Test
     void takesOneSeedOrARange() {
-        assertThat(Seeds.parse("42")).isEqualTo(new Seeds(42, 42));
-        assertThat(Seeds.parse("1-500").count()).isEqualTo(500);
+        assertThat(SeedRange.parse("42")).isEqualTo(new SeedRange(42, 42));
+        assertThat(SeedRange.parse("1-500").count()).isEqualTo(500);
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"", "all", "9-3", "1-", "99999999999999999999"})
     void refusesWhatWouldRunNothing(String text) {
-        assertThatThrownBy(() -> Seeds.parse(text)).hasMessageContainingAll("SOAK_SEEDS", "'" + text + "'");
+        assertThatThrownBy(() -> SeedRange.parse(text)).hasMessageContainingAll("SOAK_SEEDS", "'" + text + "'");
     }
 }

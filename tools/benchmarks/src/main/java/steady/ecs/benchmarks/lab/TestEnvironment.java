@@ -9,18 +9,18 @@ import steady.ecs.simulator.EmbeddedEcs;
 import steady.ecs.simulator.cloudformation.ResourceType;
 
 /** The shipped jars, with the embedded ECS as their AWS. */
-public final class Lab implements AutoCloseable {
+public final class TestEnvironment implements AutoCloseable {
     private final EmbeddedEcs ecs = EmbeddedEcs.start();
     private final ShippedHandlers handlers;
     private Consumer<String> log = message -> {};
 
-    public Lab(Installation installation) {
+    public TestEnvironment(Installation installation) {
         handlers = new ShippedHandlers(installation, endpoint(), message -> log.accept(message));
     }
 
     /** An empty account. Close it to free its history. */
-    public Site newSite(long seed) {
-        return new Site(ecs, seed);
+    public AccountFixture newAccount(long seed) {
+        return new AccountFixture(ecs, seed);
     }
 
     public URI endpoint() {

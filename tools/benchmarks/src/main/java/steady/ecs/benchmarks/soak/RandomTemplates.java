@@ -4,11 +4,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.stream.Stream;
-import steady.ecs.benchmarks.lab.Json;
-import steady.ecs.benchmarks.lab.Site;
+import steady.ecs.benchmarks.lab.AccountFixture;
+import steady.ecs.benchmarks.lab.RelaxedJson;
 
 /** Seeded templates, and seeded changes to them. */
-record Templates(Dice dice) {
+record RandomTemplates(RandomChoices random) {
     private static final List<String> TAGS = List.of(
             "null",
             "[{Key: 'team', Value: 'a'}]",
@@ -25,70 +25,70 @@ record Templates(Dice dice) {
             "[{Name: 'containerInsights', Value: 'enhanced'}]");
     private static final String BREAKER =
             "{DeploymentConfiguration: {DeploymentCircuitBreaker: {Enable: true, Rollback: %s}}}";
-    private static final String BALANCED = """
+    private static final String LOAD_BALANCERS = """
             {LoadBalancers: [{ContainerName: 'app', ContainerPort: 80, TargetGroupArn:
               'arn:aws:elasticloadbalancing:us-east-1:123456789012:targetgroup/web/0123456789abcdef'}]}""";
 
     /** The Auto Scaling capacity provider that cluster templates may attach. */
-    static final String POOL = "pool";
+    static final String AUTO_SCALING_PROVIDER = "pool";
 
     ObjectNode cluster() {
-        ObjectNode template = withSettings(withProviders(withTags(Json.of("{}"))));
-        return dice.percent(40) ? template.put("OnDelete", "DRAIN") : template;
+        ObjectNode template = withSettings(withProviders(withTags(RelaxedJson.of("{}"))));
+        return random.percent(40) ? template.put("OnDelete", "DRAIN") : template;
     }
 
     ObjectNode changeCluster(ObjectNode template) {
         ObjectNode next = template;
         while (next.equals(template)) {
-            next = dice.percent(60) ? withProviders(next) : next;
-            next = dice.percent(40) ? withSettings(next) : next;
-            next = dice.percent(40) ? withTags(next) : next;
+            next = random.percent(60) ? withProviders(next) : next;
+            next = random.percent(40) ? withSettings(next) : next;
+            next = random.percent(40) ? withTags(next) : next;
         }
         return next;
     }
 
     ObjectNode service(String cluster, String taskDefinition) {
-        ObjectNode template = withTags(Site.serviceTemplate(cluster, taskDefinition, dice.between(1, 3)));
-        template = dice.percent(25) ? Json.with(template, BREAKER.formatted(dice.percent(70))) : template;
-        return dice.percent(25) ? Json.with(template, BALANCED) : template;
+        ObjectNode template = withTags(AccountFixture.serviceTemplate(cluster, taskDefinition, random.between(1, 3)));
+        template = random.percent(25) ? RelaxedJson.with(template, BREAKER.formatted(random.percent(70))) : template;
+        return random.percent(25) ? RelaxedJson.with(template, LOAD_BALANCERS) : template;
     }
 
     /** Changes what is not the task definition: perhaps nothing. */
     ObjectNode changeService(ObjectNode template) {
-        ObjectNode next = dice.percent(30) ? withTags(template) : template.deepCopy();
-        if (dice.percent(35)) {
-            next.put("DesiredCount", dice.between(1, 3));
+        ObjectNode next = random.percent(30) ? withTags(template) : template.deepCopy();
+        if (random.percent(35)) {
+            next.put("DesiredCount", random.between(1, 3));
         }
-        if (dice.percent(15)) {
+        if (random.percent(15)) {
             next.putObject("ForceNewDeployment")
                     .put("EnableForceNewDeployment", true)
-                    .put("ForceNewDeploymentNonce", Long.toHexString(dice.seed()));
+                    .put("ForceNewDeploymentNonce", Long.toHexString(random.seed()));
         }
-        return dice.percent(15) ? withStrategy(next) : next;
+        return random.percent(15) ? withStrategy(next) : next;
     }
 
     /** Whether ECS needs a deployment to get from one template to the other. */
-    static boolean deploys(JsonNode from, JsonNode to) {
+    static boolean needsDeployment(JsonNode from, JsonNode to) {
         return Stream.of("TaskDefinition", "ForceNewDeployment", "CapacityProviderStrategy")
                 .anyMatch(property -> !from.path(property).equals(to.path(property)));
     }
 
     private ObjectNode withStrategy(ObjectNode template) {
-        return Json.with(
+        return RelaxedJson.with(
                 template,
                 "{LaunchType: null, CapacityProviderStrategy: [{CapacityProvider: 'FARGATE', Weight: "
-                        + dice.between(1, 3) + "}]}");
+                        + random.between(1, 3) + "}]}");
     }
 
     private ObjectNode withTags(ObjectNode template) {
-        return Json.with(template, "{Tags: " + dice.pick(TAGS) + "}");
+        return RelaxedJson.with(template, "{Tags: " + random.pick(TAGS) + "}");
     }
 
     private ObjectNode withProviders(ObjectNode template) {
-        return Json.with(template, dice.pick(PROVIDERS));
+        return RelaxedJson.with(template, random.pick(PROVIDERS));
     }
 
     private ObjectNode withSettings(ObjectNode template) {
-        return Json.with(template, "{ClusterSettings: " + dice.pick(SETTINGS) + "}");
+        return RelaxedJson.with(template, "{ClusterSettings: " + random.pick(SETTINGS) + "}");
     }
 }

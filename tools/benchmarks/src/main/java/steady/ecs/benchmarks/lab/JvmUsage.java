@@ -4,16 +4,16 @@ import java.lang.management.ManagementFactory;
 import java.time.Duration;
 
 /** What this JVM has used. */
-public final class Cpu {
-    private Cpu() {}
+public final class JvmUsage {
+    private JvmUsage() {}
 
     /** All threads: the handlers, the simulator, the compiler and the collector. */
-    public static Duration ofProcess() {
+    public static Duration processCpuTime() {
         return ProcessHandle.current().info().totalCpuDuration().orElseThrow();
     }
 
     /** The calling thread, which runs the handlers. The simulator answers on threads of its own. */
-    public static Duration ofThread() {
+    public static Duration threadCpuTime() {
         return Duration.ofNanos(ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime());
     }
 

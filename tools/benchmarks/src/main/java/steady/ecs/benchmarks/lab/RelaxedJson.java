@@ -9,12 +9,12 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 
 /** JSON written briefly, with single quotes and bare names. */
-public final class Json {
+public final class RelaxedJson {
     private static final ObjectMapper RELAXED = JsonMapper.builder()
             .enable(JsonReadFeature.ALLOW_SINGLE_QUOTES, JsonReadFeature.ALLOW_UNQUOTED_FIELD_NAMES)
             .build();
 
-    private Json() {}
+    private RelaxedJson() {}
 
     public static ObjectNode of(String text) {
         try {

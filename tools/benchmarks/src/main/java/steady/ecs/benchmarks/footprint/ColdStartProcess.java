@@ -10,8 +10,8 @@ import steady.ecs.cli.lambda.LambdaFunction;
  * The JVM that {@link ColdStart} measures. It answers the request on standard input, then prints the CPU milliseconds
  * that the whole process has used and, on the next line, the reply.
  */
-final class FirstReply {
-    private FirstReply() {}
+final class ColdStartProcess {
+    private ColdStartProcess() {}
 
     /** The arguments are the unpacked jar, its entry point and the AWS endpoint. */
     public static void main(String[] args) throws IOException {

@@ -5,10 +5,10 @@ import java.util.List;
 import java.util.SplittableRandom;
 
 /** A life cycle's seeded choices. */
-final class Dice {
+final class RandomChoices {
     private final SplittableRandom random;
 
-    Dice(long seed) {
+    RandomChoices(long seed) {
         this.random = new SplittableRandom(seed);
     }
 

@@ -9,7 +9,7 @@ import steady.ecs.simulator.cloudformation.Request;
 import steady.ecs.simulator.history.RolloutRecord;
 
 /** The cluster prod, and a service to roll out to it: through Steady, or straight through ECS for a baseline. */
-public final class Shop implements AutoCloseable {
+public final class RolloutFixture implements AutoCloseable {
     public static final String CLUSTER = "prod";
     public static final String SERVICE = "web";
 
@@ -23,32 +23,32 @@ public final class Shop implements AutoCloseable {
         }
     }
 
-    private final Site site;
+    private final AccountFixture fixture;
     private final Change change;
     private final int tasks;
     private final String before;
     private final String revision;
 
     /** For an update, the service starts out steady on an earlier revision. */
-    public Shop(Site site, Change change, int tasks) {
-        this.site = site;
+    public RolloutFixture(AccountFixture fixture, Change change, int tasks) {
+        this.fixture = fixture;
         this.change = change;
         this.tasks = tasks;
-        this.before = site.newRevision();
-        this.revision = site.newRevision();
-        site.createCluster(CLUSTER);
+        this.before = fixture.newRevision();
+        this.revision = fixture.newRevision();
+        fixture.createCluster(CLUSTER);
         if (change == Change.UPDATE) {
-            account().call("CreateService", Site.serviceRequest(CLUSTER, SERVICE, before, tasks));
+            account().call("CreateService", AccountFixture.serviceRequest(CLUSTER, SERVICE, before, tasks));
             account().advance(Duration.ofMinutes(30));
         }
     }
 
-    public Site site() {
-        return site;
+    public AccountFixture fixture() {
+        return fixture;
     }
 
     public Account account() {
-        return site.account();
+        return fixture.account();
     }
 
     /** The task definition that the rollout deploys. */
@@ -58,24 +58,28 @@ public final class Shop implements AutoCloseable {
 
     /** What CloudFormation sends to Steady to start the rollout. */
     public Request request() {
-        ObjectNode next = Site.serviceTemplate(CLUSTER, revision, tasks).put("ServiceName", SERVICE);
+        ObjectNode next =
+                AccountFixture.serviceTemplate(CLUSTER, revision, tasks).put("ServiceName", SERVICE);
         if (change == Change.CREATE) {
-            return site.sign(Request.create(ResourceKind.SERVICE.typeName(), next));
+            return fixture.sign(Request.create(ResourceKind.SERVICE.typeName(), next));
         }
-        next.set("ServiceArn", site.service(CLUSTER, SERVICE).get("serviceArn"));
-        return site.sign(
+        next.set("ServiceArn", fixture.service(CLUSTER, SERVICE).get("serviceArn"));
+        return fixture.sign(
                 Request.update(ResourceKind.SERVICE.typeName(), next.deepCopy().put("TaskDefinition", before), next));
     }
 
     /** Starts the same rollout without Steady, with these further fields in the call. */
     public void deployDirectly(String fields) {
         if (change == Change.CREATE) {
-            account().call("CreateService", Json.with(Site.serviceRequest(CLUSTER, SERVICE, revision, tasks), fields));
+            account()
+                    .call(
+                            "CreateService",
+                            RelaxedJson.with(AccountFixture.serviceRequest(CLUSTER, SERVICE, revision, tasks), fields));
         } else {
             account()
                     .call(
                             "UpdateService",
-                            Json.of(fields)
+                            RelaxedJson.of(fields)
                                     .put("cluster", CLUSTER)
                                     .put("service", SERVICE)
                                     .put("taskDefinition", revision));
@@ -89,6 +93,6 @@ public final class Shop implements AutoCloseable {
 
     @Override
     public void close() {
-        site.close();
+        fixture.close();
     }
 }

@@ -1,0 +1,67 @@
+package steady.ecs.benchmarks.soak;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Supplier;
+import steady.ecs.benchmarks.lab.AccountFixture;
+import steady.ecs.benchmarks.lab.RelaxedJson;
+import steady.ecs.simulator.history.TaskRecord;
+import steady.ecs.simulator.scenario.TaskOutcome;
+
+/** Someone else's cluster or service, which must stay as its owner left it. */
+final class ForeignResource {
+    private static final ObjectNode TAGS = RelaxedJson.of("{tags: [{key: 'owner', value: 'stranger'}]}");
+
+    /** Long enough that the next create of a deleted service's name has to wait. */
+    private static final Duration DRAIN = Duration.ofSeconds(75);
+
+    private final String name;
+    private final Supplier<Object> describe;
+    private final Object original;
+
+    private ForeignResource(String name, Supplier<Object> describe) {
+        this.name = name;
+        this.describe = describe;
+        this.original = describe.get();
+    }
+
+    static ForeignResource cluster(LifeCycleContext context, String name) {
+        ObjectNode request = context.random().percent(50) ? TAGS.deepCopy() : RelaxedJson.of("{}");
+        context.account().call("CreateCluster", request.put("clusterName", name));
+        return new ForeignResource(
+                "cluster " + name,
+                () -> fields(context.fixture().cluster(name), "status", "tags", "settings", "capacityProviders"));
+    }
+
+    static ForeignResource service(LifeCycleContext context, String cluster, String name) {
+        String revision = context.fixture().newRevision();
+        context.account().behave(revision, launch -> TaskOutcome.runs().drainingFor(DRAIN));
+        ObjectNode request = AccountFixture.serviceRequest(cluster, name, revision, 1);
+        context.account().call("CreateService", context.random().percent(50) ? request.setAll(TAGS) : request);
+        return new ForeignResource(
+                "service " + cluster + "/" + name,
+                () -> List.of(
+                        fields(
+                                context.fixture().service(cluster, name),
+                                "status",
+                                "tags",
+                                "taskDefinition",
+                                "desiredCount"),
+                        context.account().tasks(name).stream()
+                                .filter(task -> task.cluster().equals(cluster)
+                                        && task.stoppingAt().isPresent())
+                                .map(TaskRecord::id)
+                                .toList()));
+    }
+
+    void requireUntouched() {
+        Invariant.STRANGER_UNTOUCHED.requireEqual("the stranger's " + name, describe.get(), original);
+    }
+
+    private static List<JsonNode> fields(JsonNode resource, String... names) {
+        return Arrays.stream(names).map(resource::path).toList();
+    }
+}

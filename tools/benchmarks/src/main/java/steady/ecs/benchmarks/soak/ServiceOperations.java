@@ -1,0 +1,230 @@
+package steady.ecs.benchmarks.soak;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import steady.ecs.benchmarks.lab.RelaxedJson;
+import steady.ecs.cli.support.ResourceKind;
+import steady.ecs.simulator.scenario.Fault;
+import steady.ecs.simulator.scenario.Propagation;
+
+/** A service from create to delete, checked against ECS's true state after each operation. */
+final class ServiceOperations {
+    static final String NAME = "web";
+
+    private static final String ARN = "ServiceArn";
+
+    /** These hold a rollout for an hour or more, and the verdicts benchmark covers them. */
+    private static final Set<Fault> SLOW = Set.of(Fault.STUCK_DRAINING, Fault.LONG_BAKE, Fault.PAUSED_HOOK);
+
+    private final LifeCycleContext context;
+    private final CloudFormationDriver cloudFormation;
+    private final String cluster;
+    private final RandomChoices random;
+    private final RandomTemplates templates;
+    private final ServiceChecks checks;
+    private ObjectNode template;
+
+    ServiceOperations(LifeCycleContext context, CloudFormationDriver cloudFormation, String cluster) {
+        this.context = context;
+        this.cloudFormation = cloudFormation;
+        this.cluster = cluster;
+        this.random = context.random();
+        this.templates = new RandomTemplates(random);
+        this.checks = new ServiceChecks(context.fixture(), cluster);
+    }
+
+    /** The stranger then deletes its service, so that the next create may find the name still draining. */
+    void createUnderATakenName() {
+        context.begin("Service creates under a stranger's name");
+        ForeignResource foreign = ForeignResource.service(context, cluster, NAME);
+        context.pause();
+        cloudFormation
+                .create(
+                        ResourceKind.SERVICE,
+                        newTemplate().put("ServiceName", NAME),
+                        CloudFormationDriver.TO_THE_END,
+                        () -> false)
+                .requireAlreadyExists();
+        foreign.requireUntouched();
+        context.fixture().call("DeleteService", "{cluster: '" + cluster + "', service: '" + NAME + "', force: true}");
+        checks.ignoreTasksSoFar();
+    }
+
+    void failCreate() {
+        context.begin("Service creates, doomed and deleted");
+        ObjectNode wanted = newTemplate();
+        String cause = injectDoomedFault(wanted);
+        CloudFormationDriver.Result result = start(wanted, CloudFormationDriver.TO_THE_END);
+        result.requireFailure(cause);
+        undoCreate(result);
+    }
+
+    void cancelCreate() {
+        context.begin("Service creates, cancelled and deleted");
+        undoCreate(requireNoFailure(start(newTemplate(), random.between(1, 4))));
+    }
+
+    void create() {
+        context.begin("Service creates");
+        ObjectNode wanted = newTemplate();
+        maybeInjectTransientFault(wanted);
+        CloudFormationDriver.Result result = start(wanted, CloudFormationDriver.TO_THE_END);
+        result.requireSuccess();
+        template = wanted.put(ARN, result.identifier().orElse(""));
+        checks.requireTemplate(template);
+    }
+
+    void update() {
+        RandomApiFaults.maybeAddPropagationError(context, Propagation.PASS_ROLE);
+        int roll = random.between(1, 100);
+        if (roll <= 55) {
+            updateSoundly();
+        } else if (roll <= 75) {
+            failUpdate();
+        } else {
+            cancelUpdate();
+        }
+    }
+
+    void read() {
+        context.begin("Service reads");
+        TemplateComparison.ofRead(
+                        template,
+                        cloudFormation.read(
+                                ResourceKind.SERVICE, template.deepCopy().retain(ARN)))
+                .requireService();
+    }
+
+    void delete() {
+        context.begin("Service deletes");
+        RandomApiFaults.maybeAddPropagationError(context, Propagation.DEPLOYMENTS_ACTIVE);
+        cloudFormation
+                .delete(
+                        ResourceKind.SERVICE,
+                        random.percent(50) ? template : template.deepCopy().retain(ARN))
+                .requireDeleted();
+        checks.requireGone();
+    }
+
+    private void updateSoundly() {
+        context.begin("Service updates");
+        ObjectNode next = changed(random.percent(45));
+        if (!next.get("TaskDefinition").equals(template.get("TaskDefinition"))) {
+            maybeInjectTransientFault(next);
+        }
+        int before = checks.rollouts();
+        cloudFormation
+                .update(ResourceKind.SERVICE, template, next, CloudFormationDriver.TO_THE_END)
+                .requireSuccess();
+        int needed = RandomTemplates.needsDeployment(template, next) ? 1 : 0;
+        checks.requireRollouts(before, needed);
+        Invariant.RIGHT_STATE.requireEqual("rollouts started", checks.rollouts() - before, needed);
+        template = next;
+        checks.requireTemplate(template);
+    }
+
+    private void failUpdate() {
+        context.begin("Service updates, doomed and rolled back");
+        ObjectNode next = changed(true);
+        String cause = injectDoomedFault(next);
+        int before = checks.rollouts();
+        cloudFormation
+                .update(ResourceKind.SERVICE, template, next, CloudFormationDriver.TO_THE_END)
+                .requireFailure(cause);
+        rollBack(next, before);
+    }
+
+    /** An update that ends before the cancel comes is rolled back too, as when another resource fails. */
+    private void cancelUpdate() {
+        context.begin("Service updates, cancelled and rolled back");
+        ObjectNode next = changed(random.percent(60));
+        int before = checks.rollouts();
+        requireNoFailure(cloudFormation.update(
+                ResourceKind.SERVICE, template, next, random.pick(List.of(1, 2, 2, 3, 5, 8, 20))));
+        rollBack(next, before);
+    }
+
+    private void rollBack(ObjectNode failed, int rolloutsBefore) {
+        checks.requireRollouts(rolloutsBefore, RandomTemplates.needsDeployment(template, failed) ? 1 : 0);
+        int started = checks.rollouts() - rolloutsBefore;
+        context.account().advance(random.seconds(0, 10));
+        cloudFormation.rollBack(ResourceKind.SERVICE, failed, template).requireSuccess();
+        checks.requireRollouts(rolloutsBefore + started, started);
+        checks.requireTemplate(template);
+    }
+
+    private CloudFormationDriver.Result start(ObjectNode wanted, int callbacks) {
+        RandomApiFaults.maybeAddPropagationError(
+                context,
+                Propagation.SERVICE_LINKED_ROLE,
+                Propagation.TARGET_GROUP_NOT_ATTACHED,
+                Propagation.LOAD_BALANCER_ROLE,
+                Propagation.CLUSTER_NOT_FOUND,
+                Propagation.PASS_ROLE,
+                Propagation.NAME_STILL_TAKEN);
+        int before = checks.rollouts();
+        CloudFormationDriver.Result result =
+                cloudFormation.create(ResourceKind.SERVICE, wanted, callbacks, checks::exists);
+        checks.requireAtMostOne();
+        checks.requireRollouts(before, 1);
+        return result;
+    }
+
+    private void undoCreate(CloudFormationDriver.Result result) {
+        result.identifier()
+                .ifPresent(arn -> cloudFormation
+                        .delete(ResourceKind.SERVICE, RelaxedJson.of("{}").put(ARN, arn))
+                        .requireDeleted());
+        checks.requireGone();
+    }
+
+    private static CloudFormationDriver.Result requireNoFailure(CloudFormationDriver.Result result) {
+        if (result.reply().isFailure()) {
+            result.requireSuccess();
+        }
+        return result;
+    }
+
+    private ObjectNode newTemplate() {
+        ObjectNode wanted = templates.service(cluster, context.fixture().newRevision());
+        return random.percent(60) ? wanted.put("ServiceName", NAME) : wanted;
+    }
+
+    private ObjectNode changed(boolean newImage) {
+        ObjectNode next = templates.changeService(template);
+        if (newImage) {
+            return next.put("TaskDefinition", context.fixture().newRevision());
+        }
+        return next.equals(template) ? changed(false) : next;
+    }
+
+    /** Returns what the failure must name. */
+    private String injectDoomedFault(ObjectNode wanted) {
+        Fault fault = inject(wanted, true);
+        // The log group's name takes a look-up, and a verdict must not wait for one that fails.
+        if (fault == Fault.MISSING_LOG_GROUP) {
+            return fault.expectedInMessage();
+        }
+        return context.account()
+                .expectedInMessage(fault, wanted.get("TaskDefinition").asText());
+    }
+
+    /** A template's own circuit breaker may rightly fail a rollout that would have healed, so it meets none. */
+    private void maybeInjectTransientFault(ObjectNode wanted) {
+        if (!wanted.has("DeploymentConfiguration") && random.percent(15)) {
+            context.statistics().count("Sound rollouts with a fault that heals");
+            inject(wanted, false);
+        }
+    }
+
+    private Fault inject(ObjectNode wanted, boolean doomed) {
+        Fault fault = random.pick(Arrays.stream(Fault.values())
+                .filter(each -> each.doomed() == doomed && !SLOW.contains(each))
+                .toList());
+        context.trace().step(fault::label);
+        context.account().inject(fault, wanted.get("TaskDefinition").asText());
+        return fault;
+    }
+}

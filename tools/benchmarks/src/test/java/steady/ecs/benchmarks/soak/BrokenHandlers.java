@@ -1,0 +1,95 @@
+package steady.ecs.benchmarks.soak;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import steady.ecs.benchmarks.lab.AccountFixture;
+import steady.ecs.benchmarks.lab.RelaxedJson;
+import steady.ecs.cli.support.ResourceKind;
+import steady.ecs.simulator.cloudformation.Action;
+
+/** For each invariant, a way to make the shipped handlers break it. */
+final class BrokenHandlers {
+    /** One invocation, whose reply may be changed. */
+    private record Invocation(AccountFixture fixture, ObjectNode request, ObjectNode reply) {
+        boolean is(ResourceKind kind, Action action, String status) {
+            return request.path("resourceType").asText().equals(kind.typeName())
+                    && request.path("action").asText().equals(action.name())
+                    && reply.path("status").asText().equals(status);
+        }
+
+        boolean gateFailed() {
+            return reply.path("errorCode").asText().equals("NotStabilized");
+        }
+
+        void changeService(String fields) {
+            String[] path = reply.at("/resourceModel/ServiceArn").asText().split("/", -1);
+            fixture.call("UpdateService", "{cluster: '" + path[1] + "', service: '" + path[2] + "', " + fields + "}");
+        }
+    }
+
+    private BrokenHandlers() {}
+
+    static LifeCycle.Interceptor of(Invariant invariant) {
+        Predicate<Invocation> clusterMade = invocation -> invocation.is(ResourceKind.CLUSTER, Action.CREATE, "SUCCESS");
+        Predicate<Invocation> serviceMade = invocation -> invocation.is(ResourceKind.SERVICE, Action.CREATE, "SUCCESS");
+        Predicate<Invocation> waiting = invocation -> invocation.is(ResourceKind.SERVICE, Action.CREATE, "IN_PROGRESS");
+        return switch (invariant) {
+            case SOUND_SUCCEEDS ->
+                when(serviceMade, invocation -> invocation.reply().put("status", "FAILED"));
+            case DOOMED_FAILS ->
+                when(Invocation::gateFailed, invocation -> invocation.reply().put("status", "SUCCESS"));
+            case CAUSE_NAMED ->
+                when(Invocation::gateFailed, invocation -> invocation.reply().put("message", "It did not work"));
+            case RIGHT_STATE -> when(waiting, invocation -> invocation.reply().put("status", "SUCCESS"));
+            case ONE_RESOURCE ->
+                when(clusterMade, invocation -> invocation.fixture().createCluster("twin"));
+            case ONE_ROLLOUT -> when(serviceMade, invocation -> invocation.changeService("forceNewDeployment: true"));
+            case NOTHING_LEAKED ->
+                when(
+                        invocation -> invocation.is(ResourceKind.SERVICE, Action.DELETE, "IN_PROGRESS"),
+                        invocation -> invocation.reply().put("status", "SUCCESS"));
+            case STRANGER_UNTOUCHED ->
+                when(
+                        serviceMade,
+                        invocation -> invocation
+                                .fixture()
+                                .call("UpdateService", "{cluster: 'other', service: 'web', desiredCount: 0}"));
+            case IDENTIFIER_KEPT ->
+                when(serviceMade, invocation -> invocation.reply().remove("resourceModel"));
+            case SMALL_CONTEXT ->
+                when(
+                        waiting,
+                        invocation -> invocation
+                                .reply()
+                                .withObjectProperty("callbackContext")
+                                .put("padding", "x".repeat(8192)));
+            case NO_CREDENTIAL ->
+                when(
+                        waiting,
+                        invocation -> invocation
+                                .reply()
+                                .put(
+                                        "message",
+                                        invocation.fixture().credentials().sessionToken()));
+            case IN_TIME ->
+                when(waiting, invocation -> invocation.fixture().account().advance(Duration.ofSeconds(60)));
+        };
+    }
+
+    private static LifeCycle.Interceptor when(Predicate<Invocation> condition, Consumer<Invocation> change) {
+        return (fixture, handlers) -> request -> {
+            Invocation invocation = new Invocation(fixture, parse(request), parse(handlers.invoke(request)));
+            if (condition.test(invocation)) {
+                change.accept(invocation);
+            }
+            return invocation.reply().toString().getBytes(StandardCharsets.UTF_8);
+        };
+    }
+
+    private static ObjectNode parse(byte[] json) {
+        return RelaxedJson.of(new String(json, StandardCharsets.UTF_8));
+    }
+}
