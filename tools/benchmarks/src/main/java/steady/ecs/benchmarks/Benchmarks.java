@@ -15,39 +15,67 @@ import steady.ecs.benchmarks.soak.Soak;
 import steady.ecs.benchmarks.verdict.VerdictComparison;
 import steady.ecs.cli.support.Installation;
 
-/** Runs the benchmarks named in the arguments, or all. Exits with 1 if a target is missed, and 2 for an unknown name. */
+/** Runs the named benchmarks, or all. Exits with 1 if a target is missed, and with 2 for an unknown name. */
 public final class Benchmarks {
+    /** The description says what is measured, and whether the times are real or simulated. */
+    private record Entry(String name, Benchmark benchmark, String description) {}
+
     private Benchmarks() {}
 
-    private static List<Benchmark> all(Installation installation) {
-        StockScaffold stock = new StockScaffold(installation);
+    private static List<Entry> all(Installation installation) {
+        StockScaffold stock = new StockScaffold(installation.root());
         return List.of(
-                new JarSize(installation, stock),
-                new ColdStart(installation, stock),
-                new VerdictComparison(installation),
-                new HealthyCalls(installation),
-                new ManyServices(installation),
-                new CrashLoop(installation),
-                new HungCalls(installation),
-                new Soak(installation));
+                new Entry(
+                        "jar-size",
+                        new JarSize(installation, stock),
+                        "Each shipped jar, beside a stock cfn init scaffold with the ECS client."),
+                new Entry(
+                        "cold-start",
+                        new ColdStart(installation, stock),
+                        "From JVM start to the reply to a cluster read, in a 200 MB heap. Real CPU time, median of "
+                                + ColdStart.RUNS + "."),
+                new Entry(
+                        "verdicts",
+                        new VerdictComparison(installation),
+                        "Every named fault on a create and an update of two tasks, beside three baselines, in simulated time."),
+                new Entry(
+                        "calls",
+                        new HealthyCalls(installation),
+                        "Calls for a healthy rollout, beside the SDK's ServicesStable waiter, in simulated time."),
+                new Entry(
+                        "500-services",
+                        new ManyServices(installation),
+                        "500 services of two tasks created at once under ECS's rate limits, in simulated time."),
+                new Entry(
+                        "crash-loop",
+                        new CrashLoop(installation),
+                        "A crash loop of 500 tasks and of 5,000. The verdict's time is simulated, and the handler's CPU time real."),
+                new Entry(
+                        "hung-calls",
+                        new HungCalls(installation),
+                        "Invocations whose calls get no answer, against CloudFormation's time limits. Real time."),
+                new Entry(
+                        "soak",
+                        new Soak(installation),
+                        "Seeded life cycles of a cluster and a service under API faults, in simulated time."));
     }
 
     public static void main(String[] args) throws Exception {
         Locale.setDefault(Locale.US);
-        List<Benchmark> all = all(Installation.locate());
+        List<Entry> all = all(Installation.locate());
         List<String> names = List.of(args);
-        if (!all.stream().map(Benchmark::name).toList().containsAll(names)) {
+        if (!all.stream().map(Entry::name).toList().containsAll(names)) {
             System.err.println("Usage: scripts/benchmark [NAME...], where each NAME is one of:");
-            all.forEach(benchmark -> System.err.printf("  %-12s %s%n", benchmark.name(), benchmark.description()));
+            all.forEach(entry -> System.err.printf("  %-12s %s%n", entry.name(), entry.description()));
             System.exit(2);
         }
         MarkdownReport report = new MarkdownReport(System.out);
         report.paragraph(machine());
-        for (Benchmark benchmark : all) {
-            if (names.isEmpty() || names.contains(benchmark.name())) {
-                report.paragraph("## " + benchmark.name());
-                report.paragraph(benchmark.description());
-                benchmark.run(report);
+        for (Entry entry : all) {
+            if (names.isEmpty() || names.contains(entry.name())) {
+                report.paragraph("## " + entry.name());
+                report.paragraph(entry.description());
+                entry.benchmark().run(report);
             }
         }
         System.exit(report.allReached() ? 0 : 1);

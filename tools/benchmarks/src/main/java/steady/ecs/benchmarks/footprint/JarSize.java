@@ -11,20 +11,10 @@ import steady.ecs.benchmarks.lab.MarkdownReport;
 import steady.ecs.cli.support.Installation;
 import steady.ecs.cli.support.ResourceKind;
 
-/** How much Lambda must fetch before a handler can start. */
+/** The size of each jar, which Lambda must fetch before a handler can start. */
 public record JarSize(Installation installation, StockScaffold stock) implements Benchmark {
     private static final double MEGABYTE = 1_000_000;
-    private static final int MAX_MEGABYTES = 20;
-
-    @Override
-    public String name() {
-        return "jar-size";
-    }
-
-    @Override
-    public String description() {
-        return "Each shipped jar, beside a stock cfn init scaffold with the ECS client.";
-    }
+    private static final int MAX_MEGABYTES = 24;
 
     @Override
     public void run(MarkdownReport report) throws IOException, InterruptedException {

@@ -2,18 +2,15 @@ package steady.ecs.benchmarks.footprint;
 
 import java.io.IOException;
 import java.nio.file.Path;
-import steady.ecs.cli.support.Installation;
+import lombok.RequiredArgsConstructor;
 
-/** The baseline: what {@code cfn init} generates, with the ECS client added. Built once a run, when first needed. */
+/** The baseline: what {@code cfn init} generates, with the ECS client added. It is built on first use. */
+@RequiredArgsConstructor
 public final class StockScaffold {
     static final String ENTRY_POINT = "stock.ecs.cluster.HandlerWrapper::handleRequest";
 
     private final Path root;
     private Path jar;
-
-    public StockScaffold(Installation installation) {
-        this.root = installation.root();
-    }
 
     Path jar() throws IOException, InterruptedException {
         if (jar == null) {

@@ -8,9 +8,9 @@ import java.nio.file.Path;
 import java.util.stream.Stream;
 import steady.ecs.cli.support.Folders;
 
-/** A jar's files in a temporary folder, which is how Lambda runs one. */
-record UnpackedJar(Path folder) implements AutoCloseable {
-    static UnpackedJar of(Path jar) throws IOException {
+/** A handler jar's files in a temporary folder, which is how Lambda runs one. */
+record UnpackedJar(String label, Path folder, String entryPoint) implements AutoCloseable {
+    static UnpackedJar of(String label, Path jar, String entryPoint) throws IOException {
         Path folder = Files.createTempDirectory("unpacked");
         try (FileSystem zip = FileSystems.newFileSystem(jar);
                 Stream<Path> entries = Files.walk(zip.getPath("/"))) {
@@ -20,7 +20,7 @@ record UnpackedJar(Path folder) implements AutoCloseable {
                 Files.copy(entry, file);
             }
         }
-        return new UnpackedJar(folder);
+        return new UnpackedJar(label, folder, entryPoint);
     }
 
     @Override

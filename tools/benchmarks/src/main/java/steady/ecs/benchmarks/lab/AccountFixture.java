@@ -10,7 +10,7 @@ import steady.ecs.simulator.EmbeddedEcs;
 import steady.ecs.simulator.cloudformation.Credentials;
 import steady.ecs.simulator.cloudformation.Request;
 
-/** One simulated account, and what its people do there without CloudFormation. */
+/** One simulated account, with methods that set it up and read it without CloudFormation or API faults. */
 public final class AccountFixture implements AutoCloseable {
     private static final ObjectNode DEFINITION = RelaxedJson.of("""
             {family: 'shop', networkMode: 'awsvpc', cpu: '256', memory: '512', requiresCompatibilities: ['FARGATE'],
@@ -84,7 +84,7 @@ public final class AccountFixture implements AutoCloseable {
     }
 
     public void createCluster(String name) {
-        account.call("CreateCluster", RelaxedJson.of("{}").put("clusterName", name));
+        account.call("CreateCluster", RelaxedJson.object().put("clusterName", name));
     }
 
     /** Runs a task outside any service, and returns its ARN. */
@@ -93,13 +93,13 @@ public final class AccountFixture implements AutoCloseable {
         return account.call("RunTask", request).at("/tasks/0/taskArn").asText();
     }
 
-    /** The true state of a cluster, or a missing node. */
+    /** Returns a cluster's current state, or a missing node. */
     public JsonNode cluster(String name) {
         return call("DescribeClusters", "{clusters: ['" + name + "'], include: ['TAGS', 'SETTINGS', 'ATTACHMENTS']}")
                 .at("/clusters/0");
     }
 
-    /** The true state of a service, or a missing node. */
+    /** Returns a service's current state, or a missing node. */
     public JsonNode service(String cluster, String name) {
         return call("DescribeServices", "{cluster: '" + cluster + "', services: ['" + name + "'], include: ['TAGS']}")
                 .at("/services/0");

@@ -1,16 +1,20 @@
 package steady.ecs.benchmarks.lab;
 
 import java.io.PrintStream;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
+import lombok.RequiredArgsConstructor;
 
 /** Prints results as Markdown, ready for docs/benchmarks.md, and remembers whether every target was reached. */
+@RequiredArgsConstructor
 public final class MarkdownReport {
     private final PrintStream out;
     private boolean allReached = true;
 
-    public MarkdownReport(PrintStream out) {
-        this.out = out;
+    /** Formats a time for a table, such as 2:05, or 61:30 past the hour. */
+    public static String minutesAndSeconds(Duration time) {
+        return "%d:%02d".formatted(time.toMinutes(), time.toSecondsPart());
     }
 
     public void paragraph(String text) {

@@ -8,13 +8,17 @@ import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 
-/** JSON written briefly, with single quotes and bare names. */
+/** Parses JSON that may have single quotes and unquoted names, which is easier to write in Java strings. */
 public final class RelaxedJson {
     private static final ObjectMapper RELAXED = JsonMapper.builder()
             .enable(JsonReadFeature.ALLOW_SINGLE_QUOTES, JsonReadFeature.ALLOW_UNQUOTED_FIELD_NAMES)
             .build();
 
     private RelaxedJson() {}
+
+    public static ObjectNode object() {
+        return RELAXED.createObjectNode();
+    }
 
     public static ObjectNode of(String text) {
         try {

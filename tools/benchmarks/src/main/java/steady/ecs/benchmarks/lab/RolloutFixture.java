@@ -2,43 +2,32 @@ package steady.ecs.benchmarks.lab;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Duration;
-import java.util.Locale;
 import steady.ecs.cli.support.ResourceKind;
 import steady.ecs.simulator.Account;
 import steady.ecs.simulator.cloudformation.Request;
 import steady.ecs.simulator.history.RolloutRecord;
 
-/** The cluster prod, and a service to roll out to it: through Steady, or straight through ECS for a baseline. */
+/** An account with a cluster and one rollout, which is started through Steady or, for a baseline, directly in ECS. */
 public final class RolloutFixture implements AutoCloseable {
     public static final String CLUSTER = "prod";
     public static final String SERVICE = "web";
 
-    /** How the revision under test arrives. */
-    public enum Change {
-        CREATE,
-        UPDATE;
-
-        public String word() {
-            return name().toLowerCase(Locale.ROOT);
-        }
-    }
-
     private final AccountFixture fixture;
-    private final Change change;
+    private final RolloutKind kind;
     private final int tasks;
-    private final String before;
+    private final String previousRevision;
     private final String revision;
 
-    /** For an update, the service starts out steady on an earlier revision. */
-    public RolloutFixture(AccountFixture fixture, Change change, int tasks) {
-        this.fixture = fixture;
-        this.change = change;
+    /** For an update, the service starts in a steady state on an earlier revision. */
+    public RolloutFixture(TestEnvironment environment, long seed, RolloutKind kind, int tasks) {
+        this.fixture = environment.newAccount(seed);
+        this.kind = kind;
         this.tasks = tasks;
-        this.before = fixture.newRevision();
+        this.previousRevision = fixture.newRevision();
         this.revision = fixture.newRevision();
         fixture.createCluster(CLUSTER);
-        if (change == Change.UPDATE) {
-            account().call("CreateService", AccountFixture.serviceRequest(CLUSTER, SERVICE, before, tasks));
+        if (kind == RolloutKind.UPDATE) {
+            account().call("CreateService", AccountFixture.serviceRequest(CLUSTER, SERVICE, previousRevision, tasks));
             account().advance(Duration.ofMinutes(30));
         }
     }
@@ -58,37 +47,30 @@ public final class RolloutFixture implements AutoCloseable {
 
     /** What CloudFormation sends to Steady to start the rollout. */
     public Request request() {
+        String type = ResourceKind.SERVICE.typeName();
         ObjectNode next =
                 AccountFixture.serviceTemplate(CLUSTER, revision, tasks).put("ServiceName", SERVICE);
-        if (change == Change.CREATE) {
-            return fixture.sign(Request.create(ResourceKind.SERVICE.typeName(), next));
+        if (kind == RolloutKind.CREATE) {
+            return fixture.sign(Request.create(type, next));
         }
         next.set("ServiceArn", fixture.service(CLUSTER, SERVICE).get("serviceArn"));
-        return fixture.sign(
-                Request.update(ResourceKind.SERVICE.typeName(), next.deepCopy().put("TaskDefinition", before), next));
+        return fixture.sign(Request.update(type, next.deepCopy().put("TaskDefinition", previousRevision), next));
     }
 
     /** Starts the same rollout without Steady, with these further fields in the call. */
     public void deployDirectly(String fields) {
-        if (change == Change.CREATE) {
-            account()
-                    .call(
-                            "CreateService",
-                            RelaxedJson.with(AccountFixture.serviceRequest(CLUSTER, SERVICE, revision, tasks), fields));
+        if (kind == RolloutKind.CREATE) {
+            ObjectNode create = AccountFixture.serviceRequest(CLUSTER, SERVICE, revision, tasks);
+            account().call("CreateService", RelaxedJson.with(create, fields));
         } else {
-            account()
-                    .call(
-                            "UpdateService",
-                            RelaxedJson.of(fields)
-                                    .put("cluster", CLUSTER)
-                                    .put("service", SERVICE)
-                                    .put("taskDefinition", revision));
+            ObjectNode update = RelaxedJson.of(fields).put("cluster", CLUSTER).put("service", SERVICE);
+            account().call("UpdateService", update.put("taskDefinition", revision));
         }
     }
 
-    /** ECS's record of the rollout, once it has begun. */
-    public RolloutRecord rollout() {
-        return account().rollouts(SERVICE).get(change == Change.CREATE ? 0 : 1);
+    /** The simulator's record of the rollout, which exists once the rollout has begun. */
+    public RolloutRecord history() {
+        return account().rollouts(SERVICE).get(kind == RolloutKind.CREATE ? 0 : 1);
     }
 
     @Override

@@ -18,9 +18,8 @@ public final class StableWaiter {
 
     private StableWaiter() {}
 
-    /** Waits for the shop's service, and returns the waiter's complaint if it gives up. */
-    public static Optional<String> await(TestEnvironment environment, RolloutFixture rollout) {
-        Account account = rollout.account();
+    /** Waits for the service of a {@link RolloutFixture}, and returns the waiter's error message if it gives up. */
+    public static Optional<String> await(TestEnvironment environment, Account account) {
         try (EcsClient ecs = EcsClient.builder()
                         .endpointOverride(environment.endpoint())
                         .region(Region.of(account.region()))
@@ -37,7 +36,7 @@ public final class StableWaiter {
                     }));
             return Optional.empty();
         } catch (SdkClientException e) {
-            // Anything but the waiter's own verdict is a fault of this rig, and must not count against the baseline.
+            // An exception with a cause is a defect of the benchmark, so it must not count as the waiter's verdict.
             if (e.getCause() != null) {
                 throw e;
             }

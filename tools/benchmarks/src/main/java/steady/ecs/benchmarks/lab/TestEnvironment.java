@@ -8,7 +8,7 @@ import steady.ecs.cli.support.ResourceKind;
 import steady.ecs.simulator.EmbeddedEcs;
 import steady.ecs.simulator.cloudformation.ResourceType;
 
-/** The shipped jars, with the embedded ECS as their AWS. */
+/** The shipped handler jars, and the embedded ECS that receives all their AWS calls. */
 public final class TestEnvironment implements AutoCloseable {
     private final EmbeddedEcs ecs = EmbeddedEcs.start();
     private final ShippedHandlers handlers;

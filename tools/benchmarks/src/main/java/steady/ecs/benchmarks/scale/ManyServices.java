@@ -9,40 +9,28 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import steady.ecs.benchmarks.lab.AccountFixture;
 import steady.ecs.benchmarks.lab.Benchmark;
-import steady.ecs.benchmarks.lab.Durations;
+import steady.ecs.benchmarks.lab.CloudFormationLimits;
 import steady.ecs.benchmarks.lab.MarkdownReport;
-import steady.ecs.benchmarks.lab.RolloutFixture;
 import steady.ecs.benchmarks.lab.TestEnvironment;
 import steady.ecs.cli.support.Installation;
 import steady.ecs.cli.support.ResourceKind;
 import steady.ecs.simulator.cloudformation.Operation;
 import steady.ecs.simulator.cloudformation.Request;
+import steady.ecs.simulator.cloudformation.ResourceType;
 import steady.ecs.simulator.history.Call;
 import steady.ecs.simulator.scenario.ApiFaults;
 import steady.ecs.simulator.support.ApiException;
 
-/** A stack's worth of services, all created in the same instant, sharing one account's rate limits. */
+/** Creates as many services as a stack can hold, all at the same moment and under one account's rate limits. */
 public record ManyServices(Installation installation) implements Benchmark {
+    private static final String CLUSTER = "prod";
     private static final int SERVICES = 500;
     private static final int TASKS = 2;
 
-    /** ECS's token bucket for CreateService. */
+    /** ECS allows this many CreateService calls at once, and one more after each refill time. */
     private static final int BURST = 50;
 
     private static final Duration REFILL = Duration.ofMillis(200);
-
-    /** CloudFormation does not publish how often it retries Throttling, so the report says how often it had to. */
-    private static final int RETRIES = 12;
-
-    @Override
-    public String name() {
-        return "500-services";
-    }
-
-    @Override
-    public String description() {
-        return "500 services of two tasks created at once under ECS's rate limits, in simulated time.";
-    }
 
     @Override
     public void run(MarkdownReport report) {
@@ -51,24 +39,24 @@ public record ManyServices(Installation installation) implements Benchmark {
                 AccountFixture ideal = environment.newAccount(1)) {
             Duration shortest = shortestPossibleTime(ideal);
             Instant start = fixture.account().now();
-            List<Operation> creates = createAll(environment, fixture);
+            List<Operation> creates = createAll(environment.type(ResourceKind.SERVICE), fixture);
             Duration time = Duration.between(start, fixture.account().now());
             long converged = creates.stream()
                     .filter(create -> create.result().isSuccess())
                     .count();
-            List<Call> calls = fixture.account().calls();
+            // CloudFormation does not publish how often it retries Throttling, so report how often it had to.
             IntSummaryStatistics retries =
-                    creates.stream().mapToInt(ManyServices::failures).summaryStatistics();
+                    creates.stream().mapToInt(ManyServices::retriesOf).summaryStatistics();
             report.table(
                     List.of("Measure", "Value"),
                     List.of(
                             List.of("Converged", converged + " of " + SERVICES),
-                            List.of("Time until the last", Durations.minutesAndSeconds(time)),
-                            List.of("Floor", Durations.minutesAndSeconds(shortest)),
+                            List.of("Time until the last", MarkdownReport.minutesAndSeconds(time)),
+                            List.of("Floor", MarkdownReport.minutesAndSeconds(shortest)),
                             List.of("Ratio", "%.2f".formatted((double) time.toMillis() / shortest.toMillis())),
                             List.of(
                                     "Calls, and those throttled",
-                                    "%,d and %,d".formatted(calls.size(), throttled(calls))),
+                                    callsAndThrottles(fixture.account().calls())),
                             List.of(
                                     "Retries by CloudFormation, and the most for one service",
                                     "%,d and %d".formatted(retries.getSum(), retries.getMax()))));
@@ -80,33 +68,28 @@ public record ManyServices(Installation installation) implements Benchmark {
         }
     }
 
-    private static List<Operation> createAll(TestEnvironment environment, AccountFixture fixture) {
+    private static List<Operation> createAll(ResourceType type, AccountFixture fixture) {
         String revision = fixture.newRevision();
-        fixture.createCluster(RolloutFixture.CLUSTER);
+        fixture.createCluster(CLUSTER);
         fixture.account().setApiFaults(ApiFaults.none().withRateLimits());
-        Request create = Request.create(
-                ResourceKind.SERVICE.typeName(),
-                AccountFixture.serviceTemplate(RolloutFixture.CLUSTER, revision, TASKS));
+        Request create = Request.create(type.name(), AccountFixture.serviceTemplate(CLUSTER, revision, TASKS));
         List<Operation> creates = IntStream.range(0, SERVICES)
                 .mapToObj(number -> fixture.sign(create.withLogicalId("Service" + number)))
-                .map(request -> new Operation(environment.type(ResourceKind.SERVICE), request, fixture.account())
-                        .retrying(RETRIES))
+                .map(request -> new Operation(type, request, fixture.account()).retrying(CloudFormationLimits.RETRIES))
                 .toList();
         Operation.runAll(creates);
         return creates;
     }
 
-    /** A caller that sends CreateService exactly as fast as ECS allows, and learns of each completion for free. */
+    /** Sends CreateService exactly as fast as ECS allows, and takes the last completion time without polling. */
     private static Duration shortestPossibleTime(AccountFixture fixture) {
         String revision = fixture.newRevision();
-        fixture.createCluster(RolloutFixture.CLUSTER);
+        fixture.createCluster(CLUSTER);
         Instant start = fixture.account().now();
         for (int number = 0; number < SERVICES; number++) {
             fixture.account().advance(number < BURST ? Duration.ZERO : REFILL);
             fixture.account()
-                    .call(
-                            "CreateService",
-                            AccountFixture.serviceRequest(RolloutFixture.CLUSTER, "service" + number, revision, TASKS));
+                    .call("CreateService", AccountFixture.serviceRequest(CLUSTER, "service" + number, revision, TASKS));
         }
         fixture.account().advance(Duration.ofMinutes(30));
         return Duration.between(
@@ -117,12 +100,14 @@ public record ManyServices(Installation installation) implements Benchmark {
         return fixture.account().rollouts().stream().flatMap(rollout -> rollout.completedAt().stream());
     }
 
-    private static long throttled(List<Call> calls) {
+    private static String callsAndThrottles(List<Call> calls) {
         String code = ApiException.throttled().code();
-        return calls.stream().filter(call -> call.outcome().equals(code)).count();
+        long throttled =
+                calls.stream().filter(call -> call.outcome().equals(code)).count();
+        return "%,d and %,d".formatted(calls.size(), throttled);
     }
 
-    private static int failures(Operation create) {
+    private static int retriesOf(Operation create) {
         return (int) create.events().stream()
                 .filter(event -> event.reply().isRetriable())
                 .count();

@@ -1,13 +1,14 @@
 package steady.ecs.benchmarks.scale;
 
-import java.nio.charset.StandardCharsets;
+import com.sun.management.ThreadMXBean;
+import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.ToLongFunction;
-import steady.ecs.benchmarks.lab.JvmUsage;
+import steady.ecs.benchmarks.lab.CloudFormationLimits;
 import steady.ecs.benchmarks.lab.RolloutFixture;
 import steady.ecs.benchmarks.lab.TestEnvironment;
 import steady.ecs.cli.support.ResourceKind;
@@ -18,13 +19,16 @@ import steady.ecs.simulator.cloudformation.Reply;
 import steady.ecs.simulator.cloudformation.ResourceType;
 import steady.ecs.simulator.history.Call;
 
-/** An operation run to its end, with what each of its invocations cost. */
+/** A finished create or update of a service, with the cost of each of its invocations. */
 record MeasuredOperation(Reply reply, Duration time, List<Cost> invocations) {
+    /** The handlers run on the calling thread. The simulator answers on its own threads, which are not measured. */
+    private static final ThreadMXBean THREADS = ManagementFactory.getPlatformMXBean(ThreadMXBean.class);
+
     /**
-     * @param polls whether it followed a rollout that had begun before it
+     * @param isPoll whether the rollout had begun before this invocation
      * @param allocated bytes that the handler allocated, which bounds the memory that it needs
      */
-    record Cost(boolean polls, int calls, int ecsCalls, int contextBytes, Duration cpu, long allocated) {}
+    record Cost(boolean isPoll, int calls, long ecsCalls, int contextBytes, long cpuNanos, long allocated) {}
 
     static MeasuredOperation run(TestEnvironment environment, RolloutFixture rollout) {
         ResourceType type = environment.type(ResourceKind.SERVICE);
@@ -33,16 +37,17 @@ record MeasuredOperation(Reply reply, Duration time, List<Cost> invocations) {
         List<Cost> costs = new ArrayList<>();
         Provider measuring = request -> {
             account.clearCalls();
-            boolean polls = account.rollouts().size() > rolloutsBefore;
-            Duration cpuBefore = JvmUsage.threadCpuTime();
-            long allocatedBefore = JvmUsage.bytesAllocatedByThread();
+            boolean isPoll = account.rollouts().size() > rolloutsBefore;
+            long cpuBefore = THREADS.getCurrentThreadCpuTime();
+            long allocatedBefore = THREADS.getCurrentThreadAllocatedBytes();
             byte[] reply = type.provider().invoke(request);
-            long allocated = JvmUsage.bytesAllocatedByThread() - allocatedBefore;
-            Duration cpu = JvmUsage.threadCpuTime().minus(cpuBefore);
+            long allocated = THREADS.getCurrentThreadAllocatedBytes() - allocatedBefore;
+            long cpuNanos = THREADS.getCurrentThreadCpuTime() - cpuBefore;
             List<Call> calls = account.calls();
-            int ecsCalls = (int)
+            long ecsCalls =
                     calls.stream().filter(call -> call.service().equals("ecs")).count();
-            costs.add(new Cost(polls, calls.size(), ecsCalls, contextBytes(Reply.parse(reply)), cpu, allocated));
+            int contextBytes = CloudFormationLimits.contextBytesOf(Reply.parse(reply));
+            costs.add(new Cost(isPoll, calls.size(), ecsCalls, contextBytes, cpuNanos, allocated));
             return reply;
         };
         Instant start = account.now();
@@ -57,7 +62,7 @@ record MeasuredOperation(Reply reply, Duration time, List<Cost> invocations) {
     /** The measure of each poll, in rising order. */
     List<Long> perPoll(ToLongFunction<Cost> measure) {
         return invocations.stream()
-                .filter(Cost::polls)
+                .filter(Cost::isPoll)
                 .map(measure::applyAsLong)
                 .sorted()
                 .toList();
@@ -65,9 +70,5 @@ record MeasuredOperation(Reply reply, Duration time, List<Cost> invocations) {
 
     long mostPerPoll(ToLongFunction<Cost> measure) {
         return Collections.max(perPoll(measure));
-    }
-
-    private static int contextBytes(Reply reply) {
-        return reply.context() == null ? 0 : reply.context().toString().getBytes(StandardCharsets.UTF_8).length;
     }
 }

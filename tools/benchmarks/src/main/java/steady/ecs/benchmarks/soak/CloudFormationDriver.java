@@ -1,10 +1,12 @@
 package steady.ecs.benchmarks.soak;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.Locale;
 import java.util.Optional;
-import java.util.function.BiFunction;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import lombok.RequiredArgsConstructor;
+import steady.ecs.benchmarks.lab.CloudFormationLimits;
+import steady.ecs.benchmarks.lab.RelaxedJson;
 import steady.ecs.cli.support.ResourceKind;
 import steady.ecs.simulator.cloudformation.Action;
 import steady.ecs.simulator.cloudformation.Operation;
@@ -12,124 +14,92 @@ import steady.ecs.simulator.cloudformation.Reply;
 import steady.ecs.simulator.cloudformation.Request;
 import steady.ecs.simulator.cloudformation.ResourceType;
 
-/** CloudFormation's part in a life cycle: it delivers invocations unreliably, and retries what may be retried. */
+/** Runs one type's operations as CloudFormation does: it delivers some invocations twice, and retries some failures. */
+@RequiredArgsConstructor
 final class CloudFormationDriver {
-    /** What CloudFormation knows once it has stopped calling. */
-    record Result(Reply reply, Optional<String> identifier) {
-        void requireSuccess() {
-            Invariant.SOUND_SUCCEEDS.require(reply.isSuccess(), () -> Trace.describe(reply));
-        }
+    static final int NEVER_CANCEL = Integer.MAX_VALUE;
 
-        /** CloudFormation takes NotFound for a finished delete. */
-        void requireDeleted() {
-            if (!"NotFound".equals(reply.errorCode())) {
-                requireSuccess();
-            }
-        }
-
-        void requireFailure(String cause) {
-            Invariant.DOOMED_FAILS.require(reply.isFailure(), () -> Trace.describe(reply));
-            Invariant.CAUSE_NAMED.require(
-                    Trace.describe(reply).toLowerCase(Locale.ROOT).contains(cause.toLowerCase(Locale.ROOT)),
-                    () -> "'" + cause + "' is not in " + Trace.describe(reply));
-        }
-
-        void requireAlreadyExists() {
-            Invariant.STRANGER_UNTOUCHED.require(
-                    identifier.isEmpty(), () -> "a rollback would delete the stranger's " + identifier.orElseThrow());
-            requireFailure("AlreadyExists");
-        }
-    }
-
-    static final int TO_THE_END = Integer.MAX_VALUE;
-
-    /** CloudFormation does not publish its number. This one makes it unlikely that bad luck alone ends an operation. */
-    private static final int RETRIES = 12;
-
-    private static final double DELIVERED_TWICE = 0.15;
+    private static final double CHANCE_OF_SECOND_DELIVERY = 0.15;
 
     private final LifeCycleContext context;
+    private final ResourceKind kind;
     private final ObjectNode typeConfiguration;
-    private final BiFunction<ResourceKind, Action, ResourceType> types;
-
-    CloudFormationDriver(
-            LifeCycleContext context,
-            ObjectNode typeConfiguration,
-            BiFunction<ResourceKind, Action, ResourceType> types) {
-        this.context = context;
-        this.typeConfiguration = typeConfiguration;
-        this.types = types;
-    }
+    private final Function<Action, ResourceType> handlers;
 
     /**
-     * @param callbacks how many IN_PROGRESS replies to take before cancelling
-     * @param exists whether the resource truly exists, which is when no reply may drop its identifier
+     * @param cancelAfter how many IN_PROGRESS replies to take before cancelling
+     * @param exists whether the resource exists in ECS; while it does, no reply may drop its identifier
      */
-    Result create(ResourceKind kind, ObjectNode template, int callbacks, BooleanSupplier exists) {
-        return run(kind, Request.create(kind.typeName(), template), callbacks, exists);
+    OperationResult create(ObjectNode template, int cancelAfter, BooleanSupplier exists) {
+        return run(Request.create(kind.typeName(), template), cancelAfter, exists);
     }
 
-    Result update(ResourceKind kind, ObjectNode from, ObjectNode to, int callbacks) {
-        return run(kind, Request.update(kind.typeName(), from, to), callbacks, () -> true);
+    OperationResult update(ObjectNode from, ObjectNode to, int cancelAfter) {
+        return run(Request.update(kind.typeName(), from, to), cancelAfter, () -> true);
     }
 
-    Result rollBack(ResourceKind kind, ObjectNode failed, ObjectNode restored) {
-        return run(kind, Request.update(kind.typeName(), failed, restored).withRollback(true), TO_THE_END, () -> true);
+    OperationResult rollBack(ObjectNode failed, ObjectNode restored) {
+        return run(Request.update(kind.typeName(), failed, restored).withRollback(true), NEVER_CANCEL, () -> true);
     }
 
-    Result delete(ResourceKind kind, ObjectNode properties) {
-        return run(kind, Request.delete(kind.typeName(), properties), TO_THE_END, () -> false);
+    OperationResult delete(ObjectNode properties) {
+        return run(Request.delete(kind.typeName(), properties), NEVER_CANCEL, () -> false);
     }
 
-    /** Reads once reads have caught up, since until then any answer is as good as ECS's. */
-    ObjectNode read(ResourceKind kind, ObjectNode identifier) {
+    /** Deletes the resource of a failed or cancelled create, if the create gave an identifier. */
+    void undo(OperationResult create) {
+        create.identifier().map(this::modelOf).ifPresent(model -> delete(model).requireDeleted());
+    }
+
+    /** Waits first until reads are current, because a handler cannot be blamed for a stale answer from ECS. */
+    ObjectNode read(String identifier) {
         context.waitOutStaleReads();
-        Result result = run(kind, Request.read(kind.typeName(), identifier), TO_THE_END, () -> false);
-        result.requireSuccess();
-        return result.reply().model();
+        Request read = Request.read(kind.typeName(), modelOf(identifier));
+        return run(read, NEVER_CANCEL, () -> false).requireSuccess().reply().model();
     }
 
-    private Result run(ResourceKind kind, Request request, int callbacks, BooleanSupplier exists) {
-        ResourceType type = types.apply(kind, request.action());
-        context.trace().step(() -> request + " " + request.properties());
+    /** A model that holds only the primary identifier. */
+    ObjectNode modelOf(String identifier) {
+        return RelaxedJson.object().put(kind.identifier(), identifier);
+    }
+
+    private OperationResult run(Request request, int cancelAfter, BooleanSupplier exists) {
+        ResourceType type = handlers.apply(request.action());
+        context.trace().note(() -> request + " " + request.properties());
         Request signed = context.fixture().sign(request.withTypeConfiguration(typeConfiguration));
         Operation operation = new Operation(type, signed, context.account())
-                .retrying(RETRIES)
-                .deliveringTwice(context.random().seed(), DELIVERED_TWICE);
+                .retrying(CloudFormationLimits.RETRIES)
+                .deliveringTwice(context.random().seed(), CHANCE_OF_SECOND_DELIVERY);
         Optional<String> latest =
                 type.identifierOf(request.properties()).filter(identifier -> request.action() == Action.UPDATE);
         Optional<String> everGiven = Optional.empty();
         Reply reply;
-        int taken = 0;
+        int callbacks = 0;
         do {
-            int before = operation.invocations();
+            int invocationsBefore = operation.invocations();
             boolean existed = exists.getAsBoolean();
             reply = operation.step();
-            countRepeats(operation, reply, before);
+            boolean deliveredTwice = operation.invocations() - invocationsBefore > 1;
+            if (deliveredTwice) {
+                context.statistics().count("Invocations delivered twice");
+            }
+            if (reply.isFailure() && !operation.isDone()) {
+                context.statistics().count("Invocations retried by CloudFormation");
+            }
             Optional<String> given = Optional.ofNullable(reply.model()).flatMap(type::identifierOf);
-            // Of two deliveries, the one whose reply counts may have come before the one that made the resource.
-            boolean twice = operation.invocations() - before > 1;
-            requireKept(latest, given, reply, twice ? () -> existed : exists);
+            // CloudFormation may use the first delivery's reply although the second delivery created the resource.
+            requireKept(latest, given, reply, deliveredTwice ? () -> existed : exists);
             latest = given;
             everGiven = given.isPresent() ? given : everGiven;
-            taken += reply.isInProgress() ? 1 : 0;
-        } while (!operation.isDone() && taken < callbacks);
+            callbacks += reply.isInProgress() ? 1 : 0;
+        } while (!operation.isDone() && callbacks < cancelAfter);
         Invariant.IDENTIFIER_KEPT.require(
                 latest.isPresent() || !exists.getAsBoolean(),
                 () -> "the resource exists, and the last reply does not name it");
-        return new Result(reply, everGiven);
+        return new OperationResult(reply, everGiven);
     }
 
-    private void countRepeats(Operation operation, Reply reply, int invocationsBefore) {
-        if (operation.invocations() - invocationsBefore > 1) {
-            context.statistics().count("Invocations delivered twice");
-        }
-        if (reply.isFailure() && !operation.isDone()) {
-            context.statistics().count("Invocations retried by CloudFormation");
-        }
-    }
-
-    /** A create may take its identifier back while it has made nothing, as when the name turns out to be busy. */
+    /** A create may drop its identifier while it has created nothing, for example when the name is in use. */
     private static void requireKept(
             Optional<String> before, Optional<String> given, Reply reply, BooleanSupplier exists) {
         Invariant.IDENTIFIER_KEPT.require(

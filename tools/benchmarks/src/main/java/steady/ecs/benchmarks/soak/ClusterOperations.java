@@ -1,14 +1,14 @@
 package steady.ecs.benchmarks.soak;
 
+import static steady.ecs.benchmarks.soak.CloudFormationDriver.NEVER_CANCEL;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import steady.ecs.benchmarks.lab.AccountFixture;
-import steady.ecs.benchmarks.lab.RelaxedJson;
-import steady.ecs.cli.support.ResourceKind;
 import steady.ecs.simulator.scenario.Propagation;
 
-/** A cluster from create to delete, checked against ECS's true state after each operation. */
+/** The operations on one cluster from create to delete, each followed by a check of the state in ECS. */
 final class ClusterOperations {
     private static final String NAME = "ClusterName";
 
@@ -16,7 +16,7 @@ final class ClusterOperations {
     private final CloudFormationDriver cloudFormation;
     private final RandomChoices random;
     private final RandomTemplates templates;
-    private final List<String> foreign;
+    private final List<String> foreignClusters;
     private ObjectNode template;
 
     ClusterOperations(LifeCycleContext context, CloudFormationDriver cloudFormation) {
@@ -24,7 +24,7 @@ final class ClusterOperations {
         this.cloudFormation = cloudFormation;
         this.random = context.random();
         this.templates = new RandomTemplates(random);
-        this.foreign = context.fixture().clusterNames();
+        this.foreignClusters = context.fixture().clusterNames();
         context.account().addCapacityProvider(RandomTemplates.AUTO_SCALING_PROVIDER, false);
     }
 
@@ -34,17 +34,12 @@ final class ClusterOperations {
 
     void createUnderATakenName(String takenName) {
         context.begin("Cluster creates under a stranger's name");
-        start(templates.cluster().put(NAME, takenName), CloudFormationDriver.TO_THE_END)
-                .requireAlreadyExists();
+        runCreate(templates.cluster().put(NAME, takenName), NEVER_CANCEL).requireAlreadyExists();
     }
 
     void cancelCreate() {
         context.begin("Cluster creates, cancelled and deleted");
-        start(newTemplate(), 1)
-                .identifier()
-                .ifPresent(name -> cloudFormation
-                        .delete(ResourceKind.CLUSTER, identifier(name))
-                        .requireDeleted());
+        cloudFormation.undo(runCreate(newTemplate(), 1));
         requireGone();
     }
 
@@ -52,8 +47,7 @@ final class ClusterOperations {
         context.begin("Cluster creates");
         RandomApiFaults.maybeAddPropagationError(context, Propagation.SERVICE_LINKED_ROLE);
         ObjectNode wanted = newTemplate();
-        CloudFormationDriver.Result result = start(wanted, CloudFormationDriver.TO_THE_END);
-        result.requireSuccess();
+        OperationResult result = runCreate(wanted, NEVER_CANCEL).requireSuccess();
         template = wanted.put(NAME, result.identifier().orElse(""));
         requireTemplate();
     }
@@ -67,26 +61,19 @@ final class ClusterOperations {
                 Propagation.CAPACITY_PROVIDER_NOT_ACTIVE);
         if (random.percent(65)) {
             context.begin("Cluster updates");
-            cloudFormation
-                    .update(ResourceKind.CLUSTER, template, next, CloudFormationDriver.TO_THE_END)
-                    .requireSuccess();
+            cloudFormation.update(template, next, NEVER_CANCEL).requireSuccess();
             template = next;
         } else {
             context.begin("Cluster updates, cancelled and rolled back");
-            CloudFormationDriver.Result cancelled =
-                    cloudFormation.update(ResourceKind.CLUSTER, template, next, random.between(1, 3));
-            if (!cancelled.reply().isInProgress()) {
-                cancelled.requireSuccess();
-            }
-            cloudFormation.rollBack(ResourceKind.CLUSTER, next, template).requireSuccess();
+            cloudFormation.update(template, next, random.between(1, 3)).requireNoFailure();
+            cloudFormation.rollBack(next, template).requireSuccess();
         }
         requireTemplate();
     }
 
     void read() {
         context.begin("Cluster reads");
-        TemplateComparison.ofRead(template, cloudFormation.read(ResourceKind.CLUSTER, identifier(name())))
-                .requireCluster();
+        TemplateComparison.ofRead(template, cloudFormation.read(name())).requireCluster();
     }
 
     void delete() {
@@ -101,25 +88,23 @@ final class ClusterOperations {
             context.begin("Cluster deletes");
         }
         RandomApiFaults.maybeAddPropagationError(context, Propagation.CLUSTER_BUSY);
-        cloudFormation
-                .delete(ResourceKind.CLUSTER, random.percent(50) ? template : identifier(name()))
-                .requireDeleted();
+        ObjectNode model = random.percent(50) ? template : cloudFormation.modelOf(name());
+        cloudFormation.delete(model).requireDeleted();
         requireGone();
     }
 
     private void failDeleteOnAForeignTask() {
         context.begin("Cluster deletes that a stranger's task blocks");
         String arn = context.fixture().runTask(name(), context.fixture().newRevision());
-        cloudFormation.delete(ResourceKind.CLUSTER, template).requireFailure(AccountFixture.nameOf(arn));
+        cloudFormation.delete(template).requireFailure(AccountFixture.nameOf(arn));
         Invariant.STRANGER_UNTOUCHED.require(
                 context.account().tasks().stream().anyMatch(task -> task.arn().equals(arn) && task.isRunning()),
                 () -> "the stranger's task was stopped");
         context.fixture().call("StopTask", "{cluster: '" + name() + "', task: '" + arn + "'}");
     }
 
-    private CloudFormationDriver.Result start(ObjectNode wanted, int callbacks) {
-        return cloudFormation.create(
-                ResourceKind.CLUSTER, wanted, callbacks, () -> !ourClusters().isEmpty());
+    private OperationResult runCreate(ObjectNode wanted, int cancelAfter) {
+        return cloudFormation.create(wanted, cancelAfter, () -> !ourClusters().isEmpty());
     }
 
     private ObjectNode newTemplate() {
@@ -129,28 +114,22 @@ final class ClusterOperations {
     private void requireTemplate() {
         Invariant.ONE_RESOURCE.require(ourClusters().size() <= 1, () -> "the clusters are " + ourClusters());
         JsonNode live = context.fixture().cluster(name());
-        Invariant.RIGHT_STATE.requireEqual(
-                "the cluster's status", live.path("status").asText(), "ACTIVE");
+        String status = live.path("status").asText();
+        Invariant.RIGHT_STATE.requireEqual("the cluster's status", status, "ACTIVE");
         TemplateComparison.ofEcs(template, live).requireCluster();
     }
 
     private void requireGone() {
         Invariant.NOTHING_LEAKED.requireEqual("clusters left", ourClusters(), List.of());
-        Invariant.NOTHING_LEAKED.requireEqual(
-                "tasks left",
-                context.account().tasks().stream()
-                        .filter(task -> !task.isStopped() && !foreign.contains(task.cluster()))
-                        .count(),
-                0L);
+        long tasks = context.account().tasks().stream()
+                .filter(task -> !task.isStopped() && !foreignClusters.contains(task.cluster()))
+                .count();
+        Invariant.NOTHING_LEAKED.requireEqual("tasks left", tasks, 0L);
     }
 
     private List<String> ourClusters() {
         return context.fixture().clusterNames().stream()
-                .filter(name -> !foreign.contains(name))
+                .filter(name -> !foreignClusters.contains(name))
                 .toList();
-    }
-
-    private static ObjectNode identifier(String name) {
-        return RelaxedJson.of("{}").put(NAME, name);
     }
 }

@@ -11,11 +11,11 @@ import steady.ecs.benchmarks.lab.RelaxedJson;
 import steady.ecs.simulator.history.TaskRecord;
 import steady.ecs.simulator.scenario.TaskOutcome;
 
-/** Someone else's cluster or service, which must stay as its owner left it. */
+/** A cluster or service that the stack does not own, and must not change. The output calls its owner a stranger. */
 final class ForeignResource {
     private static final ObjectNode TAGS = RelaxedJson.of("{tags: [{key: 'owner', value: 'stranger'}]}");
 
-    /** Long enough that the next create of a deleted service's name has to wait. */
+    /** Tasks drain for so long that a create that reuses the deleted service's name has to wait. */
     private static final Duration DRAIN = Duration.ofSeconds(75);
 
     private final String name;
@@ -29,7 +29,7 @@ final class ForeignResource {
     }
 
     static ForeignResource cluster(LifeCycleContext context, String name) {
-        ObjectNode request = context.random().percent(50) ? TAGS.deepCopy() : RelaxedJson.of("{}");
+        ObjectNode request = context.random().percent(50) ? TAGS.deepCopy() : RelaxedJson.object();
         context.account().call("CreateCluster", request.put("clusterName", name));
         return new ForeignResource(
                 "cluster " + name,
@@ -41,20 +41,15 @@ final class ForeignResource {
         context.account().behave(revision, launch -> TaskOutcome.runs().drainingFor(DRAIN));
         ObjectNode request = AccountFixture.serviceRequest(cluster, name, revision, 1);
         context.account().call("CreateService", context.random().percent(50) ? request.setAll(TAGS) : request);
-        return new ForeignResource(
-                "service " + cluster + "/" + name,
-                () -> List.of(
-                        fields(
-                                context.fixture().service(cluster, name),
-                                "status",
-                                "tags",
-                                "taskDefinition",
-                                "desiredCount"),
-                        context.account().tasks(name).stream()
-                                .filter(task -> task.cluster().equals(cluster)
-                                        && task.stoppingAt().isPresent())
-                                .map(TaskRecord::id)
-                                .toList()));
+        return new ForeignResource("service " + cluster + "/" + name, () -> {
+            JsonNode service = context.fixture().service(cluster, name);
+            List<String> stoppedTasks = context.account().tasks(name).stream()
+                    .filter(task ->
+                            task.cluster().equals(cluster) && task.stoppingAt().isPresent())
+                    .map(TaskRecord::id)
+                    .toList();
+            return List.of(fields(service, "status", "tags", "taskDefinition", "desiredCount"), stoppedTasks);
+        });
     }
 
     void requireUntouched() {

@@ -1,8 +1,10 @@
 package steady.ecs.benchmarks.soak;
 
 import java.util.function.Supplier;
+import lombok.RequiredArgsConstructor;
 
 /** What must hold in every life cycle. */
+@RequiredArgsConstructor
 enum Invariant {
     SOUND_SUCCEEDS("A sound operation succeeds"),
     DOOMED_FAILS("A doomed operation fails"),
@@ -17,7 +19,7 @@ enum Invariant {
     NO_CREDENTIAL("No credential is in a reply or a log"),
     IN_TIME("No invocation passes its time limit");
 
-    /** Ends the life cycle, since what follows a broken invariant proves little. */
+    /** Ends the life cycle, because later checks would be unreliable once an invariant is broken. */
     static final class Broken extends RuntimeException {
         private static final long serialVersionUID = 1L;
 
@@ -34,10 +36,6 @@ enum Invariant {
     }
 
     private final String statement;
-
-    Invariant(String statement) {
-        this.statement = statement;
-    }
 
     String statement() {
         return statement;

@@ -12,7 +12,7 @@ import steady.ecs.simulator.cloudformation.Action;
 import steady.ecs.simulator.cloudformation.Provider;
 import steady.ecs.simulator.cloudformation.ResourceType;
 
-/** A cluster and a service from create to delete on a bad day. The seed decides everything. */
+/** Takes a cluster and a service from create to delete under API faults. The seed decides every choice. */
 final class LifeCycle {
     /** The first invariant that a life cycle broke. */
     record Violation(long seed, Invariant invariant, String step, String evidence) {
@@ -22,7 +22,7 @@ final class LifeCycle {
         }
     }
 
-    /** Stands between CloudFormation and the handlers, so that a test can make them misbehave. */
+    /** Wraps the handlers, so that a test can make them misbehave. */
     interface Interceptor {
         Interceptor NONE = (fixture, handlers) -> handlers;
 
@@ -44,9 +44,9 @@ final class LifeCycle {
         this.environment = environment;
         this.context = context;
         this.random = context.random();
-        this.invocationChecks = new InvocationChecks(context.fixture(), context.statistics(), context.trace());
+        this.invocationChecks = new InvocationChecks(context);
         this.interceptor = interceptor;
-        // An instance's SDK clients keep their threads until the JVM ends, so not every life cycle can have one.
+        // An instance's SDK clients keep their threads until the JVM ends, so only a few life cycles start a new one.
         this.untilFreshInstance = random.percent(4) ? random.between(1, 50) : Integer.MAX_VALUE;
     }
 
@@ -63,7 +63,8 @@ final class LifeCycle {
                 new LifeCycle(environment, context, interceptor).runOperations();
                 return Optional.empty();
             } catch (Invariant.Broken broken) {
-                return Optional.of(new Violation(seed, broken.invariant(), context.step(), broken.getMessage()));
+                return Optional.of(
+                        new Violation(seed, broken.invariant(), context.trace().currentStep(), broken.getMessage()));
             }
         }
     }
@@ -74,14 +75,15 @@ final class LifeCycle {
         List<ForeignResource> foreign = List.of(
                 ForeignResource.cluster(context, OTHER_CLUSTER),
                 ForeignResource.service(context, OTHER_CLUSTER, ServiceOperations.NAME));
-        RandomApiFaults.begin(context);
-        CloudFormationDriver cloudFormation = new CloudFormationDriver(context, chooseTypeConfiguration(), this::type);
+        RandomApiFaults.enable(context);
+        ObjectNode configuration = chooseTypeConfiguration();
 
-        ClusterOperations cluster = new ClusterOperations(context, cloudFormation);
+        ClusterOperations cluster = new ClusterOperations(context, driver(ResourceKind.CLUSTER, configuration));
         maybeRun(6, () -> cluster.createUnderATakenName(OTHER_CLUSTER));
         maybeRunAndWaitForReads(6, cluster::cancelCreate);
         cluster.create();
-        runServiceOperations(cluster, new ServiceOperations(context, cloudFormation, cluster.name()));
+        CloudFormationDriver services = driver(ResourceKind.SERVICE, configuration);
+        runServiceOperations(cluster, new ServiceOperations(context, services, cluster.name()));
         cluster.delete();
         foreign.forEach(ForeignResource::requireUntouched);
     }
@@ -101,7 +103,7 @@ final class LifeCycle {
         service.delete();
     }
 
-    /** A create that reads a deleted namesake as still active is right to refuse, so reads get time to catch up. */
+    /** The step deletes a resource. A stale read that shows it as active would fail the next create of that name. */
     private void maybeRunAndWaitForReads(int percent, Runnable step) {
         if (random.percent(percent)) {
             step.run();
@@ -116,7 +118,7 @@ final class LifeCycle {
         }
     }
 
-    /** Returns the type configuration. */
+    /** Some life cycles turn Steady's tags off in the type configuration, and others deny them by policy. */
     private ObjectNode chooseTypeConfiguration() {
         if (random.percent(20)) {
             context.begin("Life cycles with Steady's tags turned off");
@@ -126,10 +128,14 @@ final class LifeCycle {
             context.begin("Life cycles with Steady's tags denied");
             context.account().denyTagKeys(key -> key.startsWith("steady:") && !key.equals("steady:on-delete"));
         }
-        return RelaxedJson.of("{}");
+        return RelaxedJson.object();
     }
 
-    private ResourceType type(ResourceKind kind, Action action) {
+    private CloudFormationDriver driver(ResourceKind kind, ObjectNode configuration) {
+        return new CloudFormationDriver(context, kind, configuration, action -> checkedHandlers(kind, action));
+    }
+
+    private ResourceType checkedHandlers(ResourceKind kind, Action action) {
         ResourceType shipped = environment.type(kind);
         ResourceType handlers =
                 new ResourceType(shipped.schema(), interceptor.around(context.fixture(), shipped.provider()));

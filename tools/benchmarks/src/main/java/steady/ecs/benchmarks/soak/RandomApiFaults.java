@@ -6,7 +6,7 @@ import java.util.Locale;
 import steady.ecs.simulator.scenario.ApiFaults;
 import steady.ecs.simulator.scenario.Propagation;
 
-/** The trouble that a life cycle meets at AWS. */
+/** Chooses the API faults and propagation errors that a life cycle's AWS calls get. */
 final class RandomApiFaults {
     static final Duration LONGEST_STALENESS = Duration.ofSeconds(45);
 
@@ -15,8 +15,8 @@ final class RandomApiFaults {
 
     private RandomApiFaults() {}
 
-    /** The simulator's bad day, with each chance halved, kept or doubled. */
-    static void begin(LifeCycleContext context) {
+    /** Turns on the simulator's mixed API faults, with the chance of each halved, kept or doubled. */
+    static void enable(LifeCycleContext context) {
         RandomChoices random = context.random();
         ApiFaults faults = ApiFaults.mixed()
                 .withHangTime(CALL_TIMEOUT)
@@ -25,7 +25,7 @@ final class RandomApiFaults {
             faults = faults.with(fault, faults.chanceOf(fault) * random.pick(List.of(0.5, 1.0, 1.0, 2.0)));
         }
         context.account().setApiFaults(faults);
-        context.trace().step(faults::toString);
+        context.trace().note(faults::toString);
         context.account().listen(exchange -> {
             context.statistics().count("Calls");
             exchange.trouble().ifPresent(fault -> context.statistics().count("Calls that drew " + words(fault)));
@@ -33,14 +33,14 @@ final class RandomApiFaults {
         });
     }
 
-    /** Now and then, one of these errors for up to a minute and a half from the first call that it affects. */
+    /** One time in five, sets one of these errors. It lasts up to 90 s from the first call that it affects. */
     static void maybeAddPropagationError(LifeCycleContext context, Propagation... candidates) {
         if (context.random().percent(20)) {
             Propagation error = context.random().pick(List.of(candidates));
             Duration time = context.random().seconds(5, 90);
             context.account().propagate(error, time);
             context.statistics().count("Propagation errors set");
-            context.trace().step(() -> words(error) + " for " + time.toSeconds() + " s");
+            context.trace().note(() -> words(error) + " for " + time.toSeconds() + " s");
         }
     }
 

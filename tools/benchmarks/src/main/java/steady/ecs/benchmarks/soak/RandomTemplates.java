@@ -33,7 +33,7 @@ record RandomTemplates(RandomChoices random) {
     static final String AUTO_SCALING_PROVIDER = "pool";
 
     ObjectNode cluster() {
-        ObjectNode template = withSettings(withProviders(withTags(RelaxedJson.of("{}"))));
+        ObjectNode template = withSettings(withProviders(withTags(RelaxedJson.object())));
         return random.percent(40) ? template.put("OnDelete", "DRAIN") : template;
     }
 
@@ -53,7 +53,7 @@ record RandomTemplates(RandomChoices random) {
         return random.percent(25) ? RelaxedJson.with(template, LOAD_BALANCERS) : template;
     }
 
-    /** Changes what is not the task definition: perhaps nothing. */
+    /** Changes some properties other than the task definition. It may change none. */
     ObjectNode changeService(ObjectNode template) {
         ObjectNode next = random.percent(30) ? withTags(template) : template.deepCopy();
         if (random.percent(35)) {

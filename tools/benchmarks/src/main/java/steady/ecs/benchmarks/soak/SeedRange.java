@@ -4,7 +4,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import steady.ecs.cli.support.BadInputException;
 
-/** The life cycles to run, both ends included. */
+/** The seeds of the life cycles to run, both ends included. */
 record SeedRange(long first, long last) {
     static final String VARIABLE = "SOAK_SEEDS";
     static final SeedRange ALL = new SeedRange(1, 10_000);

@@ -5,20 +5,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import lombok.RequiredArgsConstructor;
 import steady.ecs.benchmarks.lab.AccountFixture;
 import steady.ecs.simulator.history.TaskRecord;
 
-/** What must be true in ECS of the one service in a life cycle's cluster. */
+/** Checks the state in ECS of the one service in a life cycle's cluster. */
+@RequiredArgsConstructor
 final class ServiceChecks {
     private final AccountFixture fixture;
     private final String cluster;
     private int foreignTasks;
 
-    ServiceChecks(AccountFixture fixture, String cluster) {
-        this.fixture = fixture;
-        this.cluster = cluster;
-    }
-
+    /** Leaves the tasks of a foreign service that was in this cluster out of all later checks. */
     void ignoreTasksSoFar() {
         foreignTasks = fixture.account().tasks().size();
     }

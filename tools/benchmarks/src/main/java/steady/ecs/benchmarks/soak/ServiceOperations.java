@@ -1,21 +1,21 @@
 package steady.ecs.benchmarks.soak;
 
+import static steady.ecs.benchmarks.soak.CloudFormationDriver.NEVER_CANCEL;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
-import steady.ecs.benchmarks.lab.RelaxedJson;
-import steady.ecs.cli.support.ResourceKind;
 import steady.ecs.simulator.scenario.Fault;
 import steady.ecs.simulator.scenario.Propagation;
 
-/** A service from create to delete, checked against ECS's true state after each operation. */
+/** The operations on one service from create to delete, each followed by a check of the state in ECS. */
 final class ServiceOperations {
     static final String NAME = "web";
 
     private static final String ARN = "ServiceArn";
 
-    /** These hold a rollout for an hour or more, and the verdicts benchmark covers them. */
+    /** The soak skips these faults, which delay a rollout by an hour or more. The verdicts benchmark covers them. */
     private static final Set<Fault> SLOW = Set.of(Fault.STUCK_DRAINING, Fault.LONG_BAKE, Fault.PAUSED_HOOK);
 
     private final LifeCycleContext context;
@@ -35,17 +35,13 @@ final class ServiceOperations {
         this.checks = new ServiceChecks(context.fixture(), cluster);
     }
 
-    /** The stranger then deletes its service, so that the next create may find the name still draining. */
+    /** The foreign service is deleted afterwards, so that the next create may find the name still draining. */
     void createUnderATakenName() {
         context.begin("Service creates under a stranger's name");
         ForeignResource foreign = ForeignResource.service(context, cluster, NAME);
         context.pause();
         cloudFormation
-                .create(
-                        ResourceKind.SERVICE,
-                        newTemplate().put("ServiceName", NAME),
-                        CloudFormationDriver.TO_THE_END,
-                        () -> false)
+                .create(newTemplate().put("ServiceName", NAME), NEVER_CANCEL, () -> false)
                 .requireAlreadyExists();
         foreign.requireUntouched();
         context.fixture().call("DeleteService", "{cluster: '" + cluster + "', service: '" + NAME + "', force: true}");
@@ -56,32 +52,31 @@ final class ServiceOperations {
         context.begin("Service creates, doomed and deleted");
         ObjectNode wanted = newTemplate();
         String cause = injectDoomedFault(wanted);
-        CloudFormationDriver.Result result = start(wanted, CloudFormationDriver.TO_THE_END);
+        OperationResult result = runCreate(wanted, NEVER_CANCEL);
         result.requireFailure(cause);
         undoCreate(result);
     }
 
     void cancelCreate() {
         context.begin("Service creates, cancelled and deleted");
-        undoCreate(requireNoFailure(start(newTemplate(), random.between(1, 4))));
+        undoCreate(runCreate(newTemplate(), random.between(1, 4)).requireNoFailure());
     }
 
     void create() {
         context.begin("Service creates");
         ObjectNode wanted = newTemplate();
         maybeInjectTransientFault(wanted);
-        CloudFormationDriver.Result result = start(wanted, CloudFormationDriver.TO_THE_END);
-        result.requireSuccess();
+        OperationResult result = runCreate(wanted, NEVER_CANCEL).requireSuccess();
         template = wanted.put(ARN, result.identifier().orElse(""));
         checks.requireTemplate(template);
     }
 
     void update() {
         RandomApiFaults.maybeAddPropagationError(context, Propagation.PASS_ROLE);
-        int roll = random.between(1, 100);
-        if (roll <= 55) {
-            updateSoundly();
-        } else if (roll <= 75) {
+        int percentile = random.between(1, 100);
+        if (percentile <= 55) {
+            updateSuccessfully();
+        } else if (percentile <= 75) {
             failUpdate();
         } else {
             cancelUpdate();
@@ -90,34 +85,25 @@ final class ServiceOperations {
 
     void read() {
         context.begin("Service reads");
-        TemplateComparison.ofRead(
-                        template,
-                        cloudFormation.read(
-                                ResourceKind.SERVICE, template.deepCopy().retain(ARN)))
-                .requireService();
+        TemplateComparison.ofRead(template, cloudFormation.read(arn())).requireService();
     }
 
     void delete() {
         context.begin("Service deletes");
         RandomApiFaults.maybeAddPropagationError(context, Propagation.DEPLOYMENTS_ACTIVE);
-        cloudFormation
-                .delete(
-                        ResourceKind.SERVICE,
-                        random.percent(50) ? template : template.deepCopy().retain(ARN))
-                .requireDeleted();
+        ObjectNode model = random.percent(50) ? template : cloudFormation.modelOf(arn());
+        cloudFormation.delete(model).requireDeleted();
         checks.requireGone();
     }
 
-    private void updateSoundly() {
+    private void updateSuccessfully() {
         context.begin("Service updates");
         ObjectNode next = changed(random.percent(45));
         if (!next.get("TaskDefinition").equals(template.get("TaskDefinition"))) {
             maybeInjectTransientFault(next);
         }
         int before = checks.rollouts();
-        cloudFormation
-                .update(ResourceKind.SERVICE, template, next, CloudFormationDriver.TO_THE_END)
-                .requireSuccess();
+        cloudFormation.update(template, next, NEVER_CANCEL).requireSuccess();
         int needed = RandomTemplates.needsDeployment(template, next) ? 1 : 0;
         checks.requireRollouts(before, needed);
         Invariant.RIGHT_STATE.requireEqual("rollouts started", checks.rollouts() - before, needed);
@@ -130,9 +116,7 @@ final class ServiceOperations {
         ObjectNode next = changed(true);
         String cause = injectDoomedFault(next);
         int before = checks.rollouts();
-        cloudFormation
-                .update(ResourceKind.SERVICE, template, next, CloudFormationDriver.TO_THE_END)
-                .requireFailure(cause);
+        cloudFormation.update(template, next, NEVER_CANCEL).requireFailure(cause);
         rollBack(next, before);
     }
 
@@ -141,8 +125,8 @@ final class ServiceOperations {
         context.begin("Service updates, cancelled and rolled back");
         ObjectNode next = changed(random.percent(60));
         int before = checks.rollouts();
-        requireNoFailure(cloudFormation.update(
-                ResourceKind.SERVICE, template, next, random.pick(List.of(1, 2, 2, 3, 5, 8, 20))));
+        int cancelAfter = random.pick(List.of(1, 2, 2, 3, 5, 8, 20));
+        cloudFormation.update(template, next, cancelAfter).requireNoFailure();
         rollBack(next, before);
     }
 
@@ -150,12 +134,12 @@ final class ServiceOperations {
         checks.requireRollouts(rolloutsBefore, RandomTemplates.needsDeployment(template, failed) ? 1 : 0);
         int started = checks.rollouts() - rolloutsBefore;
         context.account().advance(random.seconds(0, 10));
-        cloudFormation.rollBack(ResourceKind.SERVICE, failed, template).requireSuccess();
+        cloudFormation.rollBack(failed, template).requireSuccess();
         checks.requireRollouts(rolloutsBefore + started, started);
         checks.requireTemplate(template);
     }
 
-    private CloudFormationDriver.Result start(ObjectNode wanted, int callbacks) {
+    private OperationResult runCreate(ObjectNode wanted, int cancelAfter) {
         RandomApiFaults.maybeAddPropagationError(
                 context,
                 Propagation.SERVICE_LINKED_ROLE,
@@ -165,26 +149,19 @@ final class ServiceOperations {
                 Propagation.PASS_ROLE,
                 Propagation.NAME_STILL_TAKEN);
         int before = checks.rollouts();
-        CloudFormationDriver.Result result =
-                cloudFormation.create(ResourceKind.SERVICE, wanted, callbacks, checks::exists);
+        OperationResult result = cloudFormation.create(wanted, cancelAfter, checks::exists);
         checks.requireAtMostOne();
         checks.requireRollouts(before, 1);
         return result;
     }
 
-    private void undoCreate(CloudFormationDriver.Result result) {
-        result.identifier()
-                .ifPresent(arn -> cloudFormation
-                        .delete(ResourceKind.SERVICE, RelaxedJson.of("{}").put(ARN, arn))
-                        .requireDeleted());
+    private void undoCreate(OperationResult result) {
+        cloudFormation.undo(result);
         checks.requireGone();
     }
 
-    private static CloudFormationDriver.Result requireNoFailure(CloudFormationDriver.Result result) {
-        if (result.reply().isFailure()) {
-            result.requireSuccess();
-        }
-        return result;
+    private String arn() {
+        return template.path(ARN).asText();
     }
 
     private ObjectNode newTemplate() {
@@ -200,10 +177,10 @@ final class ServiceOperations {
         return next.equals(template) ? changed(false) : next;
     }
 
-    /** Returns what the failure must name. */
+    /** Returns the words that the failure's message must contain. */
     private String injectDoomedFault(ObjectNode wanted) {
         Fault fault = inject(wanted, true);
-        // The log group's name takes a look-up, and a verdict must not wait for one that fails.
+        // The handler needs another call to learn the log group's name, and gives its verdict even if that call fails.
         if (fault == Fault.MISSING_LOG_GROUP) {
             return fault.expectedInMessage();
         }
@@ -211,7 +188,7 @@ final class ServiceOperations {
                 .expectedInMessage(fault, wanted.get("TaskDefinition").asText());
     }
 
-    /** A template's own circuit breaker may rightly fail a rollout that would have healed, so it meets none. */
+    /** A template with a circuit breaker gets no such fault, because the breaker may rightly fail the rollout. */
     private void maybeInjectTransientFault(ObjectNode wanted) {
         if (!wanted.has("DeploymentConfiguration") && random.percent(15)) {
             context.statistics().count("Sound rollouts with a fault that heals");
@@ -223,7 +200,7 @@ final class ServiceOperations {
         Fault fault = random.pick(Arrays.stream(Fault.values())
                 .filter(each -> each.doomed() == doomed && !SLOW.contains(each))
                 .toList());
-        context.trace().step(fault::label);
+        context.trace().note(fault::label);
         context.account().inject(fault, wanted.get("TaskDefinition").asText());
         return fault;
     }

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** What the life cycles met, to show that the soak exercises what it claims to. */
+/** Counts the operations and faults in the life cycles, to show what the soak has exercised. */
 final class SoakStatistics {
     private final Map<String, Long> counts = new TreeMap<>();
     private int largestContext;
@@ -16,24 +16,20 @@ final class SoakStatistics {
         counts.merge(what, 1L, Long::sum);
     }
 
-    void noteContext(int bytes) {
-        largestContext = Math.max(largestContext, bytes);
-    }
-
-    void noteInvocation(Duration time) {
+    void noteInvocation(Duration time, int contextBytes) {
         count("Invocations");
+        largestContext = Math.max(largestContext, contextBytes);
         longestInvocation = Collections.max(List.of(longestInvocation, time));
     }
 
-    Map<String, Long> counts() {
-        return Collections.unmodifiableMap(counts);
+    List<List<String>> rows() {
+        return counts.entrySet().stream()
+                .map(count -> List.of(count.getKey(), "%,d".formatted(count.getValue())))
+                .toList();
     }
 
-    int largestContext() {
-        return largestContext;
-    }
-
-    Duration longestInvocation() {
-        return longestInvocation;
+    String maxima() {
+        return "Largest context: %,d bytes. Longest invocation, hung calls included: %d s."
+                .formatted(largestContext, longestInvocation.toSeconds());
     }
 }

@@ -8,7 +8,7 @@ import java.util.function.Function;
 import steady.ecs.benchmarks.lab.AccountFixture;
 import steady.ecs.benchmarks.lab.RelaxedJson;
 
-/** Compares a template with ECS's true state, or with what a read returned. It shares no code with the handlers. */
+/** Compares a template with the state in ECS, or with what a read returned. It shares no code with the handlers. */
 record TemplateComparison(String source, JsonNode template, JsonNode actual) {
     static TemplateComparison ofEcs(JsonNode template, JsonNode actual) {
         return new TemplateComparison("ECS", template, actual);
@@ -58,7 +58,7 @@ record TemplateComparison(String source, JsonNode template, JsonNode actual) {
         return pairs;
     }
 
-    /** A property under its own name or ECS's. */
+    /** Looks a property up by its CloudFormation name, and then by its name in ECS's API. */
     private static JsonNode field(JsonNode node, String property) {
         String inEcs = property.equals("ClusterSettings")
                 ? "settings"

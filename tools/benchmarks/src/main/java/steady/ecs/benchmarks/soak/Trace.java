@@ -16,13 +16,14 @@ import steady.ecs.simulator.cloudformation.Reply;
 import steady.ecs.simulator.history.Call;
 import steady.ecs.simulator.history.Exchange;
 
-/** A life cycle's steps, calls and replies as text. Lines are only worked out if someone reads them. */
+/** A life cycle's steps, calls and replies as text. Lines are built only if there is a sink to take them. */
 final class Trace {
     private static final int LONGEST_DETAIL = 220;
 
     private final Account account;
     private final Instant start;
     private final Optional<Consumer<String>> sink;
+    private String currentStep = "Setting up";
 
     Trace(Account account, Optional<Consumer<String>> sink) {
         this.account = account;
@@ -30,7 +31,16 @@ final class Trace {
         this.sink = sink;
     }
 
-    void step(Supplier<String> text) {
+    void begin(String step) {
+        currentStep = step;
+        note(() -> step);
+    }
+
+    String currentStep() {
+        return currentStep;
+    }
+
+    void note(Supplier<String> text) {
         line("== ", text);
     }
 
@@ -39,26 +49,21 @@ final class Trace {
     }
 
     void exchange(Exchange exchange) {
-        Call call = exchange.call();
-        line(
-                "    ",
-                () -> call.operation()
-                        + (call.isWrite() ? " " + clip(call.request().toString()) : "")
-                        + " -> " + call.outcome()
-                        + exchange.trouble().map(fault -> " [" + fault + "]").orElse("")
-                        + exchange.result()
-                                .map(result -> " " + clip(summarise(result)))
-                                .orElse(""));
+        line("    ", () -> {
+            Call call = exchange.call();
+            String request = call.isWrite() ? " " + clip(call.request().toString()) : "";
+            String fault = exchange.trouble().map(kind -> " [" + kind + "]").orElse("");
+            String result =
+                    exchange.result().map(json -> " " + clip(summarise(json))).orElse("");
+            return call.operation() + request + " -> " + call.outcome() + fault + result;
+        });
     }
 
     void reply(Reply reply, boolean identified) {
-        line(
-                "  ",
-                () -> describe(reply)
-                        + (reply.context() == null
-                                ? ""
-                                : " @" + reply.context().path("phase").asText())
-                        + (identified ? "" : " (no identifier)"));
+        String phase = reply.context() == null
+                ? ""
+                : " @" + reply.context().path("phase").asText();
+        line("  ", () -> describe(reply) + phase + (identified ? "" : " (no identifier)"));
     }
 
     static String describe(Reply reply) {

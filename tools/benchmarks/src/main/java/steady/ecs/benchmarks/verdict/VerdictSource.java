@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import lombok.RequiredArgsConstructor;
 import steady.ecs.benchmarks.lab.RolloutFixture;
 import steady.ecs.benchmarks.lab.StableWaiter;
 import steady.ecs.benchmarks.lab.TestEnvironment;
@@ -15,99 +16,81 @@ import steady.ecs.simulator.cloudformation.Operation;
 import steady.ecs.simulator.cloudformation.Reply;
 import steady.ecs.simulator.history.RolloutRecord;
 
-/** Something that says whether a rollout worked. */
+/** Steady, or a baseline that also decides whether a rollout succeeded. */
+@RequiredArgsConstructor
 enum VerdictSource {
     STEADY("Steady"),
     WAITER("`ServicesStable`"),
     BREAKER("Circuit breaker"),
     BREAKER_AT_ONE("Breaker, count 1");
 
-    /** How long the circuit breaker is given. It can wait for ever. */
+    /** How long to wait for the circuit breaker, which has no time limit of its own. */
     static final Duration BREAKER_WAIT = Duration.ofHours(3);
 
-    private static final String ENABLED =
+    private static final String BREAKER_FIELDS =
             "{deploymentConfiguration: {deploymentCircuitBreaker: {enable: true, rollback: false%s}}}";
 
-    /** @param time from the start of the operation */
-    record Decision(Outcome outcome, Duration time, String message) {
-        /** What the judge said. */
-        enum Outcome {
-            SUCCEEDED,
-            FAILED,
-            NONE
-        }
-    }
+    /**
+     * @param time the time from the start of the operation
+     * @param failure the message, if the rollout was called a failure
+     */
+    record Decision(Duration time, Optional<String> failure) {}
 
     private final String title;
-
-    VerdictSource(String title) {
-        this.title = title;
-    }
 
     String title() {
         return title;
     }
 
-    Decision rule(TestEnvironment environment, RolloutFixture rollout) {
+    /** Starts the rollout and waits for this source's decision. Returns nothing if the wait runs out. */
+    Optional<Decision> decide(TestEnvironment environment, RolloutFixture rollout) {
         return switch (this) {
-            case STEADY -> bySteady(environment, rollout);
-            case WAITER -> byWaiter(environment, rollout);
-            case BREAKER -> byEcs(rollout, ENABLED.formatted(""));
-            case BREAKER_AT_ONE ->
-                byEcs(rollout, ENABLED.formatted(", thresholdConfiguration: {type: 'COUNT', value: 1}"));
+            case STEADY -> Optional.of(bySteady(environment, rollout));
+            case WAITER -> Optional.of(byWaiter(environment, rollout));
+            case BREAKER -> byBreaker(rollout, "");
+            case BREAKER_AT_ONE -> byBreaker(rollout, ", thresholdConfiguration: {type: 'COUNT', value: 1}");
         };
     }
 
     private static Decision bySteady(TestEnvironment environment, RolloutFixture rollout) {
         Instant start = rollout.account().now();
         Reply reply = new Operation(environment.type(ResourceKind.SERVICE), rollout.request(), rollout.account()).run();
-        return decision(
-                start, rollout.account().now(), reply.isSuccess() ? Optional.empty() : Optional.of(reply.message()));
+        Optional<String> failure = reply.isSuccess() ? Optional.empty() : Optional.of(reply.message());
+        return new Decision(Duration.between(start, rollout.account().now()), failure);
     }
 
     private static Decision byWaiter(TestEnvironment environment, RolloutFixture rollout) {
         Instant start = rollout.account().now();
         rollout.deployDirectly("{}");
-        Optional<String> failure = StableWaiter.await(environment, rollout);
-        return decision(start, rollout.account().now(), failure);
+        Optional<String> failure = StableWaiter.await(environment, rollout.account());
+        return new Decision(Duration.between(start, rollout.account().now()), failure);
     }
 
-    /** Timed at the moment that ECS decides, with no polling delay, and credited with every reason that it gives. */
-    private static Decision byEcs(RolloutFixture rollout, String breaker) {
+    /** The time is the moment at which ECS decides, with no polling delay. The message joins all of ECS's reasons. */
+    private static Optional<Decision> byBreaker(RolloutFixture rollout, String threshold) {
         Instant start = rollout.account().now();
-        rollout.deployDirectly(breaker);
+        rollout.deployDirectly(BREAKER_FIELDS.formatted(threshold));
         while (rollout.account().now().isBefore(start.plus(BREAKER_WAIT))) {
             rollout.account().advance(Duration.ofSeconds(5));
-            RolloutRecord history = rollout.rollout();
-            if (history.failedAt().isPresent()) {
-                return decision(start, history.failedAt().orElseThrow(), Optional.of(reasons(rollout, history)));
-            }
-            if (history.completedAt().isPresent()) {
-                return decision(start, history.completedAt().orElseThrow(), Optional.empty());
+            RolloutRecord history = rollout.history();
+            Optional<Instant> end = history.failedAt().or(history::completedAt);
+            if (end.isPresent()) {
+                Optional<String> failure = history.failedAt().map(failedAt -> reasons(rollout));
+                return Optional.of(new Decision(Duration.between(start, end.orElseThrow()), failure));
             }
         }
-        return new Decision(Decision.Outcome.NONE, BREAKER_WAIT, "");
+        return Optional.empty();
     }
 
-    private static String reasons(RolloutFixture rollout, RolloutRecord history) {
-        JsonNode record = rollout.fixture()
-                .call(
-                        "DescribeServiceDeployments",
-                        "{serviceDeploymentArns: ['" + history.serviceDeploymentArn() + "']}");
+    private static String reasons(RolloutFixture rollout) {
+        String request = "{serviceDeploymentArns: ['" + rollout.history().serviceDeploymentArn() + "']}";
+        JsonNode deployment = rollout.fixture().call("DescribeServiceDeployments", request);
+        JsonNode service = rollout.fixture().service(RolloutFixture.CLUSTER, RolloutFixture.SERVICE);
         return Stream.of(
-                        rollout.fixture()
-                                .service(RolloutFixture.CLUSTER, RolloutFixture.SERVICE)
-                                .findValuesAsText("rolloutStateReason"),
-                        record.findValuesAsText("statusReason"),
-                        record.findValuesAsText("reason"))
+                        service.findValuesAsText("rolloutStateReason"),
+                        deployment.findValuesAsText("statusReason"),
+                        deployment.findValuesAsText("reason"))
                 .flatMap(List::stream)
                 .collect(Collectors.joining(" "));
-    }
-
-    private static Decision decision(Instant start, Instant end, Optional<String> failure) {
-        return new Decision(
-                failure.isPresent() ? Decision.Outcome.FAILED : Decision.Outcome.SUCCEEDED,
-                Duration.between(start, end),
-                failure.orElse(""));
     }
 }

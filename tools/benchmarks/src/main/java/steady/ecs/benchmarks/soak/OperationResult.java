@@ -1,0 +1,39 @@
+package steady.ecs.benchmarks.soak;
+
+import java.util.Locale;
+import java.util.Optional;
+import steady.ecs.simulator.cloudformation.Reply;
+
+/** The last reply of an operation that has ended or was cancelled, and the last identifier that any reply gave. */
+record OperationResult(Reply reply, Optional<String> identifier) {
+    OperationResult requireSuccess() {
+        Invariant.SOUND_SUCCEEDS.require(reply.isSuccess(), () -> Trace.describe(reply));
+        return this;
+    }
+
+    /** A cancelled operation may still be in progress, or may have succeeded before the cancel. */
+    OperationResult requireNoFailure() {
+        Invariant.SOUND_SUCCEEDS.require(!reply.isFailure(), () -> Trace.describe(reply));
+        return this;
+    }
+
+    /** CloudFormation treats NotFound as a finished delete. */
+    void requireDeleted() {
+        if (!"NotFound".equals(reply.errorCode())) {
+            requireSuccess();
+        }
+    }
+
+    void requireFailure(String cause) {
+        Invariant.DOOMED_FAILS.require(reply.isFailure(), () -> Trace.describe(reply));
+        Invariant.CAUSE_NAMED.require(
+                Trace.describe(reply).toLowerCase(Locale.ROOT).contains(cause.toLowerCase(Locale.ROOT)),
+                () -> "'" + cause + "' is not in " + Trace.describe(reply));
+    }
+
+    void requireAlreadyExists() {
+        Invariant.STRANGER_UNTOUCHED.require(
+                identifier.isEmpty(), () -> "a rollback would delete the stranger's " + identifier.orElseThrow());
+        requireFailure("AlreadyExists");
+    }
+}
