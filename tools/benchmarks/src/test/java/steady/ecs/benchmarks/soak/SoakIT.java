@@ -14,9 +14,11 @@ import org.junit.jupiter.params.provider.EnumSource;
 import steady.ecs.benchmarks.lab.TestEnvironment;
 import steady.ecs.cli.support.Installation;
 
-/** A slice of the soak, and proof that each invariant catches handlers that break it. */
+/** Runs a few of the soak's seeds, and checks that each invariant catches handlers that break it. */
 class SoakIT {
-    private static final int SEEDS = 30;
+    /** Seeds 3 to 5 include a cancelled update, a doomed update and a doomed create. */
+    private static final SeedRange SEEDS =
+            Boolean.getBoolean("steady.thorough") ? new SeedRange(1, 30) : new SeedRange(3, 5);
 
     @AutoClose
     private static final TestEnvironment ENVIRONMENT = new TestEnvironment(Installation.locate());
@@ -26,8 +28,9 @@ class SoakIT {
         SoakStatistics statistics = new SoakStatistics();
 
         assertThat(violations(statistics, LifeCycle.Interceptor.NONE)).isEmpty();
-        assertThat(statistics.counts())
-                .containsKeys(
+        assertThat(statistics.rows())
+                .extracting(row -> row.get(0))
+                .contains(
                         "Calls that drew lost reply",
                         "Calls that drew stale read",
                         "Calls that drew hung call",
@@ -55,12 +58,12 @@ class SoakIT {
 
     private static Stream<LifeCycle.Violation> violations(
             SoakStatistics statistics, LifeCycle.Interceptor interceptor) {
-        return LongStream.rangeClosed(1, SEEDS)
+        return LongStream.rangeClosed(SEEDS.first(), SEEDS.last())
                 .mapToObj(seed -> LifeCycle.run(ENVIRONMENT, seed, statistics, Optional.empty(), interceptor))
                 .flatMap(Optional::stream);
     }
 
-    /** Without the log, whose request ids count across accounts. */
+    /** Leaves out the handlers' log, because its request ids are numbered across all accounts and differ each time. */
     private static List<String> traceOf(long seed) {
         List<String> lines = new ArrayList<>();
         LifeCycle.run(ENVIRONMENT, seed, new SoakStatistics(), Optional.of(lines::add), LifeCycle.Interceptor.NONE);
