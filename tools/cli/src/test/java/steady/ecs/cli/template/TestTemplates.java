@@ -37,6 +37,8 @@ public final class TestTemplates {
                 saved("UTF-16LE", "", "\n"),
                 saved("UTF-16BE", "", "\n"),
                 saved("UTF-32LE", "\uFEFF", "\n"),
+                saved("UTF-32BE", "\uFEFF", "\r\n"),
+                saved("UTF-32LE", "", "\n"),
                 saved("UTF-32BE", "", "\n"));
     }
 

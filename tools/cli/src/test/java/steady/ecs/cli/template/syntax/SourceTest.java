@@ -7,7 +7,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.nio.charset.Charset;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -16,6 +18,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import steady.ecs.cli.support.BadInputException;
 
 class SourceTest {
@@ -34,6 +37,31 @@ class SourceTest {
             assertThat(Values.literal(source.parse())).hasToString("{\"Name\":\"Zoë 🚀\",\"Script\":\"a\\nb\\n\"}");
             assertThat(source.bytes()).isEqualTo(save.apply(text));
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"UTF-8", "UTF-16BE", "UTF-16LE", "UTF-32BE", "UTF-32LE"})
+    void findsTheEncodingOfAShortFileAndOfOneThatStartsWithACommentOrAnAccent(String encoding) {
+        for (String text : List.of("{}", "#\n", "# 設定\r\nA: b", "é: b", "\nA: b")) {
+            assertReadAndWrittenBack(text, encoding);
+            assertReadAndWrittenBack("\uFEFF" + text, encoding);
+        }
+    }
+
+    /** Detectors that follow the JSON or YAML specification expect an ASCII character here, and answer UTF-16. */
+    @ParameterizedTest
+    @ValueSource(strings = {"UTF-32BE", "UTF-32LE"})
+    void findsUnmarkedUtf32ThatStartsWithALetterOutsideLatin1(String encoding) {
+        assertReadAndWrittenBack("Łódź: b", encoding);
+        assertReadAndWrittenBack("名前: b", encoding);
+    }
+
+    private static void assertReadAndWrittenBack(String text, String encoding) {
+        byte[] bytes = text.getBytes(Charset.forName(encoding));
+        Source source = Source.decode("t", bytes);
+
+        assertThat(source.text()).isEqualTo(text.replace("\uFEFF", ""));
+        assertThat(source.bytes()).isEqualTo(bytes);
     }
 
     @Test
