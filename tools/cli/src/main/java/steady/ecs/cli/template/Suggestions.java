@@ -1,31 +1,36 @@
 package steady.ecs.cli.template;
 
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.Optional;
+import java.util.function.ToIntFunction;
+import org.apache.commons.text.similarity.LevenshteinDistance;
 
-/** Guesses which name was meant. */
-public final class Suggestions {
+/** Guesses which name a misspelt one was meant to be. */
+final class Suggestions {
+    /** Gives -1 for names that are more than two edits apart. */
+    private static final LevenshteinDistance DISTANCE = new LevenshteinDistance(2);
+
     private Suggestions() {}
 
-    /** An ending for a complaint about {@code name}, if it is a slip for one that is known. */
-    public static Optional<String> advice(String name, Collection<String> known) {
+    /** The end of an error message that names the nearest known name, ignoring case, if one is near enough. */
+    static Optional<String> advice(String name, Collection<String> known) {
+        String folded = foldCase(name);
+        ToIntFunction<String> edits = candidate -> DISTANCE.apply(folded, foldCase(candidate));
         return known.stream()
-                .filter(candidate -> isSlip(name, candidate))
-                .findFirst()
+                .filter(candidate -> edits.applyAsInt(candidate) >= 0)
+                // Of names that are equally near, prefer one with the same first letter.
+                .min(Comparator.comparingInt(edits)
+                        .thenComparing(candidate -> !name.regionMatches(true, 0, candidate, 0, 1)))
                 .map(candidate -> "; did you mean " + candidate + "?");
     }
 
-    /** Whether two names differ only in case, or in one spot of at most two letters. */
-    private static boolean isSlip(String a, String b) {
-        int shorter = Math.min(a.length(), b.length());
-        int head = 0;
-        while (head < shorter && a.regionMatches(true, head, b, head, 1)) {
-            head++;
-        }
-        int tail = 0;
-        while (head + tail < shorter && a.regionMatches(true, a.length() - 1 - tail, b, b.length() - 1 - tail, 1)) {
-            tail++;
-        }
-        return Math.max(a.length(), b.length()) - head - tail <= 2;
+    /** Folds each character alone, since {@code String.toLowerCase} turns a Turkish dotted I into two. */
+    private static String foldCase(String name) {
+        int[] folded = name.chars()
+                .map(Character::toUpperCase)
+                .map(Character::toLowerCase)
+                .toArray();
+        return new String(folded, 0, folded.length);
     }
 }

@@ -3,6 +3,7 @@ package steady.ecs.cli.template;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -21,6 +22,13 @@ class SuggestionsTest {
     })
     void namesTheKnownNameThatDiffersInCaseOrByTwoLetters(String typo, String meant) {
         assertThat(Suggestions.advice(typo, KNOWN)).contains("; did you mean " + meant + "?");
+    }
+
+    @Test
+    void findsTwoSeparateSlipsAndPrefersTheNearestName() {
+        assertThat(Suggestions.advice("DsiredCont", KNOWN)).contains("; did you mean DesiredCount?");
+        assertThat(Suggestions.advice("Ruls", KNOWN)).contains("; did you mean Rules?");
+        assertThat(Suggestions.advice("Vae", List.of("Name", "Value"))).contains("; did you mean Value?");
     }
 
     @ParameterizedTest
