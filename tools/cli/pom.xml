@@ -34,6 +34,11 @@
       <artifactId>commons-text</artifactId>
       <version>1.15.0</version>
     </dependency>
+    <dependency>
+      <groupId>com.github.seancfoley</groupId>
+      <artifactId>ipaddress</artifactId>
+      <version>5.6.2</version>
+    </dependency>
     <!-- These two only order the build. The command loads their jars at run time, each in its own class loader. -->
     <dependency>
       <groupId>steady.ecs</groupId>
