@@ -39,6 +39,23 @@
       <artifactId>ipaddress</artifactId>
       <version>5.6.2</version>
     </dependency>
+    <dependency>
+      <groupId>com.networknt</groupId>
+      <artifactId>json-schema-validator</artifactId>
+      <version>2.0.8</version>
+      <!-- It is given no YAML, and checks no date formats. -->
+      <exclusions>
+        <exclusion><groupId>com.fasterxml.jackson.dataformat</groupId><artifactId>jackson-dataformat-yaml</artifactId></exclusion>
+        <exclusion><groupId>com.ethlo.time</groupId><artifactId>itu</artifactId></exclusion>
+      </exclusions>
+    </dependency>
+    <!-- The validator logs through SLF4J, which prints a warning on standard error if it has no binding. -->
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <version>1.7.36</version>
+      <scope>runtime</scope>
+    </dependency>
     <!-- These two only order the build. The command loads their jars at run time, each in its own class loader. -->
     <dependency>
       <groupId>steady.ecs</groupId>

@@ -1,10 +1,17 @@
 package steady.ecs.cli.template;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.networknt.schema.SchemaException;
+import com.sun.net.httpserver.HttpServer;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -119,5 +126,27 @@ class SchemaCheckTest {
             """)
     void findsTheLineOfAValueThatAFunctionGave(String value, String written, String line) {
         assertThatThrownBy(() -> check(value, written)).hasMessageStartingWith(line);
+    }
+
+    @Test
+    void neverFetchesASchemaThatARefNames() throws IOException {
+        HttpServer server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+        AtomicInteger requests = new AtomicInteger();
+        server.createContext("/", exchange -> {
+            requests.incrementAndGet();
+            exchange.close();
+        });
+        server.start();
+        try {
+            String address = "http://127.0.0.1:" + server.getAddress().getPort() + "/name.json";
+            JsonNode schema = Values.literal(parse("properties: {Name: {$ref: '" + address + "'}}"));
+            Node written = parse("Name: a");
+
+            assertThatThrownBy(() -> new SchemaCheck(schema).check(Values.literal(written), schema, written, "R"))
+                    .isInstanceOf(SchemaException.class);
+            assertThat(requests).hasValue(0);
+        } finally {
+            server.stop(0);
+        }
     }
 }

@@ -1,0 +1,75 @@
+package steady.ecs.cli.template;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.networknt.schema.ExecutionContext;
+import com.networknt.schema.Schema;
+import com.networknt.schema.SchemaContext;
+import com.networknt.schema.SchemaLocation;
+import com.networknt.schema.keyword.BaseKeywordValidator;
+import com.networknt.schema.keyword.Keyword;
+import com.networknt.schema.keyword.KeywordValidator;
+import com.networknt.schema.path.NodePath;
+import java.math.BigDecimal;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * JSON Schema's {@code type}, and a number's bounds, for values whose scalars may all be strings. The library's own
+ * loose typing differs: it takes a scalar for a list and 1e3 for a number, and refuses TRUE.
+ */
+final class LooseTypeKeyword implements Keyword {
+    private static final Map<String, String> SCALARS = Map.of(
+            "integer", "[-+]?\\d{1,30}",
+            "number", "[-+]?\\d{1,30}(\\.\\d{1,30})?",
+            "boolean", "(?i)true|false");
+    private static final Map<String, String> WANTED = Map.of(
+            "object", "a mapping of keys to values",
+            "array", "a list",
+            "string", "text",
+            "integer", "a whole number",
+            "number", "a number",
+            "boolean", "true or false");
+
+    @Override
+    public String getValue() {
+        return "type";
+    }
+
+    @Override
+    public KeywordValidator newValidator(SchemaLocation location, JsonNode type, Schema parent, SchemaContext context) {
+        return new BaseKeywordValidator(this, type, location, parent, context) {
+            @Override
+            public void validate(ExecutionContext execution, JsonNode value, JsonNode root, NodePath path) {
+                unmetRequirement(value, type.asText(), parent.getSchemaNode())
+                        .ifPresent(wanted -> execution.addError(
+                                error().instanceLocation(path).arguments(wanted).build()));
+            }
+        };
+    }
+
+    /** What the value must be and is not, in words that follow "must be". */
+    private static Optional<String> unmetRequirement(JsonNode value, String type, JsonNode schema) {
+        if (WANTED.containsKey(type) && !isOfType(value, type)) {
+            return Optional.of(WANTED.get(type));
+        }
+        if ((!type.equals("integer") && !type.equals("number")) || schema.has("enum")) {
+            return Optional.empty();
+        }
+        BigDecimal number = new BigDecimal(value.asText());
+        // The handlers' models hold whole numbers in 32 bits.
+        String least = schema.path("minimum").asText(String.valueOf(Integer.MIN_VALUE));
+        String most = schema.path("maximum").asText(String.valueOf(Integer.MAX_VALUE));
+        if (number.compareTo(new BigDecimal(least)) < 0) {
+            return Optional.of("at least " + least);
+        }
+        return number.compareTo(new BigDecimal(most)) > 0 ? Optional.of("at most " + most) : Optional.empty();
+    }
+
+    private static boolean isOfType(JsonNode value, String type) {
+        return switch (type) {
+            case "object" -> value.isObject();
+            case "array" -> value.isArray();
+            default -> value.isValueNode() && value.asText().matches(SCALARS.getOrDefault(type, "(?s).*"));
+        };
+    }
+}
