@@ -42,7 +42,7 @@ class SourceTest {
     @ParameterizedTest
     @ValueSource(strings = {"UTF-8", "UTF-16BE", "UTF-16LE", "UTF-32BE", "UTF-32LE"})
     void findsTheEncodingOfAShortFileAndOfOneThatStartsWithACommentOrAnAccent(String encoding) {
-        for (String text : List.of("{}", "#\n", "# 設定\r\nA: b", "é: b", "\nA: b")) {
+        for (String text : List.of("{}", "#\n", "# 設定\r\nA: b", "#\u3000\u3000一覧の設定ファイルの説明です", "é: b", "\nA: b")) {
             assertReadAndWrittenBack(text, encoding);
             assertReadAndWrittenBack("\uFEFF" + text, encoding);
         }
