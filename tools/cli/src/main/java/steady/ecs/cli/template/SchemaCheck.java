@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.networknt.schema.Error;
+import com.networknt.schema.ExecutionContext;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SchemaRegistryConfig;
 import com.networknt.schema.SpecificationVersion;
@@ -14,6 +15,7 @@ import com.networknt.schema.keyword.AnnotationKeyword;
 import com.networknt.schema.keyword.KeywordType;
 import com.networknt.schema.path.NodePath;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -51,7 +53,16 @@ public record SchemaCheck(JsonNode document) {
     public void check(JsonNode value, JsonNode schema, Node written, String name) {
         ObjectNode root = Values.object().setAll((ObjectNode) schema);
         root.set("definitions", document.path("definitions"));
-        List<Violation> violations = VALIDATORS.getSchema(root).validate(value).stream()
+        // A long list can break one keyword millions of times, and only the first of those can be the one reported.
+        Map<NodePath, Error> firstByKeyword = new LinkedHashMap<>();
+        ExecutionContext execution = new ExecutionContext() {
+            @Override
+            public void addError(Error error) {
+                firstByKeyword.putIfAbsent(getEvaluationPath(), error);
+            }
+        };
+        VALIDATORS.getSchema(root).validate(execution, value);
+        List<Violation> violations = firstByKeyword.values().stream()
                 .map(error -> new Violation(error, root))
                 .filter(violation ->
                         !violation.isUnknownProperty() || violation.schema().has("properties"))
