@@ -20,7 +20,7 @@ public final class Program {
     public static final Path ROOT = Path.of(System.getProperty("steady.root"));
 
     /** Only there to end a test that hangs. */
-    private static final Duration PATIENCE = Duration.ofMinutes(10);
+    private static final Duration TIMEOUT = Duration.ofMinutes(10);
 
     /** How a program ended, and its standard output and error together. */
     public record Result(int exitCode, String output) {}
@@ -81,7 +81,7 @@ public final class Program {
 
     public Result run() throws IOException, InterruptedException {
         try (Running running = start()) {
-            if (!running.process.waitFor(PATIENCE.toSeconds(), TimeUnit.SECONDS)) {
+            if (!running.process.waitFor(TIMEOUT.toSeconds(), TimeUnit.SECONDS)) {
                 throw new IOException(builder.command() + " hung after printing: " + running.output());
             }
             return new Result(running.process.exitValue(), running.output());
@@ -109,7 +109,7 @@ public final class Program {
 
         /** Waits for a server to print where it listens. */
         public URI address() throws IOException, InterruptedException {
-            Instant limit = Instant.now().plus(PATIENCE);
+            Instant limit = Instant.now().plus(TIMEOUT);
             do {
                 Matcher address = ADDRESS.matcher(output());
                 if (address.find()) {

@@ -11,12 +11,12 @@ enum Direction {
     TO_STEADY,
     TO_NATIVE;
 
-    String from(ResourceKind type) {
-        return this == TO_STEADY ? type.nativeName() : type.typeName();
+    String from(ResourceKind kind) {
+        return this == TO_STEADY ? kind.nativeName() : kind.typeName();
     }
 
-    String to(ResourceKind type) {
-        return this == TO_STEADY ? type.typeName() : type.nativeName();
+    String to(ResourceKind kind) {
+        return this == TO_STEADY ? kind.typeName() : kind.nativeName();
     }
 
     /** The type of a resource that has yet to move. */

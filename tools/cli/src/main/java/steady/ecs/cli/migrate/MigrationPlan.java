@@ -33,10 +33,10 @@ final class MigrationPlan {
 
     private final Template before;
     private final Template after;
-    private final Template last;
+    private final Template swapped;
     private final Direction direction;
     private final Map<String, ResourceKind> moving = new LinkedHashMap<>();
-    private final ReferenceRewriter detachment;
+    private final ReferenceRewriter rewriter;
 
     /**
      * @param deployed the template that the stack has now
@@ -47,12 +47,12 @@ final class MigrationPlan {
         Inputs inputs = new Inputs(Inputs.STACK_NAME, Arns.REGION, Arns.ACCOUNT, parameters, Map.of());
         this.before = Loops.expandExactly(deployed, inputs);
         this.after = Loops.expandExactly(swapped, inputs);
-        this.last = swapped;
+        this.swapped = swapped;
         this.direction = direction;
         for (Entry resource : before.section("Resources").entries()) {
-            direction.movable(resource.value()).ifPresent(type -> {
+            direction.movable(resource.value()).ifPresent(kind -> {
                 Template.requireLogicalId(resource);
-                moving.put(resource.name(), type);
+                moving.put(resource.name(), kind);
             });
         }
         if (moving.isEmpty()) {
@@ -63,20 +63,20 @@ final class MigrationPlan {
                             direction.from(ResourceKind.SERVICE)));
         }
         before.section("Parameters").entries().forEach(Template::requireLogicalId);
-        this.detachment = new ReferenceRewriter(before, moving);
+        this.rewriter = new ReferenceRewriter(before, moving);
     }
 
     /** Each file's content, by name. */
     Map<String, byte[]> files() {
-        String ending = last.source().isJson() ? ".json" : ".yaml";
+        String ending = swapped.source().isJson() ? ".json" : ".yaml";
         Mapping removed = removed();
         Map<String, byte[]> files = new LinkedHashMap<>();
         files.put("1-retain" + ending, write(withMoving(before.root(), before)));
         files.put("2-remove" + ending, write(removed));
         files.put("3-import" + ending, write(withMoving(removed, after)));
         // Like the others it is UTF-8, whatever the original was: the AWS CLI reads it as text.
-        files.put("4-final" + ending, last.source().text().getBytes(UTF_8));
-        PlanScript script = new PlanScript(before, moving, direction, detachment.parameters());
+        files.put("4-final" + ending, swapped.source().text().getBytes(UTF_8));
+        PlanScript script = new PlanScript(before, moving, direction, rewriter.parameters());
         files.put("resources-to-import.json", script.resourcesToImport().getBytes(UTF_8));
         files.put(SCRIPT, script.text(ending).getBytes(UTF_8));
         return files;
@@ -104,19 +104,19 @@ final class MigrationPlan {
                 .allMatch(node -> node.asMapping("a resource").has("Condition"))) {
             // A stack cannot be empty, and this type creates nothing.
             staying = staying.with(
-                    detachment.unusedName("MigrationPlaceholder"),
+                    rewriter.unusedName("MigrationPlaceholder"),
                     Mapping.EMPTY.with("Type", Scalar.of("AWS::CloudFormation::WaitConditionHandle")));
         }
-        Mapping root = before.root().with("Resources", staying.mapChildren(detachment::resource));
+        Mapping root = before.root().with("Resources", staying.mapChildren(rewriter::resource));
         if (root.has("Outputs")) {
-            root = root.with("Outputs", root.section("Outputs").mapChildren(detachment::rewrite));
+            root = root.with("Outputs", root.section("Outputs").mapChildren(rewriter::rewrite));
         }
-        return detachment.parameters().isEmpty() ? root : root.with("Parameters", parameters());
+        return rewriter.parameters().isEmpty() ? root : root.with("Parameters", parameters());
     }
 
     private Mapping parameters() {
         Mapping parameters = before.section("Parameters");
-        for (Map.Entry<String, String> added : detachment.parameters().entrySet()) {
+        for (Map.Entry<String, String> added : rewriter.parameters().entrySet()) {
             parameters = parameters.with(
                     added.getValue(),
                     Mapping.EMPTY
@@ -139,7 +139,10 @@ final class MigrationPlan {
                         UNUSED_WARNINGS.stream().map(Scalar::of))
                 .toList();
         config = config.with("ignore_checks", new Sequence(ignored, Span.GENERATED));
-        Mapping quiet = root.with("Metadata", metadata.with("cfn-lint", lint.with("config", config)));
-        return (last.source().isJson() ? TemplateWriter.json(quiet) : TemplateWriter.yaml(quiet)).getBytes(UTF_8);
+        Mapping withIgnoredWarnings = root.with("Metadata", metadata.with("cfn-lint", lint.with("config", config)));
+        return (swapped.source().isJson()
+                        ? TemplateWriter.json(withIgnoredWarnings)
+                        : TemplateWriter.yaml(withIgnoredWarnings))
+                .getBytes(UTF_8);
     }
 }

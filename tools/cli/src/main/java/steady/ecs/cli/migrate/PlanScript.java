@@ -29,13 +29,13 @@ record PlanScript(
                 .collect(joining(",\n", "[\n", "\n]\n"));
     }
 
-    private ObjectNode toImport(String logicalId, ResourceKind type) {
+    private ObjectNode toImport(String logicalId, ResourceKind kind) {
         ObjectNode resource = JsonNodeFactory.instance
                 .objectNode()
                 .put("LogicalResourceId", logicalId)
-                .put("ResourceType", direction.to(type));
-        ObjectNode identifier = resource.putObject("ResourceIdentifier").put(type.identifier(), "<" + logicalId + ">");
-        if (type == ResourceKind.SERVICE && direction == Direction.TO_NATIVE) {
+                .put("ResourceType", direction.to(kind));
+        ObjectNode identifier = resource.putObject("ResourceIdentifier").put(kind.identifier(), "<" + logicalId + ">");
+        if (kind == ResourceKind.SERVICE && direction == Direction.TO_NATIVE) {
             // The native service is identified by a pair.
             identifier.put("Cluster", "<" + logicalId + ".Cluster>");
         }
@@ -62,8 +62,8 @@ record PlanScript(
         }
     }
 
-    private Stream<String> named(ResourceKind type) {
-        return moving.keySet().stream().filter(logicalId -> moving.get(logicalId) == type);
+    private Stream<String> named(ResourceKind kind) {
+        return moving.keySet().stream().filter(logicalId -> moving.get(logicalId) == kind);
     }
 
     /** The words need no quotes: they are type names and logical ids, which have been checked. */

@@ -74,8 +74,8 @@ final class ReferenceRewriter {
     }
 
     private Optional<String> parameterFor(Reference reference) {
-        return Optional.ofNullable(moving.get(reference.name())).map(type -> {
-            reference.requireAttributeAmong(type.attributes());
+        return Optional.ofNullable(moving.get(reference.name())).map(kind -> {
+            reference.requireAttributeAmong(kind.attributes());
             return parameters.computeIfAbsent(
                     reference.toString(), key -> unusedName("Moved" + reference.name() + reference.attribute()));
         });

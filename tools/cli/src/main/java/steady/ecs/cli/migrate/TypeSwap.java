@@ -87,28 +87,28 @@ final class TypeSwap {
         } else if (NESTED_STACKS.contains(written.text())) {
             notes.add(written.span() + ": " + entry.name() + " is a nested stack; migrate its template separately");
         }
-        ResourceKind type = direction.movable(body).orElse(null);
-        if (type == null) {
+        ResourceKind kind = direction.movable(body).orElse(null);
+        if (kind == null) {
             return body;
         }
         swapped++;
-        edits.replaceScalar(written, direction.to(type));
-        Mapping moved = body.with("Type", Scalar.of(direction.to(type)));
-        return direction == Direction.TO_NATIVE ? withoutAddedProperty(entry.name(), moved, type) : moved;
+        edits.replaceScalar(written, direction.to(kind));
+        Mapping moved = body.with("Type", Scalar.of(direction.to(kind)));
+        return direction == Direction.TO_NATIVE ? withoutAddedProperty(entry.name(), moved, kind) : moved;
     }
 
-    private Mapping withoutAddedProperty(String logicalId, Mapping resource, ResourceKind type) {
-        String name = type.addedProperty();
-        resource.find("Properties").ifPresent(properties -> refuseInBranches(properties, name, type));
+    private Mapping withoutAddedProperty(String logicalId, Mapping resource, ResourceKind kind) {
+        String name = kind.addedProperty();
+        resource.find("Properties").ifPresent(properties -> refuseInBranches(properties, name, kind));
         if (!(resource.find("Properties").orElse(null) instanceof Mapping properties && properties.has(name))) {
             return resource;
         }
         Entry added = properties.byName().get(name);
-        String consequence = type == ResourceKind.CLUSTER
+        String consequence = kind == ResourceKind.CLUSTER
                 ? "a native cluster must be empty before it is deleted"
                 : "a native service waits for ECS alone, so consider a DeploymentCircuitBreaker";
         notes.add("%s: removed %s from %s, since %s has no such property; %s"
-                .formatted(added.key().span(), name, logicalId, type.nativeName(), consequence));
+                .formatted(added.key().span(), name, logicalId, kind.nativeName(), consequence));
         if (properties.entries().size() == 1) {
             edits.remove(resource.byName().get("Properties"));
             return resource.without("Properties");
@@ -118,7 +118,7 @@ final class TypeSwap {
     }
 
     /** Taking a property out of a branch of {@code Fn::If} may leave no branch, so that is left to the author. */
-    private static void refuseInBranches(Node properties, String name, ResourceKind type) {
+    private static void refuseInBranches(Node properties, String name, ResourceKind kind) {
         if (properties instanceof Mapping choice && choice.has("Fn::If")) {
             for (Node branch : choice.find("Fn::If").orElseThrow().children()) {
                 if (branch instanceof Mapping mapping && mapping.has(name)) {
@@ -126,10 +126,10 @@ final class TypeSwap {
                             .get(name)
                             .key()
                             .span()
-                            .error("remove " + name + " from this branch of Fn::If, since " + type.nativeName()
+                            .error("remove " + name + " from this branch of Fn::If, since " + kind.nativeName()
                                     + " has no such property");
                 }
-                refuseInBranches(branch, name, type);
+                refuseInBranches(branch, name, kind);
             }
         }
     }

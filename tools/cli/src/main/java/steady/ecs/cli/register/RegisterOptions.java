@@ -119,7 +119,8 @@ final class RegisterOptions {
             if (roleArn == null) {
                 Set<String> actions = ExecutionRole.actions(installation.schema(kind));
                 out.printf(
-                        "  - the stack %s-role-stack: an execution role%s%n", kind.fileName(), reach(role(), actions));
+                        "  - the stack %s-role-stack: an execution role%s%n",
+                        kind.fileName(), describePermissions(role(), actions));
             }
             out.printf(
                     "  - a new version of %s, %s, logging to the group %s-logs%s%n",
@@ -130,7 +131,7 @@ final class RegisterOptions {
         }
     }
 
-    private static String reach(ExecutionRole role, Set<String> actions) {
+    private static String describePermissions(ExecutionRole role, Set<String> actions) {
         List<String> parts = new ArrayList<>();
         if (actions.contains(ExecutionRole.PASS_ROLE)) {
             String roles = role.passRolePath().equals("/") ? "any role" : "roles under " + role.passRolePath();

@@ -16,12 +16,12 @@ final class JsonReport implements RehearsalReport {
     }
 
     @Override
-    public void opening(Setting setting) {
-        document.setAll(JSON.<ObjectNode>valueToTree(setting));
+    public void rehearsalStarted(Assumptions assumptions) {
+        document.setAll(JSON.<ObjectNode>valueToTree(assumptions));
     }
 
     @Override
-    public void closing(Rehearsal.Result result) {
+    public void rehearsalEnded(Rehearsal.Result result) {
         document.setAll(JSON.<ObjectNode>valueToTree(result));
         out.println(document.toPrettyString());
     }

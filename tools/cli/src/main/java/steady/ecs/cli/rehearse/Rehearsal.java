@@ -22,53 +22,53 @@ import steady.ecs.cli.support.ResourceKind;
  * @param cancelAfter how long the last template's create or update may run
  */
 record Rehearsal(
-        Stack stack, StackEvents history, EcsEmulator ecs, Runnable beforeLast, Optional<Duration> cancelAfter) {
-    private static final Set<String> GOOD_ENDS = Set.of("CREATE_COMPLETE", "UPDATE_COMPLETE");
+        Stack stack, StackEvents stackEvents, EcsEmulator ecs, Runnable beforeLast, Optional<Duration> cancelAfter) {
+    private static final Set<String> SUCCESS_STATUSES = Set.of("CREATE_COMPLETE", "UPDATE_COMPLETE");
 
     /** How one template's create or update ended. Only one that succeeded has outputs. */
     record Deployment(String template, String status, Map<String, String> outputs) {
         boolean succeeded() {
-            return GOOD_ENDS.contains(status);
+            return SUCCESS_STATUSES.contains(status);
         }
     }
 
     /** All that happened. */
     record Result(boolean succeeded, List<Deployment> deployments, List<StackEvent> events, int tasksLeft) {}
 
-    Result run(List<CheckedTemplate> blueprints, RehearsalReport report) {
+    Result run(List<CheckedTemplate> templates, RehearsalReport report) {
         List<Deployment> deployments;
         try {
-            deployments = deploy(blueprints, report);
+            deployments = deploy(templates, report);
         } finally {
             // An expression can still fail on a real identifier, and another emulator would keep what was made.
-            report.beginning("Delete");
+            report.operationStarted("Delete");
             stack.delete();
         }
         return result(deployments);
     }
 
-    private List<Deployment> deploy(List<CheckedTemplate> blueprints, RehearsalReport report) {
+    private List<Deployment> deploy(List<CheckedTemplate> templates, RehearsalReport report) {
         List<Deployment> deployments = new ArrayList<>();
         boolean deployed = true;
-        for (int i = 0; i < blueprints.size() && deployed; i++) {
-            CheckedTemplate blueprint = blueprints.get(i);
-            report.beginning((i == 0 ? "Create from " : "Update to ") + blueprint.file());
+        for (int i = 0; i < templates.size() && deployed; i++) {
+            CheckedTemplate template = templates.get(i);
+            report.operationStarted((i == 0 ? "Create from " : "Update to ") + template.file());
             Instant cancelAt = Instant.MAX;
-            if (i == blueprints.size() - 1) {
+            if (i == templates.size() - 1) {
                 beforeLast.run();
                 cancelAt = cancelAfter.map(ecs.now()::plus).orElse(Instant.MAX);
             }
-            String status = i == 0 ? stack.create(blueprint, cancelAt) : stack.update(blueprint, cancelAt);
-            deployed = GOOD_ENDS.contains(status);
-            deployments.add(new Deployment(blueprint.file(), status, deployed ? stack.outputs(blueprint) : Map.of()));
-            report.ended(deployments.get(i));
+            String status = i == 0 ? stack.create(template, cancelAt) : stack.update(template, cancelAt);
+            deployed = SUCCESS_STATUSES.contains(status);
+            deployments.add(new Deployment(template.file(), status, deployed ? stack.outputs(template) : Map.of()));
+            report.deploymentEnded(deployments.get(i));
         }
         return deployments;
     }
 
     private Result result(List<Deployment> deployments) {
         boolean deployed = deployments.stream().allMatch(Deployment::succeeded);
-        List<StackEvent> events = history.events();
+        List<StackEvent> events = stackEvents.events();
         int tasksLeft = ecs.tasksLeft(events.stream()
                 .filter(event -> event.type().equals(ResourceKind.SERVICE.typeName()))
                 .map(StackEvent::physicalId)

@@ -13,16 +13,16 @@ interface RehearsalReport {
      * @param standIns each invented value, by what it stands in for
      * @param notes anything else that was passed over
      */
-    record Setting(
+    record Assumptions(
             boolean simulated, Map<String, String> placeholders, Map<String, String> standIns, List<String> notes) {}
 
-    void opening(Setting setting);
+    void rehearsalStarted(Assumptions assumptions);
 
-    default void beginning(String title) {}
+    default void operationStarted(String title) {}
 
     default void event(StackEvent event) {}
 
-    default void ended(Rehearsal.Deployment deployment) {}
+    default void deploymentEnded(Rehearsal.Deployment deployment) {}
 
-    void closing(Rehearsal.Result result);
+    void rehearsalEnded(Rehearsal.Result result);
 }

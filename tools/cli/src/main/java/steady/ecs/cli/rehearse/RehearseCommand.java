@@ -50,7 +50,7 @@ public final class RehearseCommand implements Callable<Integer> {
     private CommandSpec spec;
 
     @Mixin
-    private TemplateOptions templates;
+    private TemplateOptions templateOptions;
 
     @Option(
             names = "--fault",
@@ -105,8 +105,8 @@ public final class RehearseCommand implements Callable<Integer> {
             throw new BadInputException("--cancel-after cannot be negative");
         }
         Installation installation = Installation.locate();
-        Loaded loaded = templates.load(installation);
-        Optional<Fault> fault = Optional.ofNullable(faultName).map(name -> fault(name, loaded.blueprints()));
+        Loaded loaded = templateOptions.load(installation);
+        Optional<Fault> fault = Optional.ofNullable(faultName).map(name -> fault(name, loaded.checkedTemplates()));
         Map<String, JsonNode> configurations =
                 typeConfiguration == null ? Map.of() : TypeConfiguration.read(typeConfiguration, installation);
         PrintWriter err = spec.commandLine().getErr();
@@ -120,18 +120,18 @@ public final class RehearseCommand implements Callable<Integer> {
                     handlers.type(ResourceKind.SERVICE),
                     taskDefinitions.type(),
                     new ProviderAssociationsType(ecs).type());
-            Runnable armFault = () -> fault.ifPresent(
+            Runnable injectFault = () -> fault.ifPresent(
                     chosen -> taskDefinitions.onRegistered(arn -> ((SimulatedEcs) ecs).inject(chosen, arn)));
             Rehearsal.Result result =
-                    rehearse(loaded, ecs, new TypeRegistry(types, configurations, ecs, loaded.inputs()), armFault);
+                    rehearse(loaded, ecs, new TypeRegistry(types, configurations, ecs, loaded.inputs()), injectFault);
             if (result.succeeded()) {
-                warnOfWhatNeverHappened(fault, err);
+                warnOfOptionsWithNoEffect(fault, err);
             }
             return result.succeeded() ? 0 : ExitCode.FAILED;
         }
     }
 
-    private void warnOfWhatNeverHappened(Optional<Fault> fault, PrintWriter err) {
+    private void warnOfOptionsWithNoEffect(Optional<Fault> fault, PrintWriter err) {
         if (cancelAfter != null) {
             err.println("steady: nothing was cancelled: the deployment took less than " + cancelAfter + " seconds");
         }
@@ -142,38 +142,39 @@ public final class RehearseCommand implements Callable<Integer> {
 
     private Rehearsal.Result rehearse(Loaded loaded, EcsEmulator ecs, TypeRegistry registry, Runnable beforeLast) {
         RehearsalReport report = report(loaded);
-        report.opening(loaded.setting(ecs.isSimulated()));
-        StackEvents history = new StackEvents(loaded.inputs(), ecs, report::event);
+        report.rehearsalStarted(loaded.assumptions(ecs.isSimulated()));
+        StackEvents events = new StackEvents(loaded.inputs(), ecs, report::event);
         Optional<Duration> limit = Optional.ofNullable(cancelAfter).map(Duration::ofSeconds);
-        Rehearsal.Result result = new Rehearsal(new Stack(registry, history, ecs), history, ecs, beforeLast, limit)
-                .run(loaded.blueprints(), report);
-        report.closing(result);
+        Rehearsal.Result result = new Rehearsal(new Stack(registry, events, ecs), events, ecs, beforeLast, limit)
+                .run(loaded.checkedTemplates(), report);
+        report.rehearsalEnded(result);
         return result;
     }
 
     private RehearsalReport report(Loaded loaded) {
         PrintWriter out = spec.commandLine().getOut();
         List<String> names = new ArrayList<>(List.of(loaded.inputs().stackName()));
-        loaded.blueprints().forEach(each -> each.provisioned().forEach(resource -> names.add(resource.logicalId())));
+        loaded.checkedTemplates()
+                .forEach(each -> each.provisioned().forEach(resource -> names.add(resource.logicalId())));
         return json ? new JsonReport(out) : new TextReport(out, names);
     }
 
     /** Refuses a fault that could not strike, since the rehearsal would then pass for the wrong reason. */
-    private Fault fault(String name, List<CheckedTemplate> blueprints) {
+    private Fault fault(String name, List<CheckedTemplate> checkedTemplates) {
         Fault fault = Fault.named(name)
                 .orElseThrow(() -> new BadInputException("There is no fault named " + name + ". The faults are "
                         + Arrays.stream(Fault.values()).map(Fault::label).collect(joining(", "))));
-        int last = blueprints.size() - 1;
-        Optional<CheckedTemplate> previous = last == 0 ? Optional.empty() : Optional.of(blueprints.get(last - 1));
+        int last = checkedTemplates.size() - 1;
+        Optional<CheckedTemplate> previous = last == 0 ? Optional.empty() : Optional.of(checkedTemplates.get(last - 1));
         if (endpoint != null) {
             throw new BadInputException("--fault needs the embedded ECS, so it cannot be used with --endpoint-url");
         }
         if (fault.onlyOnUpdate() && previous.isEmpty()) {
             throw new BadInputException("The fault " + name + " only strikes an update, so give two templates");
         }
-        if (!blueprints.get(last).registersTaskDefinitionAfter(previous)) {
+        if (!checkedTemplates.get(last).registersTaskDefinitionAfter(previous)) {
             throw new BadInputException("--fault applies to the task definition revisions that the last template adds,"
-                    + " and " + blueprints.get(last).file()
+                    + " and " + checkedTemplates.get(last).file()
                     + " adds none. To deploy another image, change the template or use --update-parameter");
         }
         return fault;

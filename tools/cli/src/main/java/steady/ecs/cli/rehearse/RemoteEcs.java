@@ -45,7 +45,7 @@ final class RemoteEcs implements EcsEmulator {
         RemoteEcs ecs = new RemoteEcs(endpoint);
         try {
             ecs.call("ListClusters", JSON.createObjectNode());
-        } catch (Refusal e) {
+        } catch (CallFailedException e) {
             throw new BadInputException("No ECS answers at " + endpoint + ": " + e.getMessage(), e);
         }
         return ecs;
@@ -70,9 +70,11 @@ final class RemoteEcs implements EcsEmulator {
                 return body;
             }
             String message = body.path("message").asText(body.path("Message").asText());
-            throw new Refusal(body.path("__type").asText("HTTP " + response.statusCode()) + ": " + message, null);
+            throw new CallFailedException(
+                    body.path("__type").asText("HTTP " + response.statusCode()) + ": " + message, null);
         } catch (JsonProcessingException e) {
-            throw new Refusal("the reply to " + operation + " (HTTP " + response.statusCode() + ") is not JSON", e);
+            throw new CallFailedException(
+                    "the reply to " + operation + " (HTTP " + response.statusCode() + ") is not JSON", e);
         }
     }
 
@@ -87,7 +89,7 @@ final class RemoteEcs implements EcsEmulator {
         try {
             return http.send(request, HttpResponse.BodyHandlers.ofString());
         } catch (IOException e) {
-            throw new Refusal(e.getMessage() == null ? "the connection failed" : e.getMessage(), e);
+            throw new CallFailedException(e.getMessage() == null ? "the connection failed" : e.getMessage(), e);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new IllegalStateException("Interrupted during " + operation, e);
@@ -104,7 +106,7 @@ final class RemoteEcs implements EcsEmulator {
             for (String desiredStatus : List.of("RUNNING", "STOPPED")) {
                 try {
                     addLiveTasks(cluster, "service:" + path[path.length - 1], desiredStatus, left);
-                } catch (Refusal e) {
+                } catch (CallFailedException e) {
                     if (!e.getMessage().contains("ClusterNotFound")) {
                         throw new BadInputException("Cannot count the tasks at " + endpoint + ": " + e.getMessage(), e);
                     }

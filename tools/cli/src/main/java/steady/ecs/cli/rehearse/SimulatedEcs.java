@@ -46,7 +46,7 @@ public final class SimulatedEcs implements EcsEmulator {
             }
             return account.call(operation, request);
         } catch (ApiException e) {
-            throw new Refusal(e.getMessage(), e);
+            throw new CallFailedException(e.getMessage(), e);
         }
     }
 

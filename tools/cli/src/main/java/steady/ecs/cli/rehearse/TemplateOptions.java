@@ -24,13 +24,14 @@ import steady.ecs.simulator.support.Arns;
 /** The arguments that say which templates to rehearse, and with what values. */
 final class TemplateOptions {
     /** The templates, read and checked, and what in them is not real. */
-    record Loaded(Inputs inputs, List<CheckedTemplate> blueprints, Map<String, String> standIns, List<String> notes) {
-        RehearsalReport.Setting setting(boolean simulated) {
+    record Loaded(
+            Inputs inputs, List<CheckedTemplate> checkedTemplates, Map<String, String> standIns, List<String> notes) {
+        RehearsalReport.Assumptions assumptions(boolean simulated) {
             Map<String, String> placeholders = new LinkedHashMap<>();
-            blueprints.stream()
-                    .flatMap(blueprint -> blueprint.placeholders().stream())
+            checkedTemplates.stream()
+                    .flatMap(checked -> checked.placeholders().stream())
                     .forEach(resource -> placeholders.put(resource.logicalId(), resource.type()));
-            return new RehearsalReport.Setting(simulated, placeholders, standIns, notes);
+            return new RehearsalReport.Assumptions(simulated, placeholders, standIns, notes);
         }
     }
 
@@ -83,25 +84,24 @@ final class TemplateOptions {
         Inputs inputs = inputs();
         Set<String> notes = new LinkedHashSet<>(undeclaredParameters(templates, inputs));
         Map<String, String> invented = new LinkedHashMap<>();
-        List<CheckedTemplate> blueprints = new ArrayList<>();
+        List<CheckedTemplate> checkedTemplates = new ArrayList<>();
         for (Template template : templates) {
-            boolean last = blueprints.size() == templates.size() - 1;
+            boolean last = checkedTemplates.size() == templates.size() - 1;
             StandIns standIns = new StandIns(last ? inputs.with(updates) : inputs);
-            CheckedTemplate blueprint =
+            CheckedTemplate checked =
                     new CheckedTemplate(new StackDefinition(template, standIns), installation::schema);
-            if (!blueprints.isEmpty()) {
-                blueprint.checkCanFollow(blueprints.get(blueprints.size() - 1));
+            if (!checkedTemplates.isEmpty()) {
+                checked.checkCanFollow(checkedTemplates.get(checkedTemplates.size() - 1));
             }
-            blueprints.add(blueprint);
+            checkedTemplates.add(checked);
             standIns.used().forEach(invented::putIfAbsent);
-            template.macros()
-                    .forEach(macro -> notes.add(blueprint.file() + ": the transform " + macro + " is not run"));
+            template.macros().forEach(macro -> notes.add(checked.file() + ": the transform " + macro + " is not run"));
         }
-        if (blueprints.stream().allMatch(blueprint -> blueprint.provisioned().isEmpty())) {
+        if (checkedTemplates.stream().allMatch(checked -> checked.provisioned().isEmpty())) {
             throw new BadInputException(files.get(0)
                     + ": nothing to rehearse: it has no cluster, service or task definition whose condition is true");
         }
-        return new Loaded(inputs, blueprints, invented, List.copyOf(notes));
+        return new Loaded(inputs, checkedTemplates, invented, List.copyOf(notes));
     }
 
     private Inputs inputs() {
@@ -125,11 +125,11 @@ final class TemplateOptions {
         List<String> notes = new ArrayList<>();
         for (String name : inputs.parameters().keySet()) {
             if (!declared.contains(name)) {
-                String complaint = "no template has a parameter named " + name;
+                String problem = "no template has a parameter named " + name;
                 if (parameters.containsKey(name)) {
-                    throw new BadInputException("--parameter: " + complaint);
+                    throw new BadInputException("--parameter: " + problem);
                 }
-                notes.add(parametersFile + ": " + complaint);
+                notes.add(parametersFile + ": " + problem);
             }
         }
         return notes;

@@ -20,21 +20,21 @@ final class TextReport implements RehearsalReport {
     }
 
     @Override
-    public void opening(Setting setting) {
+    public void rehearsalStarted(Assumptions assumptions) {
         out.println(
-                setting.simulated()
+                assumptions.simulated()
                         ? "Rehearsing on the embedded ECS. Times are simulated."
                         : "Rehearsing on the given endpoint. Times are real.");
-        if (!setting.placeholders().isEmpty()) {
+        if (!assumptions.placeholders().isEmpty()) {
             printWrapped(
-                    "Placeholders, not provisioned:", setting.placeholders().keySet());
+                    "Placeholders, not provisioned:", assumptions.placeholders().keySet());
         }
-        setting.standIns().forEach((what, value) -> out.println("Stand-in for " + what + ": " + value));
-        setting.notes().forEach(note -> out.println("Note: " + note));
+        assumptions.standIns().forEach((what, value) -> out.println("Stand-in for " + what + ": " + value));
+        assumptions.notes().forEach(note -> out.println("Note: " + note));
     }
 
     @Override
-    public void beginning(String title) {
+    public void operationStarted(String title) {
         out.println();
         out.println(title);
     }
@@ -56,7 +56,7 @@ final class TextReport implements RehearsalReport {
     }
 
     @Override
-    public void ended(Rehearsal.Deployment deployment) {
+    public void deploymentEnded(Rehearsal.Deployment deployment) {
         if (!deployment.outputs().isEmpty()) {
             out.println("  Outputs");
             deployment.outputs().forEach((name, value) -> out.println("    " + name + " = " + value));
@@ -64,7 +64,7 @@ final class TextReport implements RehearsalReport {
     }
 
     @Override
-    public void closing(Rehearsal.Result result) {
+    public void rehearsalEnded(Rehearsal.Result result) {
         out.println();
         out.println(result.tasksLeft() + (result.tasksLeft() == 1 ? " task" : " tasks") + " left. The rehearsal "
                 + (result.succeeded() ? "succeeded." : "failed."));

@@ -18,13 +18,13 @@ import steady.ecs.simulator.support.Timeline;
 final class ShippedResource {
     private final ResourceType type;
     private final Timeline timeline;
-    private final UnaryOperator<Request> decoration;
+    private final UnaryOperator<Request> customiseRequest;
     private ObjectNode model;
 
-    ShippedResource(ResourceType type, Timeline timeline, UnaryOperator<Request> decoration) {
+    ShippedResource(ResourceType type, Timeline timeline, UnaryOperator<Request> customiseRequest) {
         this.type = type;
         this.timeline = timeline;
-        this.decoration = decoration;
+        this.customiseRequest = customiseRequest;
     }
 
     static ObjectNode json(String text) {
@@ -81,7 +81,7 @@ final class ShippedResource {
     }
 
     private Reply run(Request request) {
-        return new Operation(type, decoration.apply(request.withScalarsAsStrings()), timeline).run();
+        return new Operation(type, customiseRequest.apply(request.withScalarsAsStrings()), timeline).run();
     }
 
     private static Reply succeeded(Reply reply) {

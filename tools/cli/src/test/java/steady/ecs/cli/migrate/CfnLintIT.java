@@ -59,7 +59,7 @@ class CfnLintIT {
         for (String example : List.of("web.yaml", "spot.yaml", "daemon.yaml")) {
             templates.addAll(plan(Template.read(TestTemplates.example(example)), Direction.TO_NATIVE));
         }
-        templates.addAll(plan(MigrationPlanTest.shop(), Direction.TO_STEADY));
+        templates.addAll(plan(MigrationPlanTest.nativeTemplate(), Direction.TO_STEADY));
         templates.addAll(plan(TestTemplates.of("Resources: {C: {Type: AWS::ECS::Cluster}}"), Direction.TO_STEADY));
 
         assertThat(lint(templates)).isEqualTo(new Program.Result(0, ""));

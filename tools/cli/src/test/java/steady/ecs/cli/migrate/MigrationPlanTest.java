@@ -21,7 +21,7 @@ class MigrationPlanTest {
     private static final Map<String, String> LIVE =
             Map.of("Cluster", "c1", "Cluster.Arn", "arn:cluster/c1", "Web", "arn:service/c1/w1", "Web.Name", "w1");
 
-    static Template shop() throws IOException {
+    static Template nativeTemplate() throws IOException {
         try (InputStream in = MigrationPlanTest.class.getResourceAsStream("shop.yaml")) {
             return Template.of(Source.decode("shop.yaml", in.readAllBytes()));
         }
@@ -53,8 +53,8 @@ class MigrationPlanTest {
 
     @Test
     void noStepChangesAPropertyOrAnExport() throws IOException {
-        Map<String, byte[]> plan = plan(shop(), Direction.TO_STEADY, Map.of());
-        Map<String, Object> original = evaluate(shop());
+        Map<String, byte[]> plan = plan(nativeTemplate(), Direction.TO_STEADY, Map.of());
+        Map<String, Object> original = evaluate(nativeTemplate());
         Map<String, Object> staying = new HashMap<>(original);
         staying.remove("Cluster");
         staying.remove("Web");
@@ -68,7 +68,7 @@ class MigrationPlanTest {
 
     @Test
     void retainsBeforeRemovingAndImportsWithNothingElseChanged() throws IOException {
-        Map<String, byte[]> plan = plan(shop(), Direction.TO_STEADY, Map.of());
+        Map<String, byte[]> plan = plan(nativeTemplate(), Direction.TO_STEADY, Map.of());
         JsonNode retained = json(plan, "1-retain.yaml").get("Resources");
         JsonNode imported = json(plan, "3-import.yaml");
 
@@ -81,7 +81,7 @@ class MigrationPlanTest {
         }
         assertThat(imported).isEqualTo(json(plan, "2-remove.yaml"));
         assertThat(step(plan, "4-final.yaml").source().text())
-                .isEqualTo(shop().source().text().replaceAll("AWS(::ECS::(Cluster|Service))", "Steady$1"));
+                .isEqualTo(nativeTemplate().source().text().replaceAll("AWS(::ECS::(Cluster|Service))", "Steady$1"));
     }
 
     @Test
@@ -117,7 +117,7 @@ class MigrationPlanTest {
 
     @Test
     void refusesATemplateWithNothingToMove() {
-        assertThatThrownBy(() -> plan(shop(), Direction.TO_NATIVE, Map.of()))
+        assertThatThrownBy(() -> plan(nativeTemplate(), Direction.TO_NATIVE, Map.of()))
                 .hasMessage("shop.yaml: there is no Steady::ECS::Cluster or Steady::ECS::Service to move");
     }
 }

@@ -39,7 +39,7 @@ class PlanScriptTest {
             Files.copy(aws, folder.resolve("aws"));
         }
         assertThat(folder.resolve("aws").toFile().setExecutable(true)).isTrue();
-        writePlan(MigrationPlanTest.shop(), Direction.TO_STEADY);
+        writePlan(MigrationPlanTest.nativeTemplate(), Direction.TO_STEADY);
     }
 
     private void writePlan(Template template, Direction direction) throws IOException {
@@ -94,7 +94,10 @@ class PlanScriptTest {
 
     @Test
     void theWayBackIdentifiesAServiceByArnAndClusterAndRemovesSteadysTags() throws Exception {
-        writePlan(TypeSwap.apply(MigrationPlanTest.shop(), Direction.TO_STEADY).template(), Direction.TO_NATIVE);
+        writePlan(
+                TypeSwap.apply(MigrationPlanTest.nativeTemplate(), Direction.TO_STEADY)
+                        .template(),
+                Direction.TO_NATIVE);
 
         Run run = run(Map.of(), "shop");
 

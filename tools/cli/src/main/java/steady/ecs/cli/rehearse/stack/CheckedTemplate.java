@@ -25,14 +25,14 @@ public final class CheckedTemplate {
     public CheckedTemplate(StackDefinition definition, Function<ResourceKind, JsonNode> schemas) {
         this.definition = definition;
         definition.resources().forEach(this::refuseUnusableType);
-        StackDefinition.Provisioned guesses = definition.guessing(this::draftValue);
+        StackDefinition.Provisioned draftValues = definition.markedAsInvented(this::draftValue);
         for (Resource resource : definition.resources()) {
             resources.put(resource.logicalId(), resource);
             Set<String> all = new HashSet<>(resource.dependencies());
             resource.dependencies().forEach(direct -> all.addAll(prerequisites.get(direct)));
             prerequisites.put(resource.logicalId(), all);
             if (isProvisioned(resource)) {
-                ObjectNode draft = definition.properties(resource, guesses);
+                ObjectNode draft = definition.properties(resource, draftValues);
                 drafts.put(resource.logicalId(), draft);
                 ResourceKind.ofTypeName(resource.type())
                         .map(schemas)
@@ -40,7 +40,7 @@ public final class CheckedTemplate {
                                 .check(draft, schema, resource.properties(), resource.logicalId()));
             }
         }
-        definition.outputs(guesses);
+        definition.outputs(draftValues);
     }
 
     StackDefinition definition() {
@@ -89,7 +89,7 @@ public final class CheckedTemplate {
         return provisioned().stream()
                 .filter(resource -> resource.type().equals(TaskDefinitionType.TYPE))
                 .map(Resource::logicalId)
-                .anyMatch(id -> earlier.map(blueprint -> blueprint.drafts.get(id))
+                .anyMatch(id -> earlier.map(template -> template.drafts.get(id))
                         .map(before -> TaskDefinitionType.needsNewRevision(before, drafts.get(id)))
                         .orElse(true));
     }

@@ -8,10 +8,10 @@ import steady.ecs.simulator.support.Timeline;
 /** The ECS that a rehearsal runs against, and its clock. */
 public interface EcsEmulator extends Timeline, AutoCloseable {
     /** ECS refused a call. */
-    final class Refusal extends RuntimeException {
+    final class CallFailedException extends RuntimeException {
         private static final long serialVersionUID = 1L;
 
-        public Refusal(String message, Throwable cause) {
+        public CallFailedException(String message, Throwable cause) {
             super(message, cause);
         }
     }
@@ -20,7 +20,7 @@ public interface EcsEmulator extends Timeline, AutoCloseable {
 
     boolean isSimulated();
 
-    /** Makes a call in ECS's JSON protocol, or throws a {@link Refusal}. */
+    /** Makes a call in ECS's JSON protocol, or throws a {@link CallFailedException}. */
     JsonNode call(String operation, JsonNode request);
 
     /** How many tasks of these services are not STOPPED. */

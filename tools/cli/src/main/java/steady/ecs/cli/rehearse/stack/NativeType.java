@@ -45,7 +45,7 @@ public abstract class NativeType implements Provider {
                     model,
                     request.at("/requestData/logicalResourceId").asText());
             reply.put("status", "SUCCESS").set("resourceModel", model);
-        } catch (EcsEmulator.Refusal e) {
+        } catch (EcsEmulator.CallFailedException e) {
             if (e.getMessage().contains("in a busy state")) {
                 reply.put("status", "IN_PROGRESS").put("callbackDelaySeconds", BUSY_SECONDS);
             } else {

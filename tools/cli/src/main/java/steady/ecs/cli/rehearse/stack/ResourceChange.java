@@ -12,33 +12,33 @@ import steady.ecs.simulator.cloudformation.Reply;
 final class ResourceChange {
     private static final String REPLACING = "This change needs a new physical resource";
 
-    private final StackEvents history;
+    private final StackEvents events;
     private final Action action;
     private final Operation operation;
     private final boolean creating;
-    private StackResource subject;
-    private Consumer<StackResource> onIdentified = deployed -> {};
+    private StackResource resource;
+    private Consumer<StackResource> onIdentified = resource -> {};
     private Runnable onSuccess = () -> {};
     private Supplier<ResourceChange> ifNotUpdatable;
     private String lastMessage = "";
 
     /** The action is the one that events name: a replacement is an UPDATE whose operation is a create. */
     private ResourceChange(
-            StackEvents history, Action action, StackResource subject, Operation operation, String reason) {
-        this.history = history;
+            StackEvents events, Action action, StackResource resource, Operation operation, String reason) {
+        this.events = events;
         this.action = action;
-        this.subject = subject;
+        this.resource = resource;
         this.operation = operation;
-        this.creating = !subject.exists();
-        history.resource(subject, action + "_IN_PROGRESS", reason);
+        this.creating = !resource.exists();
+        events.resource(resource, action + "_IN_PROGRESS", reason);
     }
 
-    static ResourceChange of(StackEvents history, Action action, StackResource subject, Operation operation) {
-        return new ResourceChange(history, action, subject, operation, "");
+    static ResourceChange of(StackEvents events, Action action, StackResource resource, Operation operation) {
+        return new ResourceChange(events, action, resource, operation, "");
     }
 
-    static ResourceChange replacement(StackEvents history, StackResource subject, Operation create) {
-        return new ResourceChange(history, Action.UPDATE, subject, create, REPLACING);
+    static ResourceChange replacement(StackEvents events, StackResource resource, Operation create) {
+        return new ResourceChange(events, Action.UPDATE, resource, create, REPLACING);
     }
 
     /** Hears of a new resource as soon as its handler returns an identifier, whatever happens afterwards. */
@@ -59,7 +59,7 @@ final class ResourceChange {
     }
 
     String logicalId() {
-        return subject.logicalId();
+        return resource.logicalId();
     }
 
     Instant due() {
@@ -79,32 +79,32 @@ final class ResourceChange {
         Reply reply = operation.step();
         if (creating) {
             operation.identifiedModel().ifPresent(model -> {
-                subject = subject.withModel(model);
-                onIdentified.accept(subject);
+                resource = resource.withModel(model);
+                onIdentified.accept(resource);
             });
         }
         String message = Objects.requireNonNullElse(reply.message(), "");
         if (!isDone()) {
             if (!message.isEmpty() && !message.equals(lastMessage)) {
-                history.resource(subject, action + "_IN_PROGRESS", message);
+                events.resource(resource, action + "_IN_PROGRESS", message);
                 lastMessage = message;
             }
         } else if (ifNotUpdatable != null && "NotUpdatable".equals(reply.errorCode())) {
-            history.resource(subject, action + "_IN_PROGRESS", message);
+            events.resource(resource, action + "_IN_PROGRESS", message);
             return ifNotUpdatable.get();
         } else if (hasFailed()) {
-            history.resource(subject, action + "_FAILED", message, Objects.requireNonNullElse(reply.errorCode(), ""));
+            events.resource(resource, action + "_FAILED", message, Objects.requireNonNullElse(reply.errorCode(), ""));
         } else {
             onSuccess.run();
-            history.resource(subject, action + "_COMPLETE", "");
+            events.resource(resource, action + "_COMPLETE", "");
         }
         return this;
     }
 
     /** CloudFormation does not tell a handler. It just stops calling. */
     void cancel() {
-        history.resource(
-                subject,
+        events.resource(
+                resource,
                 action + "_FAILED",
                 "Resource " + (action == Action.CREATE ? "creation" : "update") + " cancelled");
     }

@@ -22,59 +22,59 @@ public final class Stack {
 
     /** Dependencies first: whatever a resource waits for has fewer prerequisites than it has. */
     private static final Comparator<StackResource> CREATION_ORDER =
-            Comparator.comparingInt(deployed -> deployed.prerequisites().size());
+            Comparator.comparingInt(resource -> resource.prerequisites().size());
 
     private final TypeRegistry registry;
-    private final StackEvents history;
+    private final StackEvents events;
     private final Timeline timeline;
 
     private final Map<String, StackResource> live = new LinkedHashMap<>();
 
     /** What the running create or update has made, which a rollback deletes. */
-    private final Map<String, StackResource> made = new LinkedHashMap<>();
+    private final Map<String, StackResource> created = new LinkedHashMap<>();
 
     /** What the running update has asked a handler to change in place, which a rollback reverses. */
     private final Map<String, StackResource> updated = new LinkedHashMap<>();
 
-    public Stack(TypeRegistry registry, StackEvents history, Timeline timeline) {
+    public Stack(TypeRegistry registry, StackEvents events, Timeline timeline) {
         this.registry = registry;
-        this.history = history;
+        this.events = events;
         this.timeline = timeline;
     }
 
-    public String create(CheckedTemplate blueprint, Instant cancelAt) {
-        history.stack("CREATE_IN_PROGRESS", "");
-        Outcome outcome = apply(blueprint, cancelAt);
+    public String create(CheckedTemplate template, Instant cancelAt) {
+        events.stack("CREATE_IN_PROGRESS", "");
+        Outcome outcome = apply(template, cancelAt);
         if (outcome.succeeded()) {
-            made.clear();
+            created.clear();
             return end("CREATE_COMPLETE", "");
         }
-        history.stack("ROLLBACK_IN_PROGRESS", outcome.cancelled() ? CANCELLED : failure("create", outcome));
+        events.stack("ROLLBACK_IN_PROGRESS", outcome.cancelled() ? CANCELLED : failure("create", outcome));
         live.clear();
-        Outcome rollback = deleteWhatWasMade();
+        Outcome rollback = deleteCreated();
         return rollback.succeeded()
                 ? end("ROLLBACK_COMPLETE", "")
                 : end("ROLLBACK_FAILED", failure("delete", rollback));
     }
 
-    public String update(CheckedTemplate blueprint, Instant cancelAt) {
+    public String update(CheckedTemplate template, Instant cancelAt) {
         Map<String, StackResource> before = new LinkedHashMap<>(live);
-        history.stack("UPDATE_IN_PROGRESS", "");
-        Outcome outcome = apply(blueprint, cancelAt);
+        events.stack("UPDATE_IN_PROGRESS", "");
+        Outcome outcome = apply(template, cancelAt);
         if (!outcome.succeeded()) {
             return rollBack(before, outcome.cancelled() ? CANCELLED : failure("update", outcome));
         }
-        history.stack("UPDATE_COMPLETE_CLEANUP_IN_PROGRESS", "");
-        live.keySet().removeIf(logicalId -> !blueprint.provisions(logicalId));
+        events.stack("UPDATE_COMPLETE_CLEANUP_IN_PROGRESS", "");
+        live.keySet().removeIf(logicalId -> !template.provisions(logicalId));
         List<StackResource> obsolete = before.values().stream()
-                .filter(old -> !live.containsKey(old.logicalId()) || made.containsKey(old.logicalId()))
+                .filter(old -> !live.containsKey(old.logicalId()) || created.containsKey(old.logicalId()))
                 .toList();
-        made.clear();
+        created.clear();
         Outcome cleanup = deleteAll(
                 obsolete,
                 old -> live.containsKey(old.logicalId())
                         ? live.get(old.logicalId())
-                                .resource()
+                                .declaration()
                                 .updateReplacePolicy()
                                 .equals("Retain")
                         : isRetained(old));
@@ -82,62 +82,62 @@ public final class Stack {
     }
 
     public String delete() {
-        history.stack("DELETE_IN_PROGRESS", "");
+        events.stack("DELETE_IN_PROGRESS", "");
         // Only a rollback that failed leaves anything made, and the live resources may still be using it.
         Set<StackResource> all = new LinkedHashSet<>(live.values());
-        all.addAll(made.values());
+        all.addAll(created.values());
         Outcome outcome = deleteAll(all, Stack::isRetained);
         return end(outcome.succeeded() ? "DELETE_COMPLETE" : "DELETE_FAILED", failure("delete", outcome));
     }
 
-    public Map<String, String> outputs(CheckedTemplate blueprint) {
-        return blueprint.definition().outputs(this::valueOf);
+    public Map<String, String> outputs(CheckedTemplate template) {
+        return template.definition().outputs(this::valueOf);
     }
 
-    private Outcome apply(CheckedTemplate blueprint, Instant cancelAt) {
+    private Outcome apply(CheckedTemplate template, Instant cancelAt) {
         updated.clear();
         return new ChangeScheduler<Resource>(
-                        blueprint.provisioned(),
-                        (later, earlier) -> blueprint.prerequisites(later).contains(earlier.logicalId()),
-                        resource -> start(StackResource.wanted(
+                        template.provisioned(),
+                        (later, earlier) -> template.prerequisites(later).contains(earlier.logicalId()),
+                        resource -> start(StackResource.desired(
                                 resource,
-                                blueprint.prerequisites(resource),
-                                blueprint.definition().properties(resource, this::valueOf))))
+                                template.prerequisites(resource),
+                                template.definition().properties(resource, this::valueOf))))
                 .runUntilFailure(timeline, cancelAt);
     }
 
-    private Optional<ResourceChange> start(StackResource wanted) {
-        StackResource current = live.get(wanted.logicalId());
+    private Optional<ResourceChange> start(StackResource desired) {
+        StackResource current = live.get(desired.logicalId());
         if (current == null) {
-            return Optional.of(ResourceChange.of(history, Action.CREATE, wanted, registry.create(wanted))
-                    .onIdentified(this::adopt));
+            return Optional.of(ResourceChange.of(events, Action.CREATE, desired, registry.create(desired))
+                    .onIdentified(this::recordCreated));
         }
-        if (registry.needsReplacement(current, wanted)) {
-            return Optional.of(replace(wanted));
+        if (registry.needsReplacement(current, desired)) {
+            return Optional.of(replace(desired));
         }
-        StackResource target = wanted.withModel(current.model());
+        StackResource target = desired.withModel(current.model());
         live.put(target.logicalId(), target);
         if (current.properties().equals(target.properties())) {
             return Optional.empty();
         }
         updated.put(target.logicalId(), target);
-        return Optional.of(ResourceChange.of(history, Action.UPDATE, target, registry.update(current, target, false))
-                .ifNotUpdatable(() -> replace(wanted)));
+        return Optional.of(ResourceChange.of(events, Action.UPDATE, target, registry.update(current, target, false))
+                .ifNotUpdatable(() -> replace(desired)));
     }
 
-    private ResourceChange replace(StackResource wanted) {
-        updated.remove(wanted.logicalId());
-        return ResourceChange.replacement(history, wanted, registry.create(wanted))
-                .onIdentified(this::adopt);
+    private ResourceChange replace(StackResource desired) {
+        updated.remove(desired.logicalId());
+        return ResourceChange.replacement(events, desired, registry.create(desired))
+                .onIdentified(this::recordCreated);
     }
 
-    private void adopt(StackResource created) {
-        live.put(created.logicalId(), created);
-        made.put(created.logicalId(), created);
+    private void recordCreated(StackResource resource) {
+        live.put(resource.logicalId(), resource);
+        created.put(resource.logicalId(), resource);
     }
 
     private String rollBack(Map<String, StackResource> before, String reason) {
-        history.stack("UPDATE_ROLLBACK_IN_PROGRESS", reason);
+        events.stack("UPDATE_ROLLBACK_IN_PROGRESS", reason);
         live.clear();
         live.putAll(before);
         Outcome outcome = new ChangeScheduler<>(
@@ -148,59 +148,59 @@ public final class Stack {
         if (!outcome.succeeded()) {
             return end("UPDATE_ROLLBACK_FAILED", failure("update", outcome));
         }
-        history.stack("UPDATE_ROLLBACK_COMPLETE_CLEANUP_IN_PROGRESS", "");
-        return end("UPDATE_ROLLBACK_COMPLETE", failure("delete", deleteWhatWasMade()));
+        events.stack("UPDATE_ROLLBACK_COMPLETE_CLEANUP_IN_PROGRESS", "");
+        return end("UPDATE_ROLLBACK_COMPLETE", failure("delete", deleteCreated()));
     }
 
     private Optional<ResourceChange> restore(StackResource old) {
-        if (made.containsKey(old.logicalId())) {
+        if (created.containsKey(old.logicalId())) {
             // It was replaced, and is still there to go back to.
-            history.resource(old, "UPDATE_COMPLETE", "");
+            events.resource(old, "UPDATE_COMPLETE", "");
         }
         return Optional.ofNullable(updated.get(old.logicalId()))
-                .map(attempt -> ResourceChange.of(history, Action.UPDATE, old, registry.update(attempt, old, true)));
+                .map(attempt -> ResourceChange.of(events, Action.UPDATE, old, registry.update(attempt, old, true)));
     }
 
     /** A replacement that is rolled back goes whatever its policy says, and so does RetainExceptOnCreate. */
-    private Outcome deleteWhatWasMade() {
+    private Outcome deleteCreated() {
         return deleteAll(
-                List.copyOf(made.values()),
-                created -> !live.containsKey(created.logicalId())
-                        && created.resource().deletionPolicy().equals("Retain"));
+                List.copyOf(created.values()),
+                resource -> !live.containsKey(resource.logicalId())
+                        && resource.declaration().deletionPolicy().equals("Retain"));
     }
 
-    private Outcome deleteAll(Collection<StackResource> doomed, Predicate<StackResource> retained) {
+    private Outcome deleteAll(Collection<StackResource> resources, Predicate<StackResource> retained) {
         return new ChangeScheduler<>(
-                        doomed.stream().sorted(CREATION_ORDER.reversed()).toList(),
+                        resources.stream().sorted(CREATION_ORDER.reversed()).toList(),
                         (later, earlier) -> earlier.dependsOn(later),
-                        (StackResource deployed) -> startDelete(deployed, retained.test(deployed)))
+                        (StackResource resource) -> startDelete(resource, retained.test(resource)))
                 .runAll();
     }
 
-    private Optional<ResourceChange> startDelete(StackResource deployed, boolean retained) {
-        Runnable forget = () -> made.remove(deployed.logicalId(), deployed);
+    private Optional<ResourceChange> startDelete(StackResource resource, boolean retained) {
+        Runnable removeFromCreated = () -> created.remove(resource.logicalId(), resource);
         if (retained) {
-            history.resource(deployed, "DELETE_SKIPPED", "Retained by its policy");
-            forget.run();
+            events.resource(resource, "DELETE_SKIPPED", "Retained by its policy");
+            removeFromCreated.run();
             return Optional.empty();
         }
-        return Optional.of(ResourceChange.of(history, Action.DELETE, deployed, registry.delete(deployed))
-                .onSuccess(forget));
+        return Optional.of(ResourceChange.of(events, Action.DELETE, resource, registry.delete(resource))
+                .onSuccess(removeFromCreated));
     }
 
-    private static boolean isRetained(StackResource deployed) {
-        return deployed.resource().deletionPolicy().startsWith("Retain");
+    private static boolean isRetained(StackResource resource) {
+        return resource.declaration().deletionPolicy().startsWith("Retain");
     }
 
     private Optional<String> valueOf(Reference reference) {
         return Optional.ofNullable(live.get(reference.name()))
-                .map(deployed -> reference.attribute().isEmpty()
-                        ? deployed.physicalId()
-                        : deployed.model().required(reference.attribute()).asText());
+                .map(resource -> reference.attribute().isEmpty()
+                        ? resource.physicalId()
+                        : resource.model().required(reference.attribute()).asText());
     }
 
     private String end(String status, String reason) {
-        history.stack(status, reason);
+        events.stack(status, reason);
         return status;
     }
 

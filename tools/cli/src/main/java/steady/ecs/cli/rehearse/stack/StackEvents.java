@@ -28,13 +28,13 @@ public final class StackEvents {
                 seconds(), stack.stackName(), "AWS::CloudFormation::Stack", stack.stackId(), status, reason, ""));
     }
 
-    void resource(StackResource subject, String status, String reason) {
-        resource(subject, status, reason, "");
+    void resource(StackResource resource, String status, String reason) {
+        resource(resource, status, reason, "");
     }
 
-    void resource(StackResource subject, String status, String reason, String errorCode) {
+    void resource(StackResource resource, String status, String reason, String errorCode) {
         add(new StackEvent(
-                seconds(), subject.logicalId(), subject.type(), subject.physicalId(), status, reason, errorCode));
+                seconds(), resource.logicalId(), resource.type(), resource.physicalId(), status, reason, errorCode));
     }
 
     public List<StackEvent> events() {

@@ -10,18 +10,18 @@ import steady.ecs.cli.template.eval.Resource;
  * @param properties as last sent
  * @param model what its create returned, which has the {@code Ref} and {@code GetAtt} values; empty before that
  */
-record StackResource(Resource resource, Set<String> prerequisites, ObjectNode properties, ObjectNode model) {
+record StackResource(Resource declaration, Set<String> prerequisites, ObjectNode properties, ObjectNode model) {
     /** A resource that has yet to be created. */
-    static StackResource wanted(Resource resource, Set<String> prerequisites, ObjectNode properties) {
-        return new StackResource(resource, prerequisites, properties, properties.objectNode());
+    static StackResource desired(Resource declaration, Set<String> prerequisites, ObjectNode properties) {
+        return new StackResource(declaration, prerequisites, properties, properties.objectNode());
     }
 
     String logicalId() {
-        return resource.logicalId();
+        return declaration.logicalId();
     }
 
     String type() {
-        return resource.type();
+        return declaration.type();
     }
 
     /** Empty until a handler has returned it. */
@@ -39,7 +39,7 @@ record StackResource(Resource resource, Set<String> prerequisites, ObjectNode pr
     }
 
     StackResource withModel(ObjectNode returned) {
-        return new StackResource(resource, prerequisites, properties, returned);
+        return new StackResource(declaration, prerequisites, properties, returned);
     }
 
     boolean dependsOn(StackResource other) {

@@ -33,8 +33,8 @@ public final class TypeRegistry {
         this.tokenSeed = ecs.isSimulated() ? "" : UUID.randomUUID().toString();
     }
 
-    Operation create(StackResource wanted) {
-        return start(wanted, Request.create(wanted.type(), wanted.properties()));
+    Operation create(StackResource desired) {
+        return start(desired, Request.create(desired.type(), desired.properties()));
     }
 
     Operation update(StackResource from, StackResource to, boolean rollback) {
@@ -42,8 +42,8 @@ public final class TypeRegistry {
         return start(to, request.withPreviousSystemTags(systemTags(from)).withRollback(rollback));
     }
 
-    Operation delete(StackResource deployed) {
-        return start(deployed, Request.delete(deployed.type(), deployed.identifiedProperties()));
+    Operation delete(StackResource resource) {
+        return start(resource, Request.delete(resource.type(), resource.identifiedProperties()));
     }
 
     boolean needsReplacement(StackResource from, StackResource to) {
@@ -59,20 +59,20 @@ public final class TypeRegistry {
                         !from.properties().at(path).equals(to.properties().at(path)));
     }
 
-    private Operation start(StackResource subject, Request request) {
+    private Operation start(StackResource resource, Request request) {
         UUID token = UUID.nameUUIDFromBytes((tokenSeed + ++requests).getBytes(UTF_8));
         Request complete = request.withStackId(stack.stackId())
-                .withLogicalId(subject.logicalId())
+                .withLogicalId(resource.logicalId())
                 .withBearerToken(token.toString())
-                .withSystemTags(systemTags(subject))
-                .withTypeConfiguration(configurations.get(subject.type()));
-        return new Operation(types.get(subject.type()), complete, ecs).retrying(RETRIES);
+                .withSystemTags(systemTags(resource))
+                .withTypeConfiguration(configurations.get(resource.type()));
+        return new Operation(types.get(resource.type()), complete, ecs).retrying(RETRIES);
     }
 
-    private Map<String, String> systemTags(StackResource subject) {
+    private Map<String, String> systemTags(StackResource resource) {
         return Map.of(
                 "aws:cloudformation:stack-name", stack.stackName(),
                 "aws:cloudformation:stack-id", stack.stackId(),
-                "aws:cloudformation:logical-id", subject.logicalId());
+                "aws:cloudformation:logical-id", resource.logicalId());
     }
 }

@@ -16,8 +16,8 @@ import steady.ecs.cli.template.syntax.Values;
 final class Conditions {
     private final Mapping declared;
     private final Evaluator evaluator;
-    private final Map<String, Boolean> known = new HashMap<>();
-    private final List<String> open = new ArrayList<>();
+    private final Map<String, Boolean> results = new HashMap<>();
+    private final List<String> beingEvaluated = new ArrayList<>();
     private int depth;
 
     Conditions(Mapping declared, Evaluator evaluator) {
@@ -28,18 +28,19 @@ final class Conditions {
     /** Whether the condition that {@code nameNode} names is true. */
     boolean holds(Node nameNode) {
         String name = evaluator.text(nameNode);
-        if (!known.containsKey(name)) {
+        if (!results.containsKey(name)) {
             Node expression =
                     declared.find(name).orElseThrow(() -> nameNode.span().error("there is no condition named " + name));
-            if (open.contains(name)) {
-                String circle = String.join(" -> ", open.subList(open.indexOf(name), open.size()));
-                throw nameNode.span().error("circular conditions: " + circle + " -> " + name);
+            if (beingEvaluated.contains(name)) {
+                String cycle = String.join(
+                        " -> ", beingEvaluated.subList(beingEvaluated.indexOf(name), beingEvaluated.size()));
+                throw nameNode.span().error("circular conditions: " + cycle + " -> " + name);
             }
-            open.add(name);
-            known.put(name, test(expression));
-            open.remove(name);
+            beingEvaluated.add(name);
+            results.put(name, test(expression));
+            beingEvaluated.remove(name);
         }
-        return known.get(name);
+        return results.get(name);
     }
 
     boolean test(Node expression) {
@@ -47,7 +48,7 @@ final class Conditions {
         boolean result =
                 (expression instanceof Mapping mapping && mapping.entries().size() == 1)
                         ? apply(mapping.entries().iterator().next(), expression)
-                        : truthOf(expression);
+                        : asBoolean(expression);
         depth--;
         return result;
     }
@@ -62,7 +63,7 @@ final class Conditions {
                 List<Node> sides = Evaluator.arguments(call, 2, 2);
                 yield asStrings(sides.get(0)).equals(asStrings(sides.get(1)));
             }
-            default -> truthOf(expression);
+            default -> asBoolean(expression);
         };
     }
 
@@ -75,7 +76,7 @@ final class Conditions {
         return Values.mapScalars(evaluator.evaluate(side, ""), "", (property, text) -> text);
     }
 
-    private boolean truthOf(Node expression) {
+    private boolean asBoolean(Node expression) {
         String value = evaluator.evaluate(expression, "").asText();
         if (!value.equals("true") && !value.equals("false")) {
             String advice = expression instanceof Scalar ? "; to use another condition, write !Condition " + value : "";

@@ -50,8 +50,8 @@ final class Dependencies {
             return;
         }
         if (path.contains(id)) {
-            String circle = String.join(" -> ", path.subList(path.indexOf(id), path.size()));
-            throw resource.span().error("circular dependency: " + circle + " -> " + id);
+            String cycle = String.join(" -> ", path.subList(path.indexOf(id), path.size()));
+            throw resource.span().error("circular dependency: " + cycle + " -> " + id);
         }
         path.add(id);
         for (String dependency : resource.dependencies()) {

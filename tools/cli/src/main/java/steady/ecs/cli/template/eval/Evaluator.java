@@ -50,7 +50,7 @@ final class Evaluator {
     private final StandIns standIns;
     private final Scope scope;
     private final Conditions conditions;
-    private long computed;
+    private long charactersComputed;
 
     Evaluator(Template template, StandIns standIns, Scope scope) {
         this.template = template;
@@ -138,14 +138,14 @@ final class Evaluator {
             case "Fn::GetAZs" -> zones(text(argument));
             case "Fn::Cidr" -> cidr(arguments(call, 3, 3), where);
             case "Fn::Base64" ->
-                built(Base64.getEncoder().encodeToString(text(argument).getBytes(UTF_8)), where);
+                countedText(Base64.getEncoder().encodeToString(text(argument).getBytes(UTF_8)), where);
             case "Fn::Length" -> {
                 template.requireLanguageExtensions(call.name(), where);
                 yield IntNode.valueOf(list(argument, "").size());
             }
             case "Fn::ToJsonString" -> {
                 template.requireLanguageExtensions(call.name(), where);
-                yield built(evaluate(argument, "").toString(), where);
+                yield countedText(evaluate(argument, "").toString(), where);
             }
             case "Fn::GetStackOutput" -> stackOutput(argument.asMapping("the argument of " + call.name()), hint);
             case "Fn::Transform" ->
@@ -169,7 +169,7 @@ final class Evaluator {
             String value = values.containsKey(name)
                     ? values.get(name)
                     : asText(scope.resolve(Reference.parse(name, sub.span()), wholeHint), sub.span());
-            spend(value.length(), sub.span());
+            countCharacters(value.length(), sub.span());
             // Doubles the mark, so that unescaping the literals below leaves the value as it was.
             return value.replace("${!", "${!!");
         });
@@ -179,7 +179,7 @@ final class Evaluator {
     private JsonNode join(List<Node> arguments) {
         String delimiter = text(arguments.get(0));
         List<String> items = texts(arguments.get(1));
-        spend(
+        countCharacters(
                 items.stream()
                         .mapToLong(item -> (long) item.length() + delimiter.length())
                         .sum(),
@@ -268,9 +268,9 @@ final class Evaluator {
     private JsonNode cidr(List<Node> arguments, Span where) {
         Traced<String> block = trace(() -> text(arguments.get(0)));
         int hostBits = wholeNumber(arguments.get(2));
-        String roomy = hostBits > 32 ? "2001:db8::/32" : "10.0.0.0/8";
-        return Values.texts(
-                Cidr.split(block.invented() ? roomy : block.value(), wholeNumber(arguments.get(1)), hostBits, where));
+        String standInBlock = hostBits > 32 ? "2001:db8::/32" : "10.0.0.0/8";
+        return Values.texts(Cidr.split(
+                block.invented() ? standInBlock : block.value(), wholeNumber(arguments.get(1)), hostBits, where));
     }
 
     private JsonNode list(Node node, String hint) {
@@ -305,13 +305,13 @@ final class Evaluator {
         return new Traced<>(value, standIns.uses() != before);
     }
 
-    private JsonNode built(String text, Span where) {
-        spend(text.length(), where);
+    private JsonNode countedText(String text, Span where) {
+        countCharacters(text.length(), where);
         return Values.text(text);
     }
 
-    private void spend(long characters, Span where) {
-        computed += characters;
-        Limits.checkExpansion(computed, where, "functions");
+    private void countCharacters(long characters, Span where) {
+        charactersComputed += characters;
+        Limits.checkExpansion(charactersComputed, where, "functions");
     }
 }

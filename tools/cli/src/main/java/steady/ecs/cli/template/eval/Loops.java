@@ -66,7 +66,7 @@ public final class Loops {
 
     private Node expand(Node node, Map<String, String> bound) {
         if (!bound.isEmpty()) {
-            spend(1, node.span());
+            countCharacters(1, node.span());
         }
         if (node instanceof Scalar scalar) {
             return bind(scalar, bound);
@@ -76,7 +76,7 @@ public final class Loops {
         }
         if (argument(mapping, "Ref").filter(bound::containsKey).isPresent()) {
             String item = bound.get(argument(mapping, "Ref").orElseThrow());
-            spend(item.length(), node.span());
+            countCharacters(item.length(), node.span());
             return new Scalar(item, false, node.span());
         }
         List<Entry> entries = new ArrayList<>();
@@ -115,7 +115,7 @@ public final class Loops {
                 where);
         Map<String, String> inner = new HashMap<>(bound);
         for (String item : collections.apply(expand(parts.get(1), bound))) {
-            spend(1, where);
+            countCharacters(1, where);
             inner.put(identifier, item);
             addEntries(fragment, inner, into);
         }
@@ -125,13 +125,13 @@ public final class Loops {
         if (bound.isEmpty()) {
             return scalar;
         }
-        spend(scalar.text().length(), scalar.span());
+        countCharacters(scalar.text().length(), scalar.span());
         String text = IDENTIFIER.matcher(scalar.text()).replaceAll(match -> {
             String item = bound.get(match.group(2));
             if (item == null) {
                 return Matcher.quoteReplacement(match.group());
             }
-            spend(item.length(), scalar.span());
+            countCharacters(item.length(), scalar.span());
             return Matcher.quoteReplacement(match.group(1).equals("&") ? item.replaceAll("[^A-Za-z0-9]", "") : item);
         });
         return text.equals(scalar.text()) ? scalar : new Scalar(text, false, scalar.span());
@@ -143,7 +143,7 @@ public final class Loops {
                 .map(call -> ((Scalar) call.value()).text());
     }
 
-    private void spend(int characters, Span where) {
+    private void countCharacters(int characters, Span where) {
         size += characters;
         Limits.checkExpansion(size, where, "Fn::ForEach");
     }

@@ -37,16 +37,16 @@ final class ParameterValues {
                 .filter(ParameterValues::belongsToEcs)
                 .forEach(resource -> findUses(resource, "", hints));
         ParameterValues parameters = new ParameterValues(standIns);
-        List<ParameterDeclaration> open = new ArrayList<>();
+        List<ParameterDeclaration> withoutValue = new ArrayList<>();
         for (Entry entry : template.section("Parameters").entries()) {
             ParameterDeclaration parameter = ParameterDeclaration.of(entry);
             parameter
                     .choose(Optional.ofNullable(inputs.parameters().get(entry.name())))
-                    .ifPresentOrElse(items -> parameters.add(parameter, items), () -> open.add(parameter));
+                    .ifPresentOrElse(items -> parameters.add(parameter, items), () -> withoutValue.add(parameter));
         }
-        ContainerMatching counterparts = new ContainerMatching(template);
-        for (ParameterDeclaration parameter : open) {
-            parameters.addStandIn(parameter, counterparts, hints.getOrDefault(parameter.name(), ""));
+        ContainerMatching containers = new ContainerMatching(template);
+        for (ParameterDeclaration parameter : withoutValue) {
+            parameters.addStandIn(parameter, containers, hints.getOrDefault(parameter.name(), ""));
         }
         return parameters;
     }
@@ -62,8 +62,8 @@ final class ParameterValues {
         values.put(parameter.name(), parameter.isList() ? Values.texts(items) : Values.text(items.get(0)));
     }
 
-    private void addStandIn(ParameterDeclaration parameter, ContainerMatching counterparts, String hint) {
-        List<String> items = counterparts
+    private void addStandIn(ParameterDeclaration parameter, ContainerMatching containers, String hint) {
+        List<String> items = containers
                 .valueFor(
                         parameter.name(),
                         name -> Optional.ofNullable(values.get(name)).map(JsonNode::asText))

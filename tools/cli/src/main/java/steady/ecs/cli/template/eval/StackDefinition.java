@@ -63,10 +63,10 @@ public final class StackDefinition {
     }
 
     /** Marks values as guesses, so that taking one apart is never blamed on the template. */
-    public Provisioned guessing(Provisioned guesses) {
+    public Provisioned markedAsInvented(Provisioned drafts) {
         return reference -> {
             standIns.countUse();
-            return guesses.valueOf(reference);
+            return drafts.valueOf(reference);
         };
     }
 

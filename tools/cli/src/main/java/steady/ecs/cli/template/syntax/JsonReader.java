@@ -22,7 +22,7 @@ final class JsonReader {
     private static final Pattern TRAILING_COMMA = Pattern.compile(",\\s*+[}\\]]\\z");
 
     /** These name Jackson's own options and buffers, which mean nothing to the template's author. */
-    private static final String JACKSON_ASIDE =
+    private static final String JACKSON_DETAILS =
             "( \\((start marker at|for \\w+ starting at|not recognized as one since)|: enable) .*";
 
     private final Source source;
@@ -61,7 +61,7 @@ final class JsonReader {
                 TRAILING_COMMA.matcher(source.text()).region(0, offset).find();
         return trailingComma
                 ? "a comma before the closing bracket"
-                : e.getOriginalMessage().replaceAll(JACKSON_ASIDE, "");
+                : e.getOriginalMessage().replaceAll(JACKSON_DETAILS, "");
     }
 
     private Node value(int depth) throws IOException {

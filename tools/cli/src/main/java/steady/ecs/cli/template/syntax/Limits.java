@@ -20,9 +20,9 @@ public final class Limits {
         }
     }
 
-    public static void checkExpansion(long characters, Span where, String culprit) {
+    public static void checkExpansion(long characters, Span where, String cause) {
         if (characters > EXPANDED_CHARACTERS) {
-            throw where.error(culprit + " would expand the template past the limit of " + FILE_MEGABYTES + " MB");
+            throw where.error(cause + " would expand the template past the limit of " + FILE_MEGABYTES + " MB");
         }
     }
 }

@@ -87,10 +87,10 @@ public record Source(String name, String text, Charset charset, boolean byteOrde
     }
 
     /** A parser's complaint, with the likely cause added if that cannot be seen: a space pasted from a web page. */
-    BadInputException syntaxError(int line, String complaint) {
+    BadInputException syntaxError(int line, String problem) {
         boolean pasted = text.lines().limit(line).skip(Math.max(0, line - 2)).anyMatch(near -> near.contains("\u00A0"));
         return Span.ofLine(name, line)
-                .error(complaint + (pasted ? "; this line or the one before has a no-break space (U+00A0)" : ""));
+                .error(problem + (pasted ? "; this line or the one before has a no-break space (U+00A0)" : ""));
     }
 
     public Source withText(String changed) {

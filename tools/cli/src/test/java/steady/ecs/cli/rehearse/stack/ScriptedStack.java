@@ -30,10 +30,10 @@ final class ScriptedStack implements AutoCloseable {
     private static final Inputs INPUTS = TestTemplates.inputs(Map.of());
     private static final int STEP_SECONDS = 10;
 
-    private record Failure(int step, String errorCode) {}
+    private record ScriptedFailure(int step, String errorCode) {}
 
     final SimulatedEcs ecs = new SimulatedEcs();
-    final StackEvents history = new StackEvents(INPUTS, ecs, event -> {});
+    final StackEvents events = new StackEvents(INPUTS, ecs, event -> {});
     final Stack stack;
 
     /** The label and physical id of each operation, as it starts. */
@@ -42,7 +42,7 @@ final class ScriptedStack implements AutoCloseable {
     /** The {@code requestData} with which each label last started. */
     final Map<String, JsonNode> requests = new HashMap<>();
 
-    private final Map<String, Failure> failures = new HashMap<>();
+    private final Map<String, ScriptedFailure> failures = new HashMap<>();
     private final Map<String, Integer> generations = new HashMap<>();
 
     ScriptedStack() {
@@ -51,11 +51,11 @@ final class ScriptedStack implements AutoCloseable {
         for (ResourceKind type : ResourceKind.values()) {
             types.add(new ResourceType(schema(type), payload -> handle(type, payload)));
         }
-        stack = new Stack(new TypeRegistry(types, Map.of(), ecs, INPUTS), history, ecs);
+        stack = new Stack(new TypeRegistry(types, Map.of(), ecs, INPUTS), events, ecs);
     }
 
     /** Reads the body of a Resources section, in which Service and Cluster are short for Steady's types. */
-    static CheckedTemplate blueprint(String resources) {
+    static CheckedTemplate template(String resources) {
         String text =
                 "Resources:\n" + resources.indent(2).replaceAll("Type: (Service|Cluster)", "Type: Steady::ECS::$1");
         return new CheckedTemplate(
@@ -67,22 +67,22 @@ final class ScriptedStack implements AutoCloseable {
     }
 
     String create(String resources) {
-        return stack.create(blueprint(resources), Instant.MAX);
+        return stack.create(template(resources), Instant.MAX);
     }
 
     /** Forgets earlier operations first. */
     String update(String resources) {
         operations.clear();
-        return stack.update(blueprint(resources), Instant.MAX);
+        return stack.update(template(resources), Instant.MAX);
     }
 
     /** A create that fails at 0 s has returned no identifier. */
     void fail(String label, int afterSeconds, String errorCode) {
-        failures.put(label, new Failure(afterSeconds / STEP_SECONDS, errorCode));
+        failures.put(label, new ScriptedFailure(afterSeconds / STEP_SECONDS, errorCode));
     }
 
     List<String> eventsOf(String logicalId) {
-        return history.events().stream()
+        return events.events().stream()
                 .filter(event -> event.logicalId().equals(logicalId))
                 .map(event -> (event.seconds() + " " + event.status() + " " + event.reason()).strip())
                 .toList();
@@ -105,7 +105,7 @@ final class ScriptedStack implements AutoCloseable {
             requests.put(label, request.get("requestData"));
         }
         ObjectNode reply = JSON.createObjectNode();
-        Failure failure = failures.get(label);
+        ScriptedFailure failure = failures.get(label);
         if (failure != null && failure.step() == step) {
             reply.put("status", "FAILED").put("errorCode", failure.errorCode()).put("message", "scripted");
         } else {

@@ -156,7 +156,7 @@ class StackTest {
         scripted.create(WEB.formatted("DesiredCount: 1"));
 
         String status = scripted.stack.update(
-                ScriptedStack.blueprint(WEB.formatted("DesiredCount: 2")),
+                ScriptedStack.template(WEB.formatted("DesiredCount: 2")),
                 scripted.ecs.now().plusSeconds(15));
 
         assertThat(status).isEqualTo("UPDATE_ROLLBACK_COMPLETE");

@@ -18,7 +18,7 @@ import steady.ecs.cli.template.standin.StandIns;
 
 class StackDefinitionTest {
     /** The property under test goes on line 4. */
-    private static final String SURROUNDINGS = """
+    private static final String TEMPLATE = """
             Resources:
               Subject:
                 Type: Steady::ECS::Service
@@ -61,7 +61,7 @@ class StackDefinitionTest {
     }
 
     private String evaluate(String property, String expression) {
-        JsonNode value = properties(define(SURROUNDINGS.formatted(property + ": " + expression + " ")), "Subject")
+        JsonNode value = properties(define(TEMPLATE.formatted(property + ": " + expression + " ")), "Subject")
                 .path(property);
         return value.isTextual() ? value.asText() : value.toString();
     }
@@ -197,7 +197,7 @@ class StackDefinitionTest {
     }
 
     @Test
-    void namesTheCircleAmongResourcesOrConditions() {
+    void namesTheCycleAmongResourcesOrConditions() {
         assertThatThrownBy(() -> define("""
                         Resources:
                           A: {Type: T, DependsOn: B}

@@ -112,11 +112,11 @@ class SourceTest {
     }
 
     static Stream<Arguments> badFiles() {
-        StringBuilder laughs = new StringBuilder("a0: &a0 [lol, lol]\n");
-        StringBuilder tower = new StringBuilder("a0: &a0 x\n");
+        StringBuilder doublingAliases = new StringBuilder("a0: &a0 [lol, lol]\n");
+        StringBuilder nestingAliases = new StringBuilder("a0: &a0 x\n");
         for (int i = 1; i < 40; i++) {
-            laughs.append("a%d: &a%d [*a%d, *a%d]\n".formatted(i, i, i - 1, i - 1));
-            tower.append("a%d: &a%d [[[[[[[[[[*a%d]]]]]]]]]]\n".formatted(i, i, i - 1));
+            doublingAliases.append("a%d: &a%d [*a%d, *a%d]\n".formatted(i, i, i - 1, i - 1));
+            nestingAliases.append("a%d: &a%d [[[[[[[[[[*a%d]]]]]]]]]]\n".formatted(i, i, i - 1));
         }
         return Stream.of(
                 arguments("", "t:1: the file is empty"),
@@ -138,8 +138,8 @@ class SourceTest {
                 arguments("A: &a [*a]\n", "t:1: the alias *a has no complete anchor"),
                 arguments("A: " + "[".repeat(100_000), "t:1: nested more than 200 levels"),
                 arguments("[".repeat(100_000), "t:1: nested more than 200 levels"),
-                arguments(tower.toString(), "t:21: nested more than 200 levels"),
-                arguments(laughs.toString(), "aliases would expand the template past the limit of 4 MB"),
+                arguments(nestingAliases.toString(), "t:21: nested more than 200 levels"),
+                arguments(doublingAliases.toString(), "aliases would expand the template past the limit of 4 MB"),
                 arguments("#".repeat((4 << 20) + 1), "t: larger than the limit of 4 MB"));
     }
 
