@@ -1,5 +1,7 @@
 package steady.ecs.simulator;
 
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.URI;
 import java.util.Locale;
 import java.util.Map;
@@ -8,34 +10,53 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import javax.net.ServerSocketFactory;
 import javax.net.ssl.SSLContext;
+import org.apache.hc.core5.http.HttpRequest;
+import org.apache.hc.core5.http.impl.bootstrap.HttpServer;
+import org.apache.hc.core5.http.io.HttpRequestHandler;
+import org.apache.hc.core5.io.CloseMode;
 import steady.ecs.simulator.wire.AwsEndpoint;
 import steady.ecs.simulator.wire.LoopbackServer;
 import steady.ecs.simulator.wire.Recipient;
 
-/** ECS, and as much of ECR, CloudWatch and STS as a deployer needs, on loopback. Thread-safe. */
+/**
+ * ECS, and as much of ECR, CloudWatch and STS as a deployer needs, on loopback. Thread-safe. Until it is closed, its
+ * listening thread keeps the JVM alive.
+ */
 public final class EmbeddedEcs implements AutoCloseable {
     private final Map<String, Account> accounts = new ConcurrentHashMap<>();
     private final AtomicLong serial = new AtomicLong();
-    private final LoopbackServer server;
+    private final AwsEndpoint aws = new AwsEndpoint(this::recipient);
+    private final Map<String, HttpRequestHandler> mounts = new ConcurrentHashMap<>();
+    private final HttpServer server;
     private final String scheme;
     private volatile Optional<Account> defaultAccount = Optional.empty();
 
-    private EmbeddedEcs(ServerSocketFactory sockets, String scheme) {
+    private EmbeddedEcs(ServerSocketFactory sockets, String scheme, int port) throws IOException {
         this.scheme = scheme;
-        this.server = LoopbackServer.start(sockets, new AwsEndpoint(this::recipient));
+        this.server = LoopbackServer.start(sockets, port, (request, context) -> handlerFor(request));
     }
 
     /** Starts on a free port of 127.0.0.1. */
     public static EmbeddedEcs start() {
-        return new EmbeddedEcs(ServerSocketFactory.getDefault(), "http");
+        return onFreePort(ServerSocketFactory.getDefault(), "http");
+    }
+
+    /** Starts on this port of 127.0.0.1, or on a free one if it is 0. */
+    public static EmbeddedEcs start(int port) throws IOException {
+        return new EmbeddedEcs(ServerSocketFactory.getDefault(), "http", port);
     }
 
     public static EmbeddedEcs startHttps(SSLContext context) {
-        return new EmbeddedEcs(context.getServerSocketFactory(), "https");
+        return onFreePort(context.getServerSocketFactory(), "https");
     }
 
     public URI endpoint() {
-        return URI.create(scheme + "://127.0.0.1:" + server.port());
+        return URI.create(scheme + "://" + LoopbackServer.HOST + ":" + server.getLocalPort());
+    }
+
+    /** Serves another API at the same address. Each connection calls the handler on a thread of its own. */
+    public void mount(String pathPrefix, HttpRequestHandler handler) {
+        mounts.put(pathPrefix, handler);
     }
 
     public Account newAccount() {
@@ -61,7 +82,23 @@ public final class EmbeddedEcs implements AutoCloseable {
 
     @Override
     public void close() {
-        server.close();
+        server.close(CloseMode.IMMEDIATE);
+    }
+
+    private static EmbeddedEcs onFreePort(ServerSocketFactory sockets, String scheme) {
+        try {
+            return new EmbeddedEcs(sockets, scheme, 0);
+        } catch (IOException e) {
+            throw new UncheckedIOException("Cannot listen on " + LoopbackServer.HOST, e);
+        }
+    }
+
+    private HttpRequestHandler handlerFor(HttpRequest request) {
+        return mounts.entrySet().stream()
+                .filter(mount -> request.getPath().startsWith(mount.getKey()))
+                .map(Map.Entry::getValue)
+                .findFirst()
+                .orElse(aws);
     }
 
     private Optional<Recipient> recipient(String accessKeyId) {

@@ -63,9 +63,9 @@ class WireTest extends SimulatorTestBase {
     @ParameterizedTest
     @CsvSource({
         "'', MissingAuthenticationToken",
-        "Content-Length: -4, Malformed length",
+        "Content-Length: -4, Negative content length",
         "Content-Length: 999999999, larger than",
-        "nonsense, Malformed"
+        "nonsense, Invalid header"
     })
     void aBadRequestGetsAReason(String header, String reason) throws IOException {
         try (Socket socket =

@@ -3,10 +3,9 @@ package steady.ecs.cli.serve;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.sun.net.httpserver.HttpExchange;
-import com.sun.net.httpserver.HttpHandler;
 import java.io.IOException;
 import java.net.HttpURLConnection;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Optional;
@@ -14,6 +13,13 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import lombok.RequiredArgsConstructor;
+import org.apache.hc.core5.http.ClassicHttpRequest;
+import org.apache.hc.core5.http.ClassicHttpResponse;
+import org.apache.hc.core5.http.io.HttpRequestHandler;
+import org.apache.hc.core5.http.io.entity.ByteArrayEntity;
+import org.apache.hc.core5.http.protocol.HttpContext;
+import org.apache.hc.core5.net.PercentCodec;
 import steady.ecs.cli.support.ResourceKind;
 import steady.ecs.simulator.cloudformation.Provider;
 import steady.ecs.simulator.support.Timeline;
@@ -22,13 +28,14 @@ import steady.ecs.simulator.support.Timeline;
  * Lambda's Invoke call, for the functions of template.yml. The callback delay of each reply passes on the virtual clock
  * at once, and the caller is told to wait for 0 seconds.
  */
-final class InvokeApi implements HttpHandler {
+@RequiredArgsConstructor
+final class InvokeApi implements HttpRequestHandler {
     static final String PATH = "/2015-03-31/functions/";
 
     /** What {@code cfn} calls a function unless told otherwise. The request's type name then decides. */
     private static final String ANY_TYPE = "TypeFunction";
 
-    private static final Pattern INVOCATION = Pattern.compile(PATH + "([^/]+)/invocations");
+    private static final Pattern INVOCATION = Pattern.compile(PATH + "([^/?]+)/invocations(\\?.*)?");
     private static final String DELAY = "callbackDelaySeconds";
     private static final int MAX_PAYLOAD_BYTES = 6 * 1024 * 1024;
     private static final ObjectMapper JSON = new ObjectMapper();
@@ -37,50 +44,48 @@ final class InvokeApi implements HttpHandler {
     private final Timeline timeline;
     private final Consumer<String> log;
 
-    InvokeApi(Function<ResourceKind, Provider> providers, Timeline timeline, Consumer<String> log) {
-        this.providers = providers;
-        this.timeline = timeline;
-        this.log = log;
-    }
-
+    /** Invocations run one at a time, because they share the handlers' instances, their log and the clock. */
     @Override
-    public void handle(HttpExchange exchange) throws IOException {
-        try (exchange) {
-            try {
-                respond(exchange, HttpURLConnection.HTTP_OK, invoke(exchange));
-            } catch (Refusal refusal) {
-                exchange.getResponseHeaders().set("X-Amzn-ErrorType", refusal.code);
-                ObjectNode error = JSON.createObjectNode().put("Type", "User").put("Message", refusal.getMessage());
-                respond(exchange, refusal.status, error);
-            } catch (RuntimeException e) {
-                log.accept("The function failed: " + e);
-                exchange.getResponseHeaders().set("X-Amz-Function-Error", "Unhandled");
-                ObjectNode error = JSON.createObjectNode()
-                        .put("errorType", e.getClass().getName())
-                        .put("errorMessage", e.getMessage());
-                respond(exchange, HttpURLConnection.HTTP_OK, error);
-            }
+    public synchronized void handle(ClassicHttpRequest request, ClassicHttpResponse response, HttpContext context)
+            throws IOException {
+        JsonNode body;
+        try {
+            body = invoke(request);
+        } catch (LambdaError error) {
+            response.setCode(error.status);
+            response.setHeader("X-Amzn-ErrorType", error.code);
+            body = JSON.createObjectNode().put("Type", "User").put("Message", error.getMessage());
+        } catch (RuntimeException e) {
+            log.accept("The function failed: " + e);
+            response.setHeader("X-Amz-Function-Error", "Unhandled");
+            body = JSON.createObjectNode()
+                    .put("errorType", e.getClass().getName())
+                    .put("errorMessage", e.getMessage());
         }
+        response.setHeader("Content-Type", "application/json");
+        response.setEntity(new ByteArrayEntity(JSON.writeValueAsBytes(body), null));
     }
 
-    private JsonNode invoke(HttpExchange exchange) throws IOException, Refusal {
-        Matcher path = INVOCATION.matcher(exchange.getRequestURI().getPath());
-        if (!path.matches() || !exchange.getRequestMethod().equals("POST")) {
-            throw new Refusal(
+    private JsonNode invoke(ClassicHttpRequest http) throws IOException, LambdaError {
+        Matcher path = INVOCATION.matcher(http.getPath());
+        if (!path.matches() || !http.getMethod().equals("POST")) {
+            throw new LambdaError(
                     HttpURLConnection.HTTP_NOT_FOUND, "UnknownOperationException", "Only Lambda's Invoke is served.");
         }
-        byte[] payload = exchange.getRequestBody().readNBytes(MAX_PAYLOAD_BYTES + 1);
+        byte[] payload = http.getEntity() == null
+                ? new byte[0]
+                : http.getEntity().getContent().readNBytes(MAX_PAYLOAD_BYTES + 1);
         JsonNode request = parse(payload);
-        ResourceKind kind = route(path.group(1), request);
+        ResourceKind kind = route(PercentCodec.decode(path.group(1), StandardCharsets.UTF_8), request);
         ObjectNode reply = (ObjectNode) JSON.readTree(providers.apply(kind).invoke(payload));
         log.accept(summary(kind, request, reply));
         timeline.advance(Duration.ofSeconds(reply.path(DELAY).asLong()));
         return reply.put(DELAY, 0);
     }
 
-    private static JsonNode parse(byte[] payload) throws Refusal {
+    private static JsonNode parse(byte[] payload) throws LambdaError {
         if (payload.length > MAX_PAYLOAD_BYTES) {
-            throw new Refusal(
+            throw new LambdaError(
                     HttpURLConnection.HTTP_ENTITY_TOO_LARGE, "RequestTooLargeException", "The payload is over 6 MB.");
         }
         try {
@@ -89,18 +94,18 @@ final class InvokeApi implements HttpHandler {
             }
         } catch (IOException e) {
             // The parser's own message quotes the payload, which holds credentials.
-            throw Refusal.badContent("The payload is not JSON.");
+            throw LambdaError.badContent("The payload is not JSON.");
         }
-        throw Refusal.badContent("The payload is not a JSON object.");
+        throw LambdaError.badContent("The payload is not a JSON object.");
     }
 
-    private static ResourceKind route(String function, JsonNode request) throws Refusal {
+    private static ResourceKind route(String function, JsonNode request) throws LambdaError {
         Optional<ResourceKind> kind = function.equals(ANY_TYPE)
                 ? ResourceKind.ofTypeName(request.path("resourceType").asText())
                 : Arrays.stream(ResourceKind.values())
                         .filter(candidate -> candidate.functionName().equals(function))
                         .findFirst();
-        return kind.orElseThrow(() -> new Refusal(
+        return kind.orElseThrow(() -> new LambdaError(
                 HttpURLConnection.HTTP_NOT_FOUND,
                 "ResourceNotFoundException",
                 "Function not found: %s. Invoke %s or %s, or %s with a Steady type as the resourceType."
@@ -123,28 +128,21 @@ final class InvokeApi implements HttpHandler {
                 .strip();
     }
 
-    private static void respond(HttpExchange exchange, int status, JsonNode body) throws IOException {
-        byte[] bytes = JSON.writeValueAsBytes(body);
-        exchange.getResponseHeaders().set("Content-Type", "application/json");
-        exchange.sendResponseHeaders(status, bytes.length);
-        exchange.getResponseBody().write(bytes);
-    }
-
     /** An error of the Lambda API itself, as opposed to one of the function. */
-    private static final class Refusal extends Exception {
+    private static final class LambdaError extends Exception {
         private static final long serialVersionUID = 1L;
 
         private final int status;
         private final String code;
 
-        Refusal(int status, String code, String message) {
+        LambdaError(int status, String code, String message) {
             super(message);
             this.status = status;
             this.code = code;
         }
 
-        static Refusal badContent(String message) {
-            return new Refusal(HttpURLConnection.HTTP_BAD_REQUEST, "InvalidRequestContentException", message);
+        static LambdaError badContent(String message) {
+            return new LambdaError(HttpURLConnection.HTTP_BAD_REQUEST, "InvalidRequestContentException", message);
         }
     }
 }

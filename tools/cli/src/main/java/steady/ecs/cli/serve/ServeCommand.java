@@ -1,11 +1,8 @@
 package steady.ecs.cli.serve;
 
-import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.net.BindException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
@@ -45,36 +42,27 @@ public final class ServeCommand implements Callable<Integer> {
     public Integer call() throws IOException {
         PrintWriter out = spec.commandLine().getOut();
         Consumer<String> handlerLog = logs ? message -> out.println("  " + message.strip()) : message -> {};
-        try (EmbeddedEcs ecs = EmbeddedEcs.start();
+        try (EmbeddedEcs ecs = listen();
                 ShippedHandlers handlers = new ShippedHandlers(Installation.locate(), ecs.endpoint(), handlerLog)) {
             Account account = ecs.newAccount();
             account.assumeExternalResources();
             ecs.setDefaultAccount(account);
 
-            HttpServer server = bind();
-            server.createContext(
-                    InvokeApi.PATH, new InvokeApi(kind -> handlers.type(kind).provider(), account, out::println));
-            server.createContext("/", new Relay(ecs.endpoint()));
-            server.start();
-            out.println(
-                    "Lambda and STS: http://127.0.0.1:" + server.getAddress().getPort());
+            ecs.mount(InvokeApi.PATH, new InvokeApi(kind -> handlers.type(kind).provider(), account, out::println));
+            out.println("Lambda and STS: " + ecs.endpoint());
             out.println("Embedded ECS:   " + ecs.endpoint());
             out.println("Nothing is stored. Stop with Ctrl-C.");
             tickUntilInterrupted(account);
-            server.stop(0);
         }
         return 0;
     }
 
-    private HttpServer bind() throws IOException {
+    private EmbeddedEcs listen() throws IOException {
         if (port < 0 || port > MAX_PORT) {
             throw new BadInputException("--port must be from 0 to " + MAX_PORT + ", but is " + port + ".");
         }
-        // Without this, each reply waits some 40 ms for the client to acknowledge its headers.
-        System.setProperty("sun.net.httpserver.nodelay", "true");
         try {
-            return HttpServer.create(
-                    new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), port), 0);
+            return EmbeddedEcs.start(port);
         } catch (BindException e) {
             throw new BadInputException(
                     "Cannot listen on port " + port + ": " + e.getMessage() + ". Choose another with --port.", e);

@@ -1,113 +1,95 @@
 package steady.ecs.simulator.wire;
 
-import java.io.BufferedInputStream;
-import java.io.BufferedOutputStream;
-import java.io.Closeable;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
-import java.io.UncheckedIOException;
 import java.net.InetAddress;
-import java.net.ProtocolException;
-import java.net.ServerSocket;
-import java.net.Socket;
-import java.nio.charset.StandardCharsets;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import javax.net.ServerSocketFactory;
+import org.apache.hc.core5.http.ExceptionListener;
+import org.apache.hc.core5.http.HttpConnection;
+import org.apache.hc.core5.http.HttpException;
+import org.apache.hc.core5.http.HttpRequestMapper;
+import org.apache.hc.core5.http.config.Http1Config;
+import org.apache.hc.core5.http.impl.bootstrap.HttpServer;
+import org.apache.hc.core5.http.impl.bootstrap.ServerBootstrap;
+import org.apache.hc.core5.http.io.HttpRequestHandler;
+import org.apache.hc.core5.http.io.HttpServerConnection;
+import org.apache.hc.core5.http.io.SocketConfig;
+import org.apache.hc.core5.http.protocol.DefaultHttpProcessor;
+import org.apache.hc.core5.http.protocol.HttpProcessor;
+import org.apache.hc.core5.http.protocol.ResponseContent;
+import org.apache.hc.core5.http.protocol.ResponseDate;
+import org.apache.hc.core5.util.Timeout;
 
-/**
- * A small HTTP/1.1 server with keep-alive, on 127.0.0.1. The JDK's own would overwrite the {@code Date} header, which
- * here is the virtual clock.
- */
-public final class LoopbackServer implements AutoCloseable {
+/** Sets up HttpCore's server. The JDK's own would overwrite the {@code Date} header, which is the virtual clock. */
+public final class LoopbackServer {
+    public static final String HOST = "127.0.0.1";
+
     private static final System.Logger LOG = System.getLogger(LoopbackServer.class.getName());
-    private static final int BACKLOG = 512;
-    private static final int BUFFER = 32 * 1024;
+    private static final SocketConfig SOCKETS = SocketConfig.custom()
+            .setBacklogSize(512)
+            .setTcpNoDelay(true)
+            .setSoReuseAddress(true)
+            .setSoTimeout(Timeout.DISABLED)
+            .build();
+    private static final Http1Config LIMITS = Http1Config.custom()
+            .setBufferSize(32 * 1024)
+            .setMaxLineLength(16 * 1024)
+            .setMaxHeaderCount(200)
+            .build();
 
-    private final ServerSocket listener;
-    private final AwsEndpoint endpoint;
-    private final Set<Socket> connections = ConcurrentHashMap.newKeySet();
+    /** HttpCore's default would also close the connection after each HTTP 400, which is how ECS sends its errors. */
+    private static final HttpProcessor HEADERS =
+            new DefaultHttpProcessor(ResponseContent.INSTANCE, new ResponseDate(false));
 
-    private LoopbackServer(ServerSocket listener, AwsEndpoint endpoint) {
-        this.listener = listener;
-        this.endpoint = endpoint;
+    private LoopbackServer() {}
+
+    /** Gives every request to the router, whatever its {@code Host} header. Port 0 takes any free port. */
+    public static HttpServer start(ServerSocketFactory sockets, int port, HttpRequestMapper<HttpRequestHandler> router)
+            throws IOException {
+        HttpServer server = ServerBootstrap.bootstrap()
+                .setServerSocketFactory(sockets)
+                .setLocalAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}))
+                .setListenerPort(port)
+                // Without a name, HttpCore looks this machine's up in DNS.
+                .setCanonicalHostName(HOST)
+                .setSocketConfig(SOCKETS)
+                .setHttp1Config(LIMITS)
+                .setHttpProcessor(HEADERS)
+                .setRequestRouter(router)
+                .setExceptionListener(new ConnectionCloser())
+                .create();
+        server.start();
+        return server;
     }
 
-    public static LoopbackServer start(ServerSocketFactory sockets, AwsEndpoint endpoint) {
-        try {
-            InetAddress loopback = InetAddress.getByAddress(new byte[] {127, 0, 0, 1});
-            LoopbackServer server = new LoopbackServer(sockets.createServerSocket(0, BACKLOG, loopback), endpoint);
-            inBackground(server::accept);
-            return server;
-        } catch (IOException e) {
-            throw new UncheckedIOException("Cannot listen on 127.0.0.1", e);
+    /** A handler throws this to close the connection without a reply: at once, or when the client gives up. */
+    static final class NoReplyException extends IOException {
+        private static final long serialVersionUID = 1L;
+
+        private final boolean holdOpen;
+
+        NoReplyException(boolean holdOpen) {
+            this.holdOpen = holdOpen;
         }
     }
 
-    public int port() {
-        return listener.getLocalPort();
-    }
-
-    @Override
-    public void close() {
-        closeQuietly(listener);
-        connections.forEach(LoopbackServer::closeQuietly);
-    }
-
-    private void accept() {
-        while (!listener.isClosed()) {
-            try {
-                Socket socket = listener.accept();
-                connections.add(socket);
-                inBackground(() -> serve(socket));
-            } catch (IOException e) {
-                LOG.log(System.Logger.Level.DEBUG, "No connection accepted", e);
+    /** Closes in the orderly way. HttpCore would reset the connection, which clients report as another error. */
+    private static final class ConnectionCloser implements ExceptionListener {
+        @Override
+        public void onError(HttpConnection connection, Exception error) {
+            try (connection) {
+                if (error instanceof NoReplyException noReply && noReply.holdOpen) {
+                    // The client is waiting for its reply and sends nothing, so this read ends when it disconnects.
+                    ((HttpServerConnection) connection).receiveRequestHeader();
+                }
+            } catch (IOException | HttpException e) {
+                error.addSuppressed(e);
             }
+            onError(error);
         }
-    }
 
-    private void serve(Socket socket) {
-        try (socket) {
-            socket.setTcpNoDelay(true);
-            InputStream in = new BufferedInputStream(socket.getInputStream());
-            OutputStream out = new BufferedOutputStream(socket.getOutputStream(), BUFFER);
-            boolean open = true;
-            while (open && !listener.isClosed()) {
-                open = exchange(in, out);
-            }
-        } catch (IOException e) {
-            LOG.log(System.Logger.Level.DEBUG, "The client left", e);
-        } finally {
-            connections.remove(socket);
-        }
-    }
-
-    /** Serves one request, and tells whether the connection can carry another. */
-    private boolean exchange(InputStream in, OutputStream out) throws IOException {
-        try {
-            HttpRequest request = new HttpRequest(in, out);
-            return endpoint.serve(request, in, out)
-                    && !request.header("Connection").equalsIgnoreCase("close");
-        } catch (ProtocolException e) {
-            new HttpReply(400, "text/plain", e.getMessage().getBytes(StandardCharsets.UTF_8))
-                    .header("Connection", "close")
-                    .write(out);
-            return false;
-        }
-    }
-
-    private static void inBackground(Runnable work) {
-        Thread thread = new Thread(work, "embedded-ecs");
-        thread.setDaemon(true);
-        thread.start();
-    }
-
-    private static void closeQuietly(Closeable socket) {
-        try {
-            socket.close();
-        } catch (IOException e) {
-            LOG.log(System.Logger.Level.DEBUG, "Already closed", e);
+        @Override
+        public void onError(Exception error) {
+            LOG.log(System.Logger.Level.DEBUG, "A connection ended", error);
         }
     }
 }

@@ -8,6 +8,10 @@ import java.io.IOException;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.util.stream.Collectors;
+import org.apache.hc.core5.http.ClassicHttpResponse;
+import org.apache.hc.core5.http.Header;
+import org.apache.hc.core5.http.HttpRequest;
+import org.apache.hc.core5.http.io.entity.ByteArrayEntity;
 import steady.ecs.simulator.support.ApiException;
 import steady.ecs.simulator.support.Json;
 
@@ -15,47 +19,42 @@ import steady.ecs.simulator.support.Json;
 enum Protocol {
     JSON {
         @Override
-        String operation(HttpRequest request) {
-            return after('.', request.header("X-Amz-Target"));
+        ObjectNode parse(byte[] body) throws IOException {
+            return read(Json.MAPPER, body);
         }
 
         @Override
-        ObjectNode body(HttpRequest request) throws IOException {
-            return read(Json.MAPPER, request);
+        String operation(HttpRequest request, JsonNode body) {
+            return after('.', header(request, "X-Amz-Target"));
         }
 
         @Override
-        HttpReply reply(int status, JsonNode body) throws IOException {
-            return new HttpReply(status, "application/x-amz-json-1.1", Json.MAPPER.writeValueAsBytes(body));
+        void write(ClassicHttpResponse response, JsonNode body) throws IOException {
+            setBody(response, "application/x-amz-json-1.1", Json.MAPPER.writeValueAsBytes(body));
         }
     },
     CBOR {
         @Override
-        String operation(HttpRequest request) {
-            return after('/', request.path());
+        ObjectNode parse(byte[] body) throws IOException {
+            return read(CBOR_MAPPER, body);
         }
 
         @Override
-        ObjectNode body(HttpRequest request) throws IOException {
-            return read(CBOR_MAPPER, request);
+        String operation(HttpRequest request, JsonNode body) {
+            return after('/', request.getPath());
         }
 
         @Override
-        HttpReply reply(int status, JsonNode body) throws IOException {
-            return new HttpReply(status, "application/cbor", CBOR_MAPPER.writeValueAsBytes(body))
-                    .header("smithy-protocol", "rpc-v2-cbor");
+        void write(ClassicHttpResponse response, JsonNode body) throws IOException {
+            setBody(response, "application/cbor", CBOR_MAPPER.writeValueAsBytes(body));
+            response.setHeader("smithy-protocol", "rpc-v2-cbor");
         }
     },
     QUERY {
         @Override
-        String operation(HttpRequest request) throws IOException {
-            return body(request).path("Action").asText();
-        }
-
-        @Override
-        ObjectNode body(HttpRequest request) throws IOException {
+        ObjectNode parse(byte[] body) throws IOException {
             ObjectNode form = Json.object();
-            for (String pair : new String(request.body(), StandardCharsets.UTF_8).split("&", -1)) {
+            for (String pair : new String(body, StandardCharsets.UTF_8).split("&", -1)) {
                 String[] parts = pair.split("=", 2);
                 form.put(decode(parts[0]), parts.length == 2 ? decode(parts[1]) : "");
             }
@@ -63,52 +62,68 @@ enum Protocol {
         }
 
         @Override
-        HttpReply result(HttpRequest request, JsonNode body) throws IOException {
-            String operation = operation(request);
-            return reply(200, Json.object(operation + "Response", Json.object(operation + "Result", body)));
+        String operation(HttpRequest request, JsonNode body) {
+            return body.path("Action").asText();
         }
 
         @Override
-        HttpReply error(ApiException error) {
+        void write(ClassicHttpResponse response, JsonNode body) {
+            setBody(response, "text/xml", xml(body).getBytes(StandardCharsets.UTF_8));
+        }
+
+        @Override
+        void writeResult(ClassicHttpResponse response, String operation, JsonNode result) {
+            write(response, Json.object(operation + "Response", Json.object(operation + "Result", result)));
+        }
+
+        @Override
+        void writeError(ClassicHttpResponse response, ApiException error) {
             JsonNode detail = Json.object()
                     .put("Type", "Sender")
                     .put("Code", error.code())
                     .put("Message", error.getMessage());
-            return reply(error.status(), Json.object("ErrorResponse", Json.object("Error", detail)));
-        }
-
-        @Override
-        HttpReply reply(int status, JsonNode body) {
-            return new HttpReply(status, "text/xml", xml(body).getBytes(StandardCharsets.UTF_8));
+            response.setCode(error.status());
+            write(response, Json.object("ErrorResponse", Json.object("Error", detail)));
         }
     };
 
     private static final ObjectMapper CBOR_MAPPER = new CBORMapper();
 
     static Protocol of(HttpRequest request) {
-        String type = request.header("Content-Type");
+        String type = header(request, "Content-Type");
         if (type.contains("cbor")) {
             return CBOR;
         }
         return type.contains("x-www-form-urlencoded") ? QUERY : JSON;
     }
 
-    abstract String operation(HttpRequest request) throws IOException;
-
-    abstract ObjectNode body(HttpRequest request) throws IOException;
-
-    abstract HttpReply reply(int status, JsonNode body) throws IOException;
-
-    HttpReply result(HttpRequest request, JsonNode body) throws IOException {
-        return reply(200, body);
+    /** A header's value, or the empty string. */
+    static String header(HttpRequest request, String name) {
+        Header header = request.getLastHeader(name);
+        return header == null ? "" : header.getValue();
     }
 
-    HttpReply error(ApiException error) throws IOException {
-        return reply(error.status(), Json.object().put("__type", error.code()).put("message", error.getMessage()));
+    abstract ObjectNode parse(byte[] body) throws IOException;
+
+    abstract String operation(HttpRequest request, JsonNode body);
+
+    abstract void write(ClassicHttpResponse response, JsonNode body) throws IOException;
+
+    void writeResult(ClassicHttpResponse response, String operation, JsonNode result) throws IOException {
+        write(response, result);
     }
 
-    private static ObjectNode read(ObjectMapper mapper, HttpRequest request) throws IOException {
-        byte[] bytes = request.body();
+    void writeError(ClassicHttpResponse response, ApiException error) throws IOException {
+        response.setCode(error.status());
+        write(response, Json.object().put("__type", error.code()).put("message", error.getMessage()));
+    }
+
+    private static void setBody(ClassicHttpResponse response, String contentType, byte[] body) {
+        response.setHeader("Content-Type", contentType);
+        response.setEntity(new ByteArrayEntity(body, null));
+    }
+
+    private static ObjectNode read(ObjectMapper mapper, byte[] bytes) throws IOException {
         if (bytes.length == 0) {
             return Json.object();
         }
