@@ -14,6 +14,7 @@ import steady.ecs.simulator.support.SeededRandom;
 
 /** Whatever happened before, a sound deployment converges and a delete leaves nothing. */
 class RandomHistoryTest extends SimulatorTestBase {
+    private static final int HISTORIES = Boolean.getBoolean("steady.thorough") ? 300 : 30;
     private static final List<String> KINDS = List.of(
             "launchType: 'FARGATE'", BALANCED, ON_EC2, ON_EC2 + ", placementConstraints: [{type: 'distinctInstance'}]");
     private static final List<String> SETTINGS = List.of(
@@ -33,7 +34,7 @@ class RandomHistoryTest extends SimulatorTestBase {
 
     @Test
     void everyHistoryCanBeRepairedAndDeleted() {
-        for (int seed = 0; seed < 300; seed++) {
+        for (int seed = 0; seed < HISTORIES; seed++) {
             Account world = server.newAccount(seed);
             Random random = new SeededRandom(seed).fork();
             world.assumeExternalResources();

@@ -11,6 +11,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import steady.ecs.cli.Program;
@@ -45,21 +47,30 @@ class ContractIT {
         served.close();
     }
 
+    /** {@code cfn test} cannot be told which input set to use, so it runs in a folder that holds only the last. */
+    @ParameterizedTest
+    @EnumSource(ResourceKind.class)
+    void passesTheContractSuiteWithTheFullestInputSet(ResourceKind kind, @TempDir Path folder) throws Exception {
+        Path project = Installation.locate().project(kind);
+        for (String file : List.of(".rpdk-config", kind.fileName() + ".json")) {
+            Files.copy(project.resolve(file), folder.resolve(file));
+        }
+        Path inputs = Files.createDirectory(folder.resolve("inputs"));
+        for (String suffix : List.of("_create.json", "_update.json")) {
+            Files.copy(
+                    project.resolve("inputs/inputs_" + inputSets(kind) + suffix), inputs.resolve("inputs_1" + suffix));
+        }
+
+        assertPassed(kind, 1, served.cfnIn(folder, "test", "--endpoint", served.endpoint()));
+    }
+
+    @Tag("thorough")
     @ParameterizedTest
     @EnumSource(ResourceKind.class)
     void passesTheContractSuiteWithEveryInputSet(ResourceKind kind) throws Exception {
-        Program.Result result = served.cfn(kind, "test", "--endpoint", served.endpoint());
+        assertThat(inputSets(kind)).isGreaterThanOrEqualTo(3);
 
-        assertThat(result.exitCode()).as(result.output()).isZero();
-        List<String> runs = Stream.of(result.output().split("test session starts", -1))
-                .skip(1)
-                .toList();
-        assertThat(runs).hasSize(inputSets(kind)).hasSizeGreaterThanOrEqualTo(3);
-        for (String run : runs) {
-            assertThat(tests(run, "SKIPPED")).isEqualTo(SKIPPED.get(kind));
-            assertThat(tests(run, "PASSED"))
-                    .hasSize(RESOURCE_TESTS - SKIPPED.get(kind).size());
-        }
+        assertPassed(kind, inputSets(kind), served.cfn(kind, "test", "--endpoint", served.endpoint()));
     }
 
     @ParameterizedTest
@@ -80,6 +91,19 @@ class ContractIT {
         assertThat(result.exitCode()).as(result.output()).isZero();
         assertThat(Files.size(zip)).isGreaterThan(Files.size(installation.jar(kind)));
         Files.delete(zip);
+    }
+
+    private static void assertPassed(ResourceKind kind, int inputSets, Program.Result result) {
+        assertThat(result.exitCode()).as(result.output()).isZero();
+        List<String> runs = Stream.of(result.output().split("test session starts", -1))
+                .skip(1)
+                .toList();
+        assertThat(runs).hasSize(inputSets);
+        for (String run : runs) {
+            assertThat(tests(run, "SKIPPED")).isEqualTo(SKIPPED.get(kind));
+            assertThat(tests(run, "PASSED"))
+                    .hasSize(RESOURCE_TESTS - SKIPPED.get(kind).size());
+        }
     }
 
     private static List<String> tests(String run, String outcome) {

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -45,10 +46,20 @@ class ServeIT {
         served.close();
     }
 
+    @Test
+    void cfnInvokeCreatesAndDeletesAServiceWithoutWaiting() throws Exception {
+        assertCfnInvokes(ResourceKind.SERVICE, "CREATE", "DELETE");
+    }
+
+    @Tag("thorough")
     @ParameterizedTest
     @EnumSource(ResourceKind.class)
     void cfnInvokeRunsTheSampleRequestsWithoutWaiting(ResourceKind kind) throws Exception {
-        for (String action : List.of("CREATE", "READ", "UPDATE", "LIST", "DELETE")) {
+        assertCfnInvokes(kind, "CREATE", "READ", "UPDATE", "LIST", "DELETE");
+    }
+
+    private static void assertCfnInvokes(ResourceKind kind, String... actions) throws Exception {
+        for (String action : actions) {
             String file = "events/cfn-" + action.toLowerCase() + ".json";
 
             String output = served.cfn(kind, "invoke", "--endpoint", served.endpoint(), "resource", action, file)
@@ -59,15 +70,16 @@ class ServeIT {
         assertThat(served.output()).contains(kind.typeName() + " DELETE SUCCESS");
     }
 
-    @ParameterizedTest
-    @EnumSource(ResourceKind.class)
-    void theSampleEventsForSamAreWholeInvocations(ResourceKind kind) throws Exception {
+    @Test
+    void theSampleEventsForSamAreWholeInvocations() throws Exception {
         try (Served fresh = new Served()) {
-            assertThat(event(fresh, kind, "create").path("status").asText()).isEqualTo("IN_PROGRESS");
-            assertThat(event(fresh, kind, "read").path("status").asText()).isEqualTo("SUCCESS");
-            assertThat(event(fresh, kind, "list").path("resourceModels").toString())
-                    .contains("demo");
-            assertThat(event(fresh, kind, "delete").path("status").asText()).isIn("IN_PROGRESS", "SUCCESS");
+            for (ResourceKind kind : List.of(ResourceKind.CLUSTER, ResourceKind.SERVICE)) {
+                assertThat(event(fresh, kind, "create").path("status").asText()).isEqualTo("IN_PROGRESS");
+                assertThat(event(fresh, kind, "read").path("status").asText()).isEqualTo("SUCCESS");
+                assertThat(event(fresh, kind, "list").path("resourceModels").toString())
+                        .contains("demo");
+                assertThat(event(fresh, kind, "delete").path("status").asText()).isIn("IN_PROGRESS", "SUCCESS");
+            }
         }
     }
 

@@ -3,6 +3,7 @@ package steady.ecs.cli.serve;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -35,11 +36,15 @@ final class Served implements AutoCloseable {
     }
 
     Program.Result cfn(ResourceKind kind, Object... arguments) throws IOException, InterruptedException {
+        return cfnIn(Installation.locate().project(kind), arguments);
+    }
+
+    Program.Result cfnIn(Path folder, Object... arguments) throws IOException, InterruptedException {
         List<Object> command =
                 new ArrayList<>(List.of(Program.ROOT.resolve("scripts/cfn-local"), "--aws-endpoint", endpoint));
         command.addAll(List.of(arguments));
         return Program.of(command.toArray())
-                .in(Installation.locate().project(kind))
+                .in(folder)
                 // cfn would read the developer's own type configuration from there.
                 .env("HOME", Files.createTempDirectory("home"))
                 .run();
