@@ -1,11 +1,12 @@
 package steady.ecs.cli.lambda;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.io.UncheckedIOException;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -14,9 +15,9 @@ import java.net.MalformedURLException;
 import java.net.URI;
 import java.net.URL;
 import java.net.URLClassLoader;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.function.Consumer;
+import lombok.SneakyThrows;
 import steady.ecs.simulator.cloudformation.Provider;
 
 /** A handler jar, run as Lambda runs it: in a class loader of its own, one invocation at a time. */
@@ -41,6 +42,7 @@ public final class LambdaFunction implements Provider, AutoCloseable {
      * @param endpoint where all of the function's AWS calls go
      * @param log gets each message that Lambda would log
      */
+    @SneakyThrows(MalformedURLException.class)
     public LambdaFunction(Path jar, String entryPoint, URI endpoint, Consumer<String> log) {
         PrivateTempFolder.require();
         String[] parts = entryPoint.split("::", 2);
@@ -48,11 +50,7 @@ public final class LambdaFunction implements Provider, AutoCloseable {
         this.methodName = parts[1];
         this.endpoint = endpoint;
         this.log = log;
-        try {
-            this.loader = new URLClassLoader(new URL[] {jar.toUri().toURL()}, ClassLoader.getPlatformClassLoader());
-        } catch (MalformedURLException e) {
-            throw new UncheckedIOException(e);
-        }
+        this.loader = new URLClassLoader(new URL[] {jar.toUri().toURL()}, ClassLoader.getPlatformClassLoader());
     }
 
     @Override
@@ -84,20 +82,14 @@ public final class LambdaFunction implements Provider, AutoCloseable {
     }
 
     @Override
+    @SneakyThrows(IOException.class)
     public void close() {
-        try {
-            loader.close();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        loader.close();
     }
 
     private void start() throws ReflectiveOperationException {
         Object logger = implement("LambdaLogger", (self, called, args) -> {
-            log.accept(
-                    args[0] instanceof byte[] bytes
-                            ? new String(bytes, StandardCharsets.UTF_8)
-                            : String.valueOf(args[0]));
+            log.accept(args[0] instanceof byte[] bytes ? new String(bytes, UTF_8) : String.valueOf(args[0]));
             return null;
         });
         context = implement("Context", (self, called, args) -> switch (called.getName()) {

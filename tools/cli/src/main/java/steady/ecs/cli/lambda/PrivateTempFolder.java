@@ -4,8 +4,8 @@ import java.nio.file.Path;
 import steady.ecs.cli.support.BadInputException;
 
 /**
- * The RPDK's stock wrapper empties {@code java.io.tmpdir} on every invocation. Steady's entry points do not, but no jar
- * is loaded on that promise alone: the folder must be one that the launcher or the build made for this JVM.
+ * The RPDK's stock wrapper empties {@code java.io.tmpdir} on every invocation. Steady's entry points do not. In case a
+ * jar does, none is loaded unless the folder is one that the launcher or the build made for this JVM.
  */
 public final class PrivateTempFolder {
     /** How the name of a private folder starts. */

@@ -8,7 +8,7 @@ import steady.ecs.cli.support.Installation;
 import steady.ecs.cli.support.ResourceKind;
 import steady.ecs.simulator.cloudformation.ResourceType;
 
-/** Both types, backed by the very jars that are registered with CloudFormation. */
+/** Both types, backed by the same jars that are registered with CloudFormation. */
 public final class ShippedHandlers implements AutoCloseable {
     private final Map<ResourceKind, ResourceType> types = new EnumMap<>(ResourceKind.class);
     private final Map<ResourceKind, LambdaFunction> functions = new EnumMap<>(ResourceKind.class);

@@ -3,7 +3,6 @@ package steady.ecs.cli.migrate;
 import java.util.Optional;
 import steady.ecs.cli.support.ResourceKind;
 import steady.ecs.cli.template.syntax.Node;
-import steady.ecs.cli.template.syntax.Node.Mapping;
 import steady.ecs.cli.template.syntax.Node.Scalar;
 
 /** Which way resources move. */
@@ -15,15 +14,18 @@ enum Direction {
         return this == TO_STEADY ? kind.nativeName() : kind.typeName();
     }
 
+    /** Both of the types that resources move from, for a message. */
+    String oldTypes() {
+        return from(ResourceKind.CLUSTER) + " or " + from(ResourceKind.SERVICE);
+    }
+
     String to(ResourceKind kind) {
         return this == TO_STEADY ? kind.typeName() : kind.nativeName();
     }
 
-    /** The type of a resource that has yet to move. */
+    /** The kind of a resource, if it still has the type that it moves from. */
     Optional<ResourceKind> movable(Node resource) {
-        if (resource instanceof Mapping body && body.find("Type").orElse(null) instanceof Scalar type) {
-            return this == TO_STEADY ? ResourceKind.ofNativeName(type.text()) : ResourceKind.ofTypeName(type.text());
-        }
-        return Optional.empty();
+        Optional<String> type = resource.findScalar("Type").map(Scalar::text);
+        return type.flatMap(this == TO_STEADY ? ResourceKind::ofNativeName : ResourceKind::ofTypeName);
     }
 }

@@ -17,7 +17,6 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 import steady.ecs.cli.support.BadInputException;
-import steady.ecs.cli.support.ResourceKind;
 import steady.ecs.cli.template.Template;
 import steady.ecs.cli.template.syntax.Source;
 
@@ -74,11 +73,8 @@ public final class MigrateCommand implements Callable<Integer> {
             throw new BadInputException("--parameter is only for --plan");
         }
         Template template = Template.read(file);
-        template.requireParameters(
-                parameters.keySet().stream()
-                        .filter(name -> !name.startsWith("AWS::"))
-                        .toList(),
-                "--parameter");
+        Stream<String> declared = parameters.keySet().stream().filter(name -> !name.startsWith("AWS::"));
+        template.requireParameters(declared.toList(), "--parameter");
         TypeSwap.Result result = TypeSwap.apply(template, direction);
         if (destination.plan != null) {
             writePlan(new MigrationPlan(template, result.template(), direction, parameters).files(), destination.plan);
@@ -89,9 +85,7 @@ public final class MigrateCommand implements Callable<Integer> {
         }
         result.notes().forEach(note -> err.println("steady: " + note));
         if (result.swapped() == 0) {
-            err.printf(
-                    "steady: %s has no %s or %s, so nothing changed%n",
-                    file, direction.from(ResourceKind.CLUSTER), direction.from(ResourceKind.SERVICE));
+            err.printf("steady: %s has no %s, so nothing changed%n", file, direction.oldTypes());
         }
         return 0;
     }

@@ -27,6 +27,7 @@ import steady.ecs.simulator.support.Arns;
 final class MigrationPlan {
     static final String SCRIPT = "migrate.sh";
     private static final int MAX_PARAMETERS = 200;
+    private static final Scalar RETAIN = Scalar.of("Retain");
 
     /** cfn-lint's warnings about parameters, mappings and conditions that only the absent resources use. */
     private static final List<String> UNUSED_WARNINGS = List.of("W2001", "W7001", "W8001");
@@ -56,11 +57,8 @@ final class MigrationPlan {
             });
         }
         if (moving.isEmpty()) {
-            throw new BadInputException("%s: there is no %s or %s to move"
-                    .formatted(
-                            deployed.source().name(),
-                            direction.from(ResourceKind.CLUSTER),
-                            direction.from(ResourceKind.SERVICE)));
+            throw new BadInputException(
+                    deployed.source().name() + ": there is no " + direction.oldTypes() + " to move");
         }
         before.section("Parameters").entries().forEach(Template::requireLogicalId);
         this.rewriter = new ReferenceRewriter(before, moving);
@@ -88,9 +86,7 @@ final class MigrationPlan {
         for (String logicalId : moving.keySet()) {
             Mapping resource = source.section("Resources").section(logicalId);
             resources = resources.with(
-                    logicalId,
-                    resource.with("DeletionPolicy", Scalar.of("Retain"))
-                            .with("UpdateReplacePolicy", Scalar.of("Retain")));
+                    logicalId, resource.with("DeletionPolicy", RETAIN).with("UpdateReplacePolicy", RETAIN));
         }
         return root.with("Resources", resources);
     }
@@ -103,9 +99,8 @@ final class MigrationPlan {
         if (staying.children().stream()
                 .allMatch(node -> node.asMapping("a resource").has("Condition"))) {
             // A stack cannot be empty, and this type creates nothing.
-            staying = staying.with(
-                    rewriter.unusedName("MigrationPlaceholder"),
-                    Mapping.EMPTY.with("Type", Scalar.of("AWS::CloudFormation::WaitConditionHandle")));
+            Mapping placeholder = ofType("AWS::CloudFormation::WaitConditionHandle");
+            staying = staying.with(rewriter.unusedName("MigrationPlaceholder"), placeholder);
         }
         Mapping root = before.root().with("Resources", staying.mapChildren(rewriter::resource));
         if (root.has("Outputs")) {
@@ -117,17 +112,18 @@ final class MigrationPlan {
     private Mapping parameters() {
         Mapping parameters = before.section("Parameters");
         for (Map.Entry<String, String> added : rewriter.parameters().entrySet()) {
-            parameters = parameters.with(
-                    added.getValue(),
-                    Mapping.EMPTY
-                            .with("Type", Scalar.of("String"))
-                            .with("Description", Scalar.of("The value of " + added.getKey() + " while it moves")));
+            Scalar description = Scalar.of("The value of " + added.getKey() + " while it moves");
+            parameters = parameters.with(added.getValue(), ofType("String").with("Description", description));
         }
         if (parameters.entries().size() > MAX_PARAMETERS) {
             throw new BadInputException("%s: the plan needs %d parameters, and CloudFormation allows %d"
                     .formatted(before.source().name(), parameters.entries().size(), MAX_PARAMETERS));
         }
         return parameters;
+    }
+
+    private static Mapping ofType(String type) {
+        return Mapping.EMPTY.with("Type", Scalar.of(type));
     }
 
     private byte[] write(Mapping root) {

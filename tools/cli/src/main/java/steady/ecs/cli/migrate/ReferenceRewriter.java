@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import lombok.RequiredArgsConstructor;
 import steady.ecs.cli.support.ResourceKind;
 import steady.ecs.cli.template.Reference;
 import steady.ecs.cli.template.Substitution;
@@ -17,25 +18,21 @@ import steady.ecs.cli.template.syntax.Node.Scalar;
 import steady.ecs.cli.template.syntax.Node.Sequence;
 
 /**
- * Lets a template stand without the resources that are moving: each reference to one becomes a parameter. Given the
- * same value, it changes no other resource and no export, so the stacks that import those are undisturbed.
+ * Turns each reference to a moving resource into a parameter, so that the template is valid without that resource. If
+ * the parameter gets the same value, no other resource or export changes, and neither do the stacks that import one.
  */
+@RequiredArgsConstructor
 final class ReferenceRewriter {
     private final Template template;
     private final Map<String, ResourceKind> moving;
     private final Map<String, String> parameters = new LinkedHashMap<>();
-
-    ReferenceRewriter(Template template, Map<String, ResourceKind> moving) {
-        this.template = template;
-        this.moving = moving;
-    }
 
     /** The name of the parameter that stands for each reference met so far, such as {@code Service.Name}. */
     Map<String, String> parameters() {
         return Collections.unmodifiableMap(parameters);
     }
 
-    /** A resource that stays. */
+    /** Rewrites a resource that stays, and drops the moving ones from its {@code DependsOn}. */
     Node resource(Node resource) {
         Mapping body = rewrite(resource).asMapping("a resource");
         List<Node> before = body.find("DependsOn").map(Node::oneOrMany).orElse(List.of());
@@ -49,7 +46,7 @@ final class ReferenceRewriter {
     }
 
     Node rewrite(Node node) {
-        Entry call = node instanceof Mapping mapping ? mapping.call().orElse(null) : null;
+        Entry call = node.call().orElse(null);
         if (call != null && Reference.isReference(call)) {
             return parameterFor(Reference.of(call, ReferenceRewriter::plainName))
                     .<Node>map(name -> Mapping.EMPTY.with("Ref", Scalar.of(name)))
@@ -97,8 +94,7 @@ final class ReferenceRewriter {
         if (name instanceof Scalar scalar) {
             return scalar.text();
         }
-        throw name.span()
-                .error("this name is computed, so the plan cannot tell whether it means a resource that moves;"
-                        + " write it out");
+        throw name.error("this name is computed, so the plan cannot tell whether it means a resource that moves;"
+                + " write it out");
     }
 }

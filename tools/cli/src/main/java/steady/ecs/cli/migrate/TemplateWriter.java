@@ -1,14 +1,16 @@
 package steady.ecs.cli.migrate;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.snakeyaml.engine.v2.api.DumpSettings;
-import org.snakeyaml.engine.v2.api.StreamDataWriter;
+import org.snakeyaml.engine.v2.api.lowlevel.Present;
 import org.snakeyaml.engine.v2.common.FlowStyle;
 import org.snakeyaml.engine.v2.common.ScalarStyle;
-import org.snakeyaml.engine.v2.emitter.Emitter;
 import org.snakeyaml.engine.v2.events.DocumentEndEvent;
 import org.snakeyaml.engine.v2.events.DocumentStartEvent;
+import org.snakeyaml.engine.v2.events.Event;
 import org.snakeyaml.engine.v2.events.ImplicitTuple;
 import org.snakeyaml.engine.v2.events.MappingEndEvent;
 import org.snakeyaml.engine.v2.events.MappingStartEvent;
@@ -28,8 +30,7 @@ import steady.ecs.cli.template.syntax.Values;
  * Writes a template out. YAML keeps each unquoted scalar unquoted, so that CloudFormation reads it exactly as it read
  * the original and sees no change.
  */
-final class TemplateWriter implements StreamDataWriter {
-    private final StringBuilder text = new StringBuilder();
+final class TemplateWriter {
 
     private TemplateWriter() {}
 
@@ -38,32 +39,30 @@ final class TemplateWriter implements StreamDataWriter {
     }
 
     static String yaml(Node root) {
-        TemplateWriter writer = new TemplateWriter();
-        Emitter emitter =
-                new Emitter(DumpSettings.builder().setSplitLines(false).build(), writer);
-        emitter.emit(new StreamStartEvent());
-        emitter.emit(new DocumentStartEvent(false, Optional.empty(), Map.of()));
-        emit(root, emitter);
-        emitter.emit(new DocumentEndEvent(false));
-        emitter.emit(new StreamEndEvent());
-        return writer.text.toString();
+        List<Event> events = new ArrayList<>();
+        events.add(new StreamStartEvent());
+        events.add(new DocumentStartEvent(false, Optional.empty(), Map.of()));
+        addEvents(root, events);
+        events.add(new DocumentEndEvent(false));
+        events.add(new StreamEndEvent());
+        return new Present(DumpSettings.builder().setSplitLines(false).build()).emitToString(events.iterator());
     }
 
-    private static void emit(Node node, Emitter emitter) {
+    private static void addEvents(Node node, List<Event> events) {
         if (node instanceof Mapping mapping) {
-            emitter.emit(new MappingStartEvent(Optional.empty(), Optional.empty(), true, FlowStyle.BLOCK));
+            events.add(new MappingStartEvent(Optional.empty(), Optional.empty(), true, FlowStyle.BLOCK));
             for (Entry entry : mapping.entries()) {
-                emit(entry.key(), emitter);
-                emit(entry.value(), emitter);
+                addEvents(entry.key(), events);
+                addEvents(entry.value(), events);
             }
-            emitter.emit(new MappingEndEvent());
+            events.add(new MappingEndEvent());
         } else if (node instanceof Sequence sequence) {
-            emitter.emit(new SequenceStartEvent(Optional.empty(), Optional.empty(), true, FlowStyle.BLOCK));
-            sequence.items().forEach(item -> emit(item, emitter));
-            emitter.emit(new SequenceEndEvent());
+            events.add(new SequenceStartEvent(Optional.empty(), Optional.empty(), true, FlowStyle.BLOCK));
+            sequence.items().forEach(item -> addEvents(item, events));
+            events.add(new SequenceEndEvent());
         } else {
             Scalar scalar = (Scalar) node;
-            emitter.emit(new ScalarEvent(
+            events.add(new ScalarEvent(
                     Optional.empty(), Optional.empty(), new ImplicitTuple(true, true), scalar.text(), styleOf(scalar)));
         }
     }
@@ -75,15 +74,5 @@ final class TemplateWriter implements StreamDataWriter {
             return ScalarStyle.PLAIN;
         }
         return scalar.text().contains("\n") ? ScalarStyle.LITERAL : ScalarStyle.SINGLE_QUOTED;
-    }
-
-    @Override
-    public void write(String piece) {
-        text.append(piece);
-    }
-
-    @Override
-    public void write(String piece, int offset, int length) {
-        text.append(piece, offset, offset + length);
     }
 }

@@ -4,11 +4,13 @@ import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import lombok.RequiredArgsConstructor;
 import steady.ecs.cli.template.syntax.Node.Entry;
 import steady.ecs.cli.template.syntax.Node.Scalar;
 import steady.ecs.cli.template.syntax.Span;
 
 /** Changes to the text of a YAML or JSON document, gathered first and then made together. */
+@RequiredArgsConstructor
 final class TextEdits {
     private static final Pattern COMMA_AFTER = Pattern.compile("\\s*,\\s*");
     private static final Pattern BRACE_AFTER = Pattern.compile("\\s*}");
@@ -18,12 +20,8 @@ final class TextEdits {
 
     private final String text;
 
-    /** By where each starts, so that a node that aliases reach twice is edited once. */
+    /** Keyed by start offset, so that a node that two aliases refer to is edited once. */
     private final NavigableMap<Integer, Edit> edits = new TreeMap<>();
-
-    TextEdits(String text) {
-        this.text = text;
-    }
 
     /** Changes a scalar's value, and keeps its quotes, anchor and tag. */
     void replaceScalar(Scalar scalar, String value) {
@@ -31,9 +29,8 @@ final class TextEdits {
         String written = text.substring(span.start(), span.end());
         int at = written.lastIndexOf(scalar.text());
         if (at >= 0) {
-            edits.put(
-                    span.start() + at,
-                    new Edit(span.start() + at + scalar.text().length(), value));
+            int start = span.start() + at;
+            edits.put(start, new Edit(start + scalar.text().length(), value));
         } else {
             // It was spelt with escapes, and so in double quotes.
             edits.put(span.start() + Math.max(0, written.indexOf('"')), new Edit(span.end(), '"' + value + '"'));
@@ -65,7 +62,7 @@ final class TextEdits {
         return result.toString();
     }
 
-    /** An alias's node is its anchor's, and has that earlier place, so find the alias itself after its key. */
+    /** An alias shares its anchor's node, whose span is earlier in the file, so look for the alias after its key. */
     private int endOfAlias(int keyEnd) {
         Matcher alias = at(Pattern.compile("\\*[^\\s,}]+"), keyEnd);
         return alias.find() ? alias.end() : keyEnd;

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import lombok.RequiredArgsConstructor;
 import steady.ecs.cli.support.BadInputException;
 import steady.ecs.cli.support.ResourceKind;
 import steady.ecs.cli.template.Template;
@@ -19,6 +20,7 @@ import steady.ecs.cli.template.syntax.Values;
  * Swaps the two types by editing the template's text, so that every other byte stays. It makes the same change to the
  * parsed template, and refuses unless the two agree.
  */
+@RequiredArgsConstructor
 final class TypeSwap {
     /** The changed template, how many declarations moved, and what the user should know. */
     record Result(Template template, int swapped, List<String> notes) {}
@@ -31,13 +33,8 @@ final class TypeSwap {
     private final List<String> notes = new ArrayList<>();
     private int swapped;
 
-    private TypeSwap(Template template, Direction direction) {
-        this.direction = direction;
-        this.edits = new TextEdits(template.source().text());
-    }
-
     static Result apply(Template template, Direction direction) {
-        TypeSwap swap = new TypeSwap(template, direction);
+        TypeSwap swap = new TypeSwap(direction, new TextEdits(template.source().text()));
         Mapping expected = template.root().with("Resources", swap.resources(template.section("Resources")));
         Template edited = reread(template, swap.edits.result())
                 .filter(result -> Values.literal(result.root()).equals(Values.literal(expected)))
@@ -119,18 +116,12 @@ final class TypeSwap {
 
     /** Taking a property out of a branch of {@code Fn::If} may leave no branch, so that is left to the author. */
     private static void refuseInBranches(Node properties, String name, ResourceKind kind) {
-        if (properties instanceof Mapping choice && choice.has("Fn::If")) {
-            for (Node branch : choice.find("Fn::If").orElseThrow().children()) {
-                if (branch instanceof Mapping mapping && mapping.has(name)) {
-                    throw mapping.byName()
-                            .get(name)
-                            .key()
-                            .span()
-                            .error("remove " + name + " from this branch of Fn::If, since " + kind.nativeName()
-                                    + " has no such property");
-                }
-                refuseInBranches(branch, name, kind);
+        for (Node branch : properties.find("Fn::If").map(Node::children).orElse(List.of())) {
+            if (branch instanceof Mapping mapping && mapping.has(name)) {
+                String cause = "remove %s from this branch of Fn::If, since %s has no such property";
+                throw mapping.byName().get(name).key().error(cause.formatted(name, kind.nativeName()));
             }
+            refuseInBranches(branch, name, kind);
         }
     }
 }

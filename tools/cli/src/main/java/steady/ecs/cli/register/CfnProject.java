@@ -2,7 +2,6 @@ package steady.ecs.cli.register;
 
 import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.InputStreamReader;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -37,9 +36,8 @@ final class CfnProject implements AutoCloseable {
         Path jar = installation.jar(kind);
         Files.copy(jar, Files.createDirectory(folder.resolve("target")).resolve(jar.getFileName()));
         // JSON is YAML, and cfn passes the file to CloudFormation unread.
-        Files.writeString(
-                folder.resolve(ROLE_TEMPLATE),
-                role.template(installation.schema(kind)).toPrettyString() + "\n");
+        String roleTemplate = role.template(installation.schema(kind)).toPrettyString();
+        Files.writeString(folder.resolve(ROLE_TEMPLATE), roleTemplate + "\n");
     }
 
     /** Runs {@code cfn submit}, passing its output on, and returns whether it succeeded. */
@@ -52,8 +50,7 @@ final class CfnProject implements AutoCloseable {
                 .redirectErrorStream(true);
         builder.environment().put("PYTHONUNBUFFERED", "1");
         Process process = builder.start();
-        try (BufferedReader output =
-                new BufferedReader(new InputStreamReader(process.getInputStream(), StandardCharsets.UTF_8))) {
+        try (BufferedReader output = process.inputReader(StandardCharsets.UTF_8)) {
             output.lines().forEach(line -> out.println("  cfn: " + line));
             return process.waitFor() == 0;
         } finally {

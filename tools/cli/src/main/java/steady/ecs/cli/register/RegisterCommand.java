@@ -36,9 +36,9 @@ public final class RegisterCommand implements Callable<Integer> {
         ExecutionRole role = options.role();
         Installation installation = Installation.locate();
         Path cfn = findCfn(installation);
-        // A missing jar must not come to light with one type already registered.
+        // Look for both jars first, so that a missing one cannot leave just one type registered.
         Arrays.stream(ResourceKind.values()).forEach(installation::jar);
-        if (options.isDryRun()) {
+        if (options.dryRun()) {
             createOutputDir(options.outputDir());
         }
         options.printPlan(installation, out());
@@ -76,7 +76,7 @@ public final class RegisterCommand implements Callable<Integer> {
 
     private boolean submit(Installation installation, ResourceKind kind, ExecutionRole role, Path cfn)
             throws IOException, InterruptedException {
-        out().println((options.isDryRun() ? "Packaging " : "Registering ") + kind.typeName());
+        out().println((options.dryRun() ? "Packaging " : "Registering ") + kind.typeName());
         try (CfnProject project = new CfnProject(kind)) {
             project.fill(installation, role);
             if (!project.submit(cfn, options.forCfn(), out())) {
@@ -84,7 +84,7 @@ public final class RegisterCommand implements Callable<Integer> {
                 spec.commandLine().getErr().println(failure.strip());
                 return false;
             }
-            if (options.isDryRun()) {
+            if (options.dryRun()) {
                 out().println("Wrote " + project.savePackage(options.outputDir()));
                 if (options.createsRoles()) {
                     out().println("Wrote " + project.saveRoleTemplate(options.outputDir()));

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
+import lombok.Getter;
 import picocli.CommandLine.Option;
 import steady.ecs.cli.support.BadInputException;
 import steady.ecs.cli.support.Installation;
@@ -48,6 +49,7 @@ final class RegisterOptions {
     private boolean noDefault;
 
     @Option(names = "--dry-run", description = "Write the packages and role templates to a folder, and call nothing.")
+    @Getter
     private boolean dryRun;
 
     @Option(
@@ -68,10 +70,6 @@ final class RegisterOptions {
         if (outputDir != null && !dryRun) {
             throw new BadInputException("--output-dir is only for --dry-run.");
         }
-    }
-
-    boolean isDryRun() {
-        return dryRun;
     }
 
     boolean createsRoles() {

@@ -3,17 +3,15 @@ package steady.ecs.cli.rehearse;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.PrintWriter;
+import lombok.RequiredArgsConstructor;
 
 /** One JSON document, printed at the end. */
+@RequiredArgsConstructor
 final class JsonReport implements RehearsalReport {
     private static final ObjectMapper JSON = new ObjectMapper();
 
     private final PrintWriter out;
     private final ObjectNode document = JSON.createObjectNode();
-
-    JsonReport(PrintWriter out) {
-        this.out = out;
-    }
 
     @Override
     public void rehearsalStarted(Assumptions assumptions) {

@@ -32,7 +32,7 @@ record Rehearsal(
         }
     }
 
-    /** All that happened. */
+    /** The outcome of the whole rehearsal. Its components are members of the JSON report. */
     record Result(boolean succeeded, List<Deployment> deployments, List<StackEvent> events, int tasksLeft) {}
 
     Result run(List<CheckedTemplate> templates, RehearsalReport report) {
@@ -40,7 +40,7 @@ record Rehearsal(
         try {
             deployments = deploy(templates, report);
         } finally {
-            // An expression can still fail on a real identifier, and another emulator would keep what was made.
+            // An expression can still fail on a real identifier, and another emulator would keep what was created.
             report.operationStarted("Delete");
             stack.delete();
         }
@@ -69,14 +69,15 @@ record Rehearsal(
     private Result result(List<Deployment> deployments) {
         boolean deployed = deployments.stream().allMatch(Deployment::succeeded);
         List<StackEvent> events = stackEvents.events();
-        int tasksLeft = ecs.tasksLeft(events.stream()
+        List<StackEvent> ofServices = events.stream()
                 .filter(event -> event.type().equals(ResourceKind.SERVICE.typeName()))
+                .toList();
+        int tasksLeft = ecs.tasksLeft(ofServices.stream()
                 .map(StackEvent::physicalId)
                 .filter(arn -> !arn.isEmpty())
                 .collect(Collectors.toSet()));
-        boolean serviceRetained = events.stream()
-                .anyMatch(event -> event.status().equals("DELETE_SKIPPED")
-                        && event.type().equals(ResourceKind.SERVICE.typeName()));
+        boolean serviceRetained =
+                ofServices.stream().anyMatch(event -> event.status().equals("DELETE_SKIPPED"));
         boolean clean = events.stream().noneMatch(event -> event.status().equals("DELETE_FAILED"))
                 && (tasksLeft == 0 || serviceRetained);
         return new Result(deployed && clean, deployments, events, tasksLeft);

@@ -11,7 +11,7 @@ interface RehearsalReport {
      *
      * @param placeholders the type of each resource that is not provisioned, by logical id
      * @param standIns each invented value, by what it stands in for
-     * @param notes anything else that was passed over
+     * @param notes anything else that was ignored
      */
     record Assumptions(
             boolean simulated, Map<String, String> placeholders, Map<String, String> standIns, List<String> notes) {}

@@ -159,7 +159,7 @@ public final class RehearseCommand implements Callable<Integer> {
         return json ? new JsonReport(out) : new TextReport(out, names);
     }
 
-    /** Refuses a fault that could not strike, since the rehearsal would then pass for the wrong reason. */
+    /** Refuses a fault that could have no effect, since the rehearsal would then pass for the wrong reason. */
     private Fault fault(String name, List<CheckedTemplate> checkedTemplates) {
         Fault fault = Fault.named(name)
                 .orElseThrow(() -> new BadInputException("There is no fault named " + name + ". The faults are "

@@ -15,10 +15,14 @@ import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import lombok.AccessLevel;
+import lombok.Getter;
+import lombok.RequiredArgsConstructor;
 import steady.ecs.cli.rehearse.stack.EcsEmulator;
 import steady.ecs.cli.support.BadInputException;
 
 /** Another emulator of ECS, such as moto. Calls carry dummy credentials, and waiting takes real time. */
+@RequiredArgsConstructor(access = AccessLevel.PRIVATE)
 final class RemoteEcs implements EcsEmulator {
     private static final ObjectMapper JSON = new ObjectMapper();
     private static final Duration TIMEOUT = Duration.ofSeconds(30);
@@ -28,15 +32,13 @@ final class RemoteEcs implements EcsEmulator {
             "AWS4-HMAC-SHA256 Credential=testing/20200101/us-east-1/ecs/aws4_request,"
                     + " SignedHeaders=host, Signature=0";
 
+    @Getter(onMethod_ = @Override)
     private final URI endpoint;
+
     private final HttpClient http = HttpClient.newBuilder()
             .version(HttpClient.Version.HTTP_1_1)
             .connectTimeout(TIMEOUT)
             .build();
-
-    private RemoteEcs(URI endpoint) {
-        this.endpoint = endpoint;
-    }
 
     static RemoteEcs connect(URI endpoint) {
         if (endpoint.getHost() == null || !String.valueOf(endpoint.getScheme()).matches("https?")) {
@@ -49,11 +51,6 @@ final class RemoteEcs implements EcsEmulator {
             throw new BadInputException("No ECS answers at " + endpoint + ": " + e.getMessage(), e);
         }
         return ecs;
-    }
-
-    @Override
-    public URI endpoint() {
-        return endpoint;
     }
 
     @Override
@@ -70,8 +67,7 @@ final class RemoteEcs implements EcsEmulator {
                 return body;
             }
             String message = body.path("message").asText(body.path("Message").asText());
-            throw new CallFailedException(
-                    body.path("__type").asText("HTTP " + response.statusCode()) + ": " + message, null);
+            throw new CallFailedException(body.path("__type").asText("HTTP " + response.statusCode()) + ": " + message);
         } catch (JsonProcessingException e) {
             throw new CallFailedException(
                     "the reply to " + operation + " (HTTP " + response.statusCode() + ") is not JSON", e);
@@ -147,10 +143,5 @@ final class RemoteEcs implements EcsEmulator {
             Thread.currentThread().interrupt();
             throw new IllegalStateException("Interrupted while waiting", e);
         }
-    }
-
-    @Override
-    public void close() {
-        // Java 17's HttpClient has nothing to close.
     }
 }

@@ -4,19 +4,21 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.net.URI;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.Collection;
+import lombok.experimental.Delegate;
 import steady.ecs.cli.rehearse.stack.EcsEmulator;
 import steady.ecs.simulator.Account;
 import steady.ecs.simulator.EmbeddedEcs;
 import steady.ecs.simulator.scenario.Fault;
 import steady.ecs.simulator.support.ApiException;
 import steady.ecs.simulator.support.Arns;
+import steady.ecs.simulator.support.Timeline;
 
 /** An account of the embedded ECS in which whatever a template merely refers to exists. */
 public final class SimulatedEcs implements EcsEmulator {
     private final EmbeddedEcs server = EmbeddedEcs.start();
+
+    @Delegate(types = Timeline.class)
     private final Account account = server.newAccount();
 
     public SimulatedEcs() {
@@ -63,16 +65,6 @@ public final class SimulatedEcs implements EcsEmulator {
     @Override
     public int tasksLeft(Collection<String> serviceArns) {
         return account.tasksLeft();
-    }
-
-    @Override
-    public Instant now() {
-        return account.now();
-    }
-
-    @Override
-    public void advance(Duration duration) {
-        account.advance(duration);
     }
 
     @Override

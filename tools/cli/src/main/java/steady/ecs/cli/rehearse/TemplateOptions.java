@@ -116,7 +116,7 @@ final class TemplateOptions {
         return new Inputs(stackName, region, Arns.ACCOUNT, values, exports);
     }
 
-    /** A file may be shared with other templates, so what it has too many is only noted. */
+    /** A parameters file may be shared with other templates, so its extra parameters get a note and no error. */
     private List<String> undeclaredParameters(List<Template> templates, Inputs inputs) {
         templates.get(templates.size() - 1).requireParameters(updates.keySet(), "--update-parameter");
         Set<String> declared = templates.stream()

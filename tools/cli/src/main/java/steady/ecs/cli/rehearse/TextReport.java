@@ -42,17 +42,11 @@ final class TextReport implements RehearsalReport {
     @Override
     public void event(StackEvent event) {
         long seconds = event.seconds();
-        String format = "  %d:%02d:%02d  %-" + nameWidth + "s  %-" + STATUS_WIDTH + "s  %s";
-        String line = String.format(
-                Locale.ROOT,
-                format,
-                seconds / 3600,
-                seconds / 60 % 60,
-                seconds % 60,
-                event.logicalId(),
-                event.status(),
-                event.reason().replaceAll("\\R", "\n           "));
-        out.println(line.stripTrailing());
+        String time = String.format(Locale.ROOT, "%d:%02d:%02d", seconds / 3600, seconds / 60 % 60, seconds % 60);
+        String reason = event.reason().replaceAll("\\R", "\n           ");
+        String format = "  %s  %-" + nameWidth + "s  %-" + STATUS_WIDTH + "s  %s";
+        out.println(format.formatted(time, event.logicalId(), event.status(), reason)
+                .stripTrailing());
     }
 
     @Override

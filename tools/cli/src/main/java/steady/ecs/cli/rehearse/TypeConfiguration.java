@@ -27,18 +27,17 @@ final class TypeConfiguration {
         for (ResourceKind kind : ResourceKind.values()) {
             JsonNode document = installation.schema(kind);
             JsonNode schema = document.path("typeConfiguration");
-            ObjectNode configuration = ((ObjectNode) Values.literal(written))
-                    .retain(schema.path("properties")
-                            .propertyStream()
-                            .map(Map.Entry::getKey)
-                            .toList());
+            ObjectNode configuration = (ObjectNode) Values.literal(written);
+            configuration
+                    .properties()
+                    .removeIf(setting -> !schema.path("properties").has(setting.getKey()));
             new SchemaCheck(document).check(configuration, schema, written, "TypeConfiguration");
             configuration.fieldNames().forEachRemaining(known::add);
             configurations.put(kind.typeName(), configuration);
         }
         for (Entry entry : written.entries()) {
             if (!known.contains(entry.name())) {
-                throw entry.key().span().error("neither type has a setting named " + entry.name());
+                throw entry.key().error("neither type has a setting named " + entry.name());
             }
         }
         return configurations;

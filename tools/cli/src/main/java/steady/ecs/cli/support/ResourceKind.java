@@ -4,21 +4,22 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import lombok.Getter;
+import lombok.RequiredArgsConstructor;
 
 /** The two resource types. */
+@RequiredArgsConstructor
 public enum ResourceKind {
     CLUSTER("Cluster", "ClusterName", "OnDelete"),
     SERVICE("Service", "ServiceArn", "Convergence");
 
     private final String title;
+    /** The property that {@code Ref} returns. */
+    @Getter
     private final String identifier;
+    /** The property that the native type lacks. */
+    @Getter
     private final String addedProperty;
-
-    ResourceKind(String title, String identifier, String addedProperty) {
-        this.title = title;
-        this.identifier = identifier;
-        this.addedProperty = addedProperty;
-    }
 
     public static Optional<ResourceKind> ofNativeName(String typeName) {
         return Arrays.stream(values())
@@ -40,19 +41,9 @@ public enum ResourceKind {
         return "AWS::ECS::" + title;
     }
 
-    /** The property that {@code Ref} returns. */
-    public String identifier() {
-        return identifier;
-    }
-
     /** What {@code Fn::GetAtt} can ask for. */
     public List<String> attributes() {
         return this == CLUSTER ? List.of("Arn") : List.of("Name", "ServiceArn");
-    }
-
-    /** The property that the native type lacks. */
-    public String addedProperty() {
-        return addedProperty;
     }
 
     /** The word in this type's file names: {@code cluster} or {@code service}. */

@@ -6,7 +6,7 @@ import java.util.Map;
 /**
  * What a template is evaluated with.
  *
- * @param parameters values by parameter name; those that the template does not declare are passed over
+ * @param parameters values by parameter name; those that the template does not declare are ignored
  * @param exports values for {@code Fn::ImportValue} by export name
  */
 public record Inputs(

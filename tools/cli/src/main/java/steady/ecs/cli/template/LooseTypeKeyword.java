@@ -1,11 +1,12 @@
 package steady.ecs.cli.template;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.networknt.schema.Error;
 import com.networknt.schema.ExecutionContext;
 import com.networknt.schema.Schema;
 import com.networknt.schema.SchemaContext;
 import com.networknt.schema.SchemaLocation;
-import com.networknt.schema.keyword.BaseKeywordValidator;
+import com.networknt.schema.keyword.AbstractKeywordValidator;
 import com.networknt.schema.keyword.Keyword;
 import com.networknt.schema.keyword.KeywordValidator;
 import com.networknt.schema.path.NodePath;
@@ -37,12 +38,15 @@ final class LooseTypeKeyword implements Keyword {
 
     @Override
     public KeywordValidator newValidator(SchemaLocation location, JsonNode type, Schema parent, SchemaContext context) {
-        return new BaseKeywordValidator(this, type, location, parent, context) {
+        return new AbstractKeywordValidator(this, type, location) {
             @Override
             public void validate(ExecutionContext execution, JsonNode value, JsonNode root, NodePath path) {
                 unmetRequirement(value, type.asText(), parent.getSchemaNode())
-                        .ifPresent(wanted -> execution.addError(
-                                error().instanceLocation(path).arguments(wanted).build()));
+                        .ifPresent(wanted -> execution.addError(Error.builder()
+                                .keyword("type")
+                                .instanceLocation(path)
+                                .arguments(wanted)
+                                .build()));
             }
         };
     }

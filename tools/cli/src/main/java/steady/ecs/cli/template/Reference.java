@@ -4,9 +4,9 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import steady.ecs.cli.support.BadInputException;
 import steady.ecs.cli.template.syntax.Node;
 import steady.ecs.cli.template.syntax.Node.Entry;
-import steady.ecs.cli.template.syntax.Node.Scalar;
 import steady.ecs.cli.template.syntax.Span;
 
 /**
@@ -39,19 +39,24 @@ public record Reference(String name, String attribute, Span span) {
         if (call.name().equals("Ref")) {
             return new Reference(text.apply(argument), "", argument.span());
         }
-        List<Node> parts = argument instanceof Scalar ? List.of(argument) : argument.oneOrMany();
+        List<Node> parts = argument.oneOrMany();
         Reference reference = parse(String.join(".", parts.stream().map(text).toList()), argument.span());
         if (reference.attribute().isEmpty()) {
-            throw argument.span().error("Fn::GetAtt takes a resource and an attribute, such as Service.Name");
+            throw argument.error("Fn::GetAtt takes a resource and an attribute, such as Service.Name");
         }
         return reference;
+    }
+
+    /** An error that names this reference's file and line. */
+    public BadInputException error(String cause) {
+        return span.error(cause);
     }
 
     /** Refuses an attribute that the resource's type does not have. */
     public void requireAttributeAmong(List<String> attributes) {
         if (!attribute.isEmpty() && !attributes.contains(attribute)) {
             String others = attributes.isEmpty() ? "" : ", only " + String.join(" and ", attributes);
-            throw span.error(name + " has no attribute " + attribute + others);
+            throw error(name + " has no attribute " + attribute + others);
         }
     }
 

@@ -93,7 +93,7 @@ public record SchemaCheck(JsonNode document) {
                 if (inside.get(0).isUnknownProperty()
                         && inside.get(0).location().getNameCount() == depth + 1) {
                     Node key = entry.<Node>map(Entry::key).orElse(written);
-                    return key.span().error(path + inside.get(0).describe(value));
+                    return key.error(path + inside.get(0).describe(value));
                 }
                 Node child = entry.map(Entry::value).orElse(written);
                 return first(inside, depth + 1, member.getValue(), child, path + "." + member.getKey());
@@ -104,7 +104,7 @@ public record SchemaCheck(JsonNode document) {
                 .min(Comparator.comparing(
                         violation -> !violation.error().getKeyword().equals("type")))
                 .orElseThrow();
-        return written.span().error(path + own.describe(value));
+        return written.error(path + own.describe(value));
     }
 
     /** The nearest entry of this name, which may lie inside a function. */

@@ -10,7 +10,7 @@ public record Substitution(String text, Mapping variables, Span span) {
     public static Substitution of(Node argument) {
         List<Node> parts = argument.oneOrMany();
         if (parts.isEmpty() || parts.size() > 2) {
-            throw argument.span().error("Fn::Sub takes text, or a list of text and its variables");
+            throw argument.error("Fn::Sub takes text, or a list of text and its variables");
         }
         Mapping variables = parts.size() == 2 ? parts.get(1).asMapping("the variables of Fn::Sub") : Mapping.EMPTY;
         return new Substitution(parts.get(0).asText("the first argument of Fn::Sub"), variables, argument.span());

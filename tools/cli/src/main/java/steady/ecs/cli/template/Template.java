@@ -23,17 +23,15 @@ public record Template(Source source, Mapping root) {
         if (root.section("Resources").entries().isEmpty()) {
             String advice =
                     root.has("TemplateBody") ? "; for the output of get-template, save its TemplateBody alone" : "";
-            throw root.span().error("not a CloudFormation template: it has no Resources" + advice);
+            throw root.error("not a CloudFormation template: it has no Resources" + advice);
         }
         return new Template(source, root);
     }
 
     public static void requireLogicalId(Node.Entry declaration) {
-        if (!declaration.name().matches("[A-Za-z0-9]+")) {
-            throw declaration
-                    .key()
-                    .span()
-                    .error("the logical id " + declaration.name() + " may hold only the letters A to Z and digits");
+        String id = declaration.name();
+        if (!id.matches("[A-Za-z0-9]+")) {
+            throw declaration.key().error("the logical id " + id + " may hold only the letters A to Z and digits");
         }
     }
 
@@ -65,9 +63,7 @@ public record Template(Source source, Mapping root) {
 
     private List<String> transforms() {
         return root.find("Transform").map(Node::oneOrMany).orElse(List.of()).stream()
-                .map(transform -> transform instanceof Mapping mapping
-                        ? mapping.find("Name").orElse(Scalar.of("(unnamed)"))
-                        : transform)
+                .map(item -> item instanceof Mapping ? item.find("Name").orElse(Scalar.of("(unnamed)")) : item)
                 .map(name -> name.asText("a transform's name"))
                 .toList();
     }

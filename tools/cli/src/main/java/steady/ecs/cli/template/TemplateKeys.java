@@ -4,7 +4,7 @@ import java.util.List;
 import steady.ecs.cli.template.syntax.Node.Entry;
 import steady.ecs.cli.template.syntax.Node.Mapping;
 
-/** Refuses a misspelt or wrongly indented key, as CloudFormation does. Passing over it would rehearse another stack. */
+/** Refuses a misspelt or wrongly indented key, as CloudFormation does. Ignoring it would rehearse another stack. */
 public final class TemplateKeys {
     private static final List<String> SECTIONS = List.of(
             "AWSTemplateFormatVersion",
@@ -34,7 +34,7 @@ public final class TemplateKeys {
 
     private TemplateKeys() {}
 
-    /** Checks a template whose loops are written out. A macro may give any key a meaning, so it turns this off. */
+    /** Checks a template whose loops are expanded, unless it has a macro, which may give any key a meaning. */
     public static void check(Template template) {
         if (template.macros().isEmpty()) {
             checkKeys(template.root(), "a template", SECTIONS);
@@ -56,7 +56,7 @@ public final class TemplateKeys {
         for (Entry entry : mapping.entries()) {
             if (!known.contains(entry.name()) && !isMacro(entry)) {
                 String advice = Suggestions.advice(entry.name(), known).orElse("; check its indentation");
-                throw entry.key().span().error(what + " cannot have the key " + entry.name() + advice);
+                throw entry.key().error(what + " cannot have the key " + entry.name() + advice);
             }
         }
     }

@@ -13,6 +13,7 @@ import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import lombok.RequiredArgsConstructor;
 import steady.ecs.simulator.support.Timeline;
 
 /**
@@ -20,6 +21,7 @@ import steady.ecs.simulator.support.Timeline;
  *
  * @param <T> what a change is started from
  */
+@RequiredArgsConstructor
 final class ChangeScheduler<T> {
     /** The logical ids whose changes failed, and whether time ran out first. */
     record Outcome(List<String> failed, boolean cancelled) {
@@ -28,8 +30,11 @@ final class ChangeScheduler<T> {
         }
     }
 
+    /** In an order in which none waits for a later one. */
     private final List<T> items;
+
     private final BiPredicate<T, T> waitsFor;
+    /** Gives nothing for an item that needs no change. */
     private final Function<T, Optional<ResourceChange>> start;
 
     private final Set<Integer> started = new HashSet<>();
@@ -37,17 +42,7 @@ final class ChangeScheduler<T> {
     private final Map<Integer, ResourceChange> running = new LinkedHashMap<>();
     private final List<String> failed = new ArrayList<>();
 
-    /**
-     * @param items in an order in which none waits for a later one
-     * @param start gives nothing for an item that needs no change
-     */
-    ChangeScheduler(List<T> items, BiPredicate<T, T> waitsFor, Function<T, Optional<ResourceChange>> start) {
-        this.items = items;
-        this.waitsFor = waitsFor;
-        this.start = start;
-    }
-
-    /** As a rollback or delete runs: a failure holds up only what waits for it. */
+    /** For a rollback or delete, in which a failure blocks only the changes that wait for it. */
     Outcome runAll() {
         startWhatIsReady();
         while (!running.isEmpty()) {
@@ -56,7 +51,7 @@ final class ChangeScheduler<T> {
         return new Outcome(List.copyOf(failed), false);
     }
 
-    /** As a create or update runs: the first failure, or the deadline, cancels everything else. */
+    /** For a create or update, in which the first failure, or the deadline, cancels everything else. */
     Outcome runUntilFailure(Timeline timeline, Instant deadline) {
         startWhatIsReady();
         while (!running.isEmpty() && failed.isEmpty()) {
@@ -103,8 +98,8 @@ final class ChangeScheduler<T> {
     }
 
     private boolean isReady(int index) {
+        T item = items.get(index);
         return IntStream.range(0, index)
-                .allMatch(
-                        earlier -> succeeded.contains(earlier) || !waitsFor.test(items.get(index), items.get(earlier)));
+                .allMatch(earlier -> succeeded.contains(earlier) || !waitsFor.test(item, items.get(earlier)));
     }
 }

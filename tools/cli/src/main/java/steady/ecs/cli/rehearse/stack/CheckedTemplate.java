@@ -9,17 +9,21 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import lombok.Getter;
 import steady.ecs.cli.support.ResourceKind;
 import steady.ecs.cli.template.Reference;
 import steady.ecs.cli.template.SchemaCheck;
 import steady.ecs.cli.template.eval.Resource;
 import steady.ecs.cli.template.eval.StackDefinition;
 
-/** One template of a rehearsal. Making it evaluates everything once, so that bad input is found before any change. */
+/** One template of a rehearsal. Its constructor evaluates everything once, so that bad input is found before any change. */
 public final class CheckedTemplate {
+    @Getter
     private final StackDefinition definition;
+
     private final Map<String, Resource> resources = new HashMap<>();
     private final Map<String, Set<String>> prerequisites = new HashMap<>();
+    /** The properties of each provisioned resource, evaluated before any physical id is known. */
     private final Map<String, ObjectNode> drafts = new HashMap<>();
 
     public CheckedTemplate(StackDefinition definition, Function<ResourceKind, JsonNode> schemas) {
@@ -34,24 +38,21 @@ public final class CheckedTemplate {
             if (isProvisioned(resource)) {
                 ObjectNode draft = definition.properties(resource, draftValues);
                 drafts.put(resource.logicalId(), draft);
-                ResourceKind.ofTypeName(resource.type())
-                        .map(schemas)
-                        .ifPresent(schema -> new SchemaCheck(schema)
-                                .check(draft, schema, resource.properties(), resource.logicalId()));
+                JsonNode schema =
+                        ResourceKind.ofTypeName(resource.type()).map(schemas).orElse(null);
+                if (schema != null) {
+                    new SchemaCheck(schema).check(draft, schema, resource.properties(), resource.logicalId());
+                }
             }
         }
         definition.outputs(draftValues);
-    }
-
-    StackDefinition definition() {
-        return definition;
     }
 
     public String file() {
         return definition.template().source().name();
     }
 
-    /** The resources that a rehearsal really makes, each after those that it depends on. */
+    /** The resources that a rehearsal really creates, each after those that it depends on. */
     public List<Resource> provisioned() {
         return definition.resources().stream()
                 .filter(CheckedTemplate::isProvisioned)
@@ -78,9 +79,8 @@ public final class CheckedTemplate {
         for (Resource resource : definition.resources()) {
             Resource before = earlier.resources.get(resource.logicalId());
             if (before != null && !before.type().equals(resource.type())) {
-                throw resource.span()
-                        .error("%s is a %s in %s, and CloudFormation cannot change a resource's Type"
-                                .formatted(resource.logicalId(), before.type(), earlier.file()));
+                String cause = "%s is a %s in %s, and CloudFormation cannot change a resource's Type";
+                throw resource.span().error(cause.formatted(resource.logicalId(), before.type(), earlier.file()));
             }
         }
     }
@@ -105,20 +105,16 @@ public final class CheckedTemplate {
                             .formatted(resource.logicalId(), resource.type(), file()));
         }
         if (resource.type().matches("(?i)Steady::.*") && !isProvisioned(resource)) {
-            throw resource.span()
-                    .error("there is no type %s, only %s and %s"
-                            .formatted(
-                                    resource.type(), ResourceKind.CLUSTER.typeName(), ResourceKind.SERVICE.typeName()));
+            String known = ResourceKind.CLUSTER.typeName() + " and " + ResourceKind.SERVICE.typeName();
+            throw resource.span().error("there is no type " + resource.type() + ", only " + known);
         }
     }
 
     /** Stands for a value that is known only once the resource exists, and changes whenever that one might. */
     private Optional<String> draftValue(Reference reference) {
         return Optional.ofNullable(drafts.get(reference.name())).map(draft -> {
-            reference.requireAttributeAmong(
-                    ReturnValues.of(resources.get(reference.name()).type())
-                            .orElseThrow()
-                            .attributes());
+            String type = resources.get(reference.name()).type();
+            reference.requireAttributeAmong(ReturnValues.of(type).orElseThrow().attributes());
 
             return "%s-%x".formatted(reference, draft.hashCode());
         });

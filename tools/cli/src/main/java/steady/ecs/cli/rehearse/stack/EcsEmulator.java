@@ -3,17 +3,15 @@ package steady.ecs.cli.rehearse.stack;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.net.URI;
 import java.util.Collection;
+import lombok.experimental.StandardException;
 import steady.ecs.simulator.support.Timeline;
 
 /** The ECS that a rehearsal runs against, and its clock. */
 public interface EcsEmulator extends Timeline, AutoCloseable {
-    /** ECS refused a call. */
+    /** ECS refused a call, or could not be reached. */
+    @StandardException
     final class CallFailedException extends RuntimeException {
         private static final long serialVersionUID = 1L;
-
-        public CallFailedException(String message, Throwable cause) {
-            super(message, cause);
-        }
     }
 
     URI endpoint();
@@ -27,5 +25,5 @@ public interface EcsEmulator extends Timeline, AutoCloseable {
     int tasksLeft(Collection<String> serviceArns);
 
     @Override
-    void close();
+    default void close() {}
 }

@@ -17,7 +17,7 @@ final class EcsRequest {
             "IAM", "iam",
             "ProxyConfigurationProperties", "properties");
 
-    /** Their keys are the user's own. */
+    /** The keys of these maps are the user's own, and keep their spelling. */
     private static final Set<String> FREE_FORM = words("Options DockerLabels DriverOpts Labels");
 
     private static final Set<String> NUMBERS = words("""

@@ -7,22 +7,19 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import lombok.RequiredArgsConstructor;
 import steady.ecs.simulator.cloudformation.Action;
 import steady.ecs.simulator.cloudformation.Provider;
 import steady.ecs.simulator.cloudformation.ResourceType;
 
 /** A native type that a service cannot be rehearsed without. Each of its operations is at most one call to ECS. */
+@RequiredArgsConstructor
 public abstract class NativeType implements Provider {
     private static final ObjectMapper JSON = new ObjectMapper();
     private static final int BUSY_SECONDS = 5;
 
     private final String name;
     private final String identifier;
-
-    NativeType(String name, String identifier) {
-        this.name = name;
-        this.identifier = identifier;
-    }
 
     /** Makes the call, and on a create puts the identifier into the model. */
     abstract void apply(Action action, ObjectNode model, String logicalId);

@@ -4,11 +4,12 @@ import java.time.Instant;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import lombok.Setter;
 import steady.ecs.simulator.cloudformation.Action;
 import steady.ecs.simulator.cloudformation.Operation;
 import steady.ecs.simulator.cloudformation.Reply;
 
-/** One resource's create, update, replacement or delete, told as stack events. */
+/** One resource's create, update, replacement or delete, reported as stack events. */
 final class ResourceChange {
     private static final String REPLACING = "This change needs a new physical resource";
 
@@ -17,9 +18,16 @@ final class ResourceChange {
     private final Operation operation;
     private final boolean creating;
     private StackResource resource;
+    /** Gets a new resource as soon as its handler returns an identifier, whatever happens afterwards. */
+    @Setter
     private Consumer<StackResource> onIdentified = resource -> {};
+
+    @Setter
     private Runnable onSuccess = () -> {};
+    /** Starts the replacement if the handler answers that it cannot make the change in place. */
+    @Setter
     private Supplier<ResourceChange> ifNotUpdatable;
+
     private String lastMessage = "";
 
     /** The action is the one that events name: a replacement is an UPDATE whose operation is a create. */
@@ -39,23 +47,6 @@ final class ResourceChange {
 
     static ResourceChange replacement(StackEvents events, StackResource resource, Operation create) {
         return new ResourceChange(events, Action.UPDATE, resource, create, REPLACING);
-    }
-
-    /** Hears of a new resource as soon as its handler returns an identifier, whatever happens afterwards. */
-    ResourceChange onIdentified(Consumer<StackResource> listener) {
-        onIdentified = listener;
-        return this;
-    }
-
-    ResourceChange onSuccess(Runnable listener) {
-        onSuccess = listener;
-        return this;
-    }
-
-    /** What takes over if the handler answers that it cannot make the change in place. */
-    ResourceChange ifNotUpdatable(Supplier<ResourceChange> replacement) {
-        ifNotUpdatable = replacement;
-        return this;
     }
 
     String logicalId() {
@@ -101,12 +92,10 @@ final class ResourceChange {
         return this;
     }
 
-    /** CloudFormation does not tell a handler. It just stops calling. */
+    /** CloudFormation does not tell a handler that it is cancelled. It only stops invoking it. */
     void cancel() {
-        events.resource(
-                resource,
-                action + "_FAILED",
-                "Resource " + (action == Action.CREATE ? "creation" : "update") + " cancelled");
+        String cancelled = action == Action.CREATE ? "creation" : "update";
+        events.resource(resource, action + "_FAILED", "Resource " + cancelled + " cancelled");
     }
 
     private boolean isAlreadyGone(Reply reply) {

@@ -10,17 +10,19 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import lombok.RequiredArgsConstructor;
 import steady.ecs.cli.rehearse.stack.ChangeScheduler.Outcome;
 import steady.ecs.cli.template.Reference;
 import steady.ecs.cli.template.eval.Resource;
 import steady.ecs.simulator.cloudformation.Action;
 import steady.ecs.simulator.support.Timeline;
 
-/** A stack's life as CloudFormation leads it. Each method returns the stack's status afterwards. */
+/** Creates, updates and deletes a stack as CloudFormation does. Each of these returns the stack's final status. */
+@RequiredArgsConstructor
 public final class Stack {
     private static final String CANCELLED = "Cancelled by the user";
 
-    /** Dependencies first: whatever a resource waits for has fewer prerequisites than it has. */
+    /** Puts dependencies first, since a resource has more prerequisites than anything that it waits for. */
     private static final Comparator<StackResource> CREATION_ORDER =
             Comparator.comparingInt(resource -> resource.prerequisites().size());
 
@@ -30,17 +32,11 @@ public final class Stack {
 
     private final Map<String, StackResource> live = new LinkedHashMap<>();
 
-    /** What the running create or update has made, which a rollback deletes. */
+    /** What the running create or update has created, which a rollback deletes. */
     private final Map<String, StackResource> created = new LinkedHashMap<>();
 
     /** What the running update has asked a handler to change in place, which a rollback reverses. */
     private final Map<String, StackResource> updated = new LinkedHashMap<>();
-
-    public Stack(TypeRegistry registry, StackEvents events, Timeline timeline) {
-        this.registry = registry;
-        this.events = events;
-        this.timeline = timeline;
-    }
 
     public String create(CheckedTemplate template, Instant cancelAt) {
         events.stack("CREATE_IN_PROGRESS", "");
@@ -70,20 +66,12 @@ public final class Stack {
                 .filter(old -> !live.containsKey(old.logicalId()) || created.containsKey(old.logicalId()))
                 .toList();
         created.clear();
-        Outcome cleanup = deleteAll(
-                obsolete,
-                old -> live.containsKey(old.logicalId())
-                        ? live.get(old.logicalId())
-                                .declaration()
-                                .updateReplacePolicy()
-                                .equals("Retain")
-                        : isRetained(old));
-        return end("UPDATE_COMPLETE", failure("delete", cleanup));
+        return end("UPDATE_COMPLETE", failure("delete", deleteAll(obsolete, this::isRetainedAfterUpdate)));
     }
 
     public String delete() {
         events.stack("DELETE_IN_PROGRESS", "");
-        // Only a rollback that failed leaves anything made, and the live resources may still be using it.
+        // Only a failed rollback leaves anything in "created", and the live resources may still be using that.
         Set<StackResource> all = new LinkedHashSet<>(live.values());
         all.addAll(created.values());
         Outcome outcome = deleteAll(all, Stack::isRetained);
@@ -154,14 +142,14 @@ public final class Stack {
 
     private Optional<ResourceChange> restore(StackResource old) {
         if (created.containsKey(old.logicalId())) {
-            // It was replaced, and is still there to go back to.
+            // It was replaced, and the original has not been deleted yet, so no handler is called.
             events.resource(old, "UPDATE_COMPLETE", "");
         }
         return Optional.ofNullable(updated.get(old.logicalId()))
                 .map(attempt -> ResourceChange.of(events, Action.UPDATE, old, registry.update(attempt, old, true)));
     }
 
-    /** A replacement that is rolled back goes whatever its policy says, and so does RetainExceptOnCreate. */
+    /** A rollback deletes a replacement whatever its policy is, and a new resource unless its policy is Retain. */
     private Outcome deleteCreated() {
         return deleteAll(
                 List.copyOf(created.values()),
@@ -186,6 +174,13 @@ public final class Stack {
         }
         return Optional.of(ResourceChange.of(events, Action.DELETE, resource, registry.delete(resource))
                 .onSuccess(removeFromCreated));
+    }
+
+    private boolean isRetainedAfterUpdate(StackResource old) {
+        StackResource replacement = live.get(old.logicalId());
+        return replacement == null
+                ? isRetained(old)
+                : replacement.declaration().updateReplacePolicy().equals("Retain");
     }
 
     private static boolean isRetained(StackResource resource) {

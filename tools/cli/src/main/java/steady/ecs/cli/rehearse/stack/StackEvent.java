@@ -1,7 +1,7 @@
 package steady.ecs.cli.rehearse.stack;
 
 /**
- * A line of the stack's history.
+ * One of the stack's events.
  *
  * @param seconds since the rehearsal began
  * @param physicalId empty until it is known

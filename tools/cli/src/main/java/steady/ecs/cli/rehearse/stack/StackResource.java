@@ -2,6 +2,7 @@ package steady.ecs.cli.rehearse.stack;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Set;
+import lombok.With;
 import steady.ecs.cli.template.eval.Resource;
 
 /**
@@ -10,7 +11,11 @@ import steady.ecs.cli.template.eval.Resource;
  * @param properties as last sent
  * @param model what its create returned, which has the {@code Ref} and {@code GetAtt} values; empty before that
  */
-record StackResource(Resource declaration, Set<String> prerequisites, ObjectNode properties, ObjectNode model) {
+record StackResource(
+        Resource declaration,
+        Set<String> prerequisites,
+        ObjectNode properties,
+        @With ObjectNode model) {
     /** A resource that has yet to be created. */
     static StackResource desired(Resource declaration, Set<String> prerequisites, ObjectNode properties) {
         return new StackResource(declaration, prerequisites, properties, properties.objectNode());
@@ -36,10 +41,6 @@ record StackResource(Resource declaration, Set<String> prerequisites, ObjectNode
     /** What an update or delete sends: the properties, and the identifier. */
     ObjectNode identifiedProperties() {
         return properties.deepCopy().put(identifier(), physicalId());
-    }
-
-    StackResource withModel(ObjectNode returned) {
-        return new StackResource(declaration, prerequisites, properties, returned);
     }
 
     boolean dependsOn(StackResource other) {

@@ -2,6 +2,7 @@ package steady.ecs.cli.rehearse.stack;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.function.Consumer;
+import lombok.Setter;
 import steady.ecs.simulator.cloudformation.Action;
 
 /** {@code AWS::ECS::TaskDefinition}: create registers, and delete deregisters. */
@@ -11,6 +12,8 @@ public final class TaskDefinitionType extends NativeType {
 
     private final EcsEmulator ecs;
     private final String stackName;
+    /** Gets the ARN of each revision that is registered after it is set. */
+    @Setter
     private Consumer<String> onRegistered = arn -> {};
 
     public TaskDefinitionType(EcsEmulator ecs, String stackName) {
@@ -19,12 +22,7 @@ public final class TaskDefinitionType extends NativeType {
         this.stackName = stackName;
     }
 
-    /** Hands on the ARN of each revision registered from now on. */
-    public void onRegistered(Consumer<String> listener) {
-        onRegistered = listener;
-    }
-
-    /** A revision cannot be changed, so anything but its tags takes a new one. */
+    /** A revision cannot be changed, so a change to anything but its tags needs a new one. */
     static boolean needsNewRevision(ObjectNode before, ObjectNode after) {
         return !before.deepCopy().without("Tags").equals(after.deepCopy().without("Tags"));
     }

@@ -29,7 +29,7 @@ public final class TypeRegistry {
         this.configurations = configurations;
         this.ecs = ecs;
         this.stack = stack;
-        // The same tokens make a simulated rehearsal repeat exactly. Another ECS would remember them.
+        // The same tokens make a simulated rehearsal repeat exactly. Another emulator would remember them.
         this.tokenSeed = ecs.isSimulated() ? "" : UUID.randomUUID().toString();
     }
 

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import lombok.RequiredArgsConstructor;
 import steady.ecs.cli.template.syntax.Limits;
 import steady.ecs.cli.template.syntax.Node;
 import steady.ecs.cli.template.syntax.Node.Entry;
@@ -13,6 +14,7 @@ import steady.ecs.cli.template.syntax.Node.Scalar;
 import steady.ecs.cli.template.syntax.Values;
 
 /** Evaluates a template's conditions, each once. */
+@RequiredArgsConstructor
 final class Conditions {
     private final Mapping declared;
     private final Evaluator evaluator;
@@ -20,21 +22,16 @@ final class Conditions {
     private final List<String> beingEvaluated = new ArrayList<>();
     private int depth;
 
-    Conditions(Mapping declared, Evaluator evaluator) {
-        this.declared = declared;
-        this.evaluator = evaluator;
-    }
-
     /** Whether the condition that {@code nameNode} names is true. */
     boolean holds(Node nameNode) {
         String name = evaluator.text(nameNode);
         if (!results.containsKey(name)) {
             Node expression =
-                    declared.find(name).orElseThrow(() -> nameNode.span().error("there is no condition named " + name));
+                    declared.find(name).orElseThrow(() -> nameNode.error("there is no condition named " + name));
             if (beingEvaluated.contains(name)) {
                 String cycle = String.join(
                         " -> ", beingEvaluated.subList(beingEvaluated.indexOf(name), beingEvaluated.size()));
-                throw nameNode.span().error("circular conditions: " + cycle + " -> " + name);
+                throw nameNode.error("circular conditions: " + cycle + " -> " + name);
             }
             beingEvaluated.add(name);
             results.put(name, test(expression));
@@ -67,7 +64,7 @@ final class Conditions {
         };
     }
 
-    /** No short cut, so that a mistake in a later operand is reported whatever the parameters are. */
+    /** Evaluates every operand, so that a mistake in a later operand is reported whatever the parameters are. */
     private List<Boolean> testEach(Entry call) {
         return Evaluator.arguments(call, 1, 10).stream().map(this::test).toList();
     }
@@ -80,7 +77,7 @@ final class Conditions {
         String value = evaluator.evaluate(expression, "").asText();
         if (!value.equals("true") && !value.equals("false")) {
             String advice = expression instanceof Scalar ? "; to use another condition, write !Condition " + value : "";
-            throw expression.span().error("a condition must be true or false" + advice);
+            throw expression.error("a condition must be true or false" + advice);
         }
         return value.equals("true");
     }

@@ -8,13 +8,12 @@ import steady.ecs.cli.template.Reference;
 import steady.ecs.cli.template.Substitution;
 import steady.ecs.cli.template.syntax.Node;
 import steady.ecs.cli.template.syntax.Node.Entry;
-import steady.ecs.cli.template.syntax.Node.Mapping;
 
-/** Finds what resources refer to, and an order in which they can be made. */
+/** Finds what resources refer to, and an order in which they can be created. */
 final class Dependencies {
     private Dependencies() {}
 
-    /** Every reference under a node, but for those in the branches of {@code Fn::If} that are not taken. */
+    /** Every reference under a node, except those in the branches of {@code Fn::If} that are not taken. */
     static List<Reference> referencesIn(Node node, Evaluator evaluator) {
         List<Reference> found = new ArrayList<>();
         collect(node, evaluator, found);
@@ -22,7 +21,7 @@ final class Dependencies {
     }
 
     private static void collect(Node node, Evaluator evaluator, List<Reference> found) {
-        Entry call = node instanceof Mapping mapping ? mapping.call().orElse(null) : null;
+        Entry call = node.call().orElse(null);
         if (call != null && Reference.isReference(call)) {
             found.add(Reference.of(call, evaluator::text));
         } else if (call != null && call.name().equals("Fn::If")) {

@@ -3,11 +3,9 @@ package steady.ecs.cli.template.eval;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.BooleanNode;
 import com.fasterxml.jackson.databind.node.IntNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.ArrayList;
 import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
@@ -16,6 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import steady.ecs.cli.template.Reference;
 import steady.ecs.cli.template.Substitution;
 import steady.ecs.cli.template.Template;
@@ -33,12 +32,12 @@ import steady.ecs.cli.template.syntax.Values;
  * Evaluates intrinsic functions. {@code AWS::NoValue} is a missing node, which drops out of lists and mappings.
  *
  * <p>A {@code hint} is the name of the property whose whole value is being computed, or empty. It shapes stand-ins. An
- * expression is lenient about an invented argument, since its author cannot be blamed for our guess.
+ * expression is lenient about an invented argument, since a wrong stand-in is no mistake of the template's author.
  */
 final class Evaluator {
     private static final Set<String> LIST_PROPERTIES = Set.of("Subnets", "SecurityGroups", "CapacityProviders");
 
-    /** Knows what the names in a template stand for. */
+    /** Resolves the names of parameters and resources. */
     interface Scope {
         JsonNode resolve(Reference reference, String hint);
     }
@@ -64,15 +63,12 @@ final class Evaluator {
             return mapping.call().map(call -> apply(call, mapping, hint)).orElseGet(() -> object(mapping));
         }
         if (node instanceof Sequence sequence) {
-            ArrayNode array = Values.array();
-            sequence.items().stream()
-                    .map(item -> evaluate(item, hint))
-                    .filter(item -> !item.isMissingNode())
-                    .forEach(array::add);
-            return array;
+            Stream<JsonNode> items = sequence.items().stream().map(item -> evaluate(item, hint));
+            return Values.array()
+                    .addAll(items.filter(item -> !item.isMissingNode()).toList());
         }
         if (((Scalar) node).isNull()) {
-            throw node.span().error("a value is missing: CloudFormation allows no null in a template");
+            throw node.error("a value is missing: CloudFormation allows no null in a template");
         }
         return Values.literal(node);
     }
@@ -82,13 +78,18 @@ final class Evaluator {
     }
 
     String text(Node node) {
-        return asText(evaluate(node, ""), node.span());
+        return text(node, "");
+    }
+
+    private String text(Node node, String hint) {
+        return asText(evaluate(node, hint), node.span());
     }
 
     List<String> texts(Node node) {
-        List<String> texts = new ArrayList<>();
-        list(node, "").forEach(item -> texts.add(asText(item, node.span())));
-        return texts;
+        return list(node, "")
+                .valueStream()
+                .map(item -> asText(item, node.span()))
+                .toList();
     }
 
     /** The branch of an {@code Fn::If} that its condition picks. */
@@ -101,7 +102,7 @@ final class Evaluator {
         List<Node> arguments = call.value().asList("the argument of " + call.name());
         if (arguments.size() < least || arguments.size() > most) {
             String expected = least == most ? String.valueOf(least) : least + " to " + most;
-            throw call.key().span().error(call.name() + " takes a list of " + expected + ", not " + arguments.size());
+            throw call.key().error(call.name() + " takes a list of " + expected + ", not " + arguments.size());
         }
         return arguments;
     }
@@ -110,7 +111,7 @@ final class Evaluator {
         ObjectNode object = Values.object();
         for (Entry entry : mapping.entries()) {
             if (entry.name().startsWith("Fn::")) {
-                throw entry.key().span().error(entry.name() + " must be the only key of its mapping");
+                throw entry.key().error(entry.name() + " must be the only key of its mapping");
             }
             Traced<JsonNode> result = trace(() -> evaluate(entry.value(), entry.name()));
             if (result.invented() && result.value().isTextual() && LIST_PROPERTIES.contains(entry.name())) {
@@ -158,19 +159,13 @@ final class Evaluator {
     private JsonNode substitute(Substitution sub, String hint) {
         String wholeHint = sub.text().matches("\\$\\{[^{}]*}") ? hint : "";
         Map<String, String> values = new HashMap<>();
-        sub.variables()
-                .entries()
-                .forEach(variable -> values.put(
-                        variable.name(),
-                        asText(
-                                evaluate(variable.value(), wholeHint),
-                                variable.value().span())));
+        sub.variables().byName().forEach((name, variable) -> values.put(name, text(variable.value(), wholeHint)));
         String text = Reference.replaceVariables(sub.text(), name -> {
             String value = values.containsKey(name)
                     ? values.get(name)
                     : asText(scope.resolve(Reference.parse(name, sub.span()), wholeHint), sub.span());
             countCharacters(value.length(), sub.span());
-            // Doubles the mark, so that unescaping the literals below leaves the value as it was.
+            // Doubles the "!", so that unescaping the literals below leaves the value as it was.
             return value.replace("${!", "${!!");
         });
         return Values.text(text.replace("${!", "${"));
@@ -179,22 +174,17 @@ final class Evaluator {
     private JsonNode join(List<Node> arguments) {
         String delimiter = text(arguments.get(0));
         List<String> items = texts(arguments.get(1));
-        countCharacters(
-                items.stream()
-                        .mapToLong(item -> (long) item.length() + delimiter.length())
-                        .sum(),
-                arguments.get(1).span());
+        long length = items.stream().mapToLong(String::length).sum() + (long) items.size() * delimiter.length();
+        countCharacters(length, arguments.get(1).span());
         return Values.text(String.join(delimiter, items));
     }
 
     private JsonNode split(List<Node> arguments, String hint) {
         String delimiter = text(arguments.get(0));
         if (delimiter.isEmpty()) {
-            throw arguments.get(0).span().error("the delimiter of Fn::Split is empty");
+            throw arguments.get(0).error("the delimiter of Fn::Split is empty");
         }
-        String text = asText(
-                evaluate(arguments.get(1), delimiter.equals(",") ? hint : ""),
-                arguments.get(1).span());
+        String text = text(arguments.get(1), delimiter.equals(",") ? hint : "");
         return Values.texts(List.of(text.split(Pattern.quote(delimiter), -1)));
     }
 
@@ -205,17 +195,14 @@ final class Evaluator {
             return evaluate(written.items().get(index), hint);
         }
         Traced<JsonNode> list = trace(() -> list(arguments.get(1), hint));
-        if (index < list.value().size()) {
+        int size = list.value().size();
+        if (index < size) {
             return list.value().get(index);
         }
         if (list.invented()) {
             return Values.text(standIns.invent(list.value().path(0).asText() + "-" + index, hint));
         }
-        throw arguments
-                .get(0)
-                .span()
-                .error("Fn::Select cannot take item %d from a list of %d"
-                        .formatted(index, list.value().size()));
+        throw arguments.get(0).error("Fn::Select cannot take item %d from a list of %d".formatted(index, size));
     }
 
     private JsonNode findInMap(List<Node> arguments, String hint) {
@@ -240,7 +227,7 @@ final class Evaluator {
             level = next.or(() -> mapping.children().stream()
                             .filter(any -> key.invented())
                             .findFirst())
-                    .orElseThrow(() -> keyNode.span().error(missing));
+                    .orElseThrow(() -> keyNode.error(missing));
             path += "." + key.value();
         }
         return Values.literal(level);
@@ -253,10 +240,8 @@ final class Evaluator {
 
     private JsonNode stackOutput(Mapping argument, String hint) {
         JsonNode fields = object(argument);
-        return importValue(
-                fields.path("StackName").asText() + "."
-                        + fields.path("OutputName").asText(),
-                hint);
+        String stackName = fields.path("StackName").asText();
+        return importValue(stackName + "." + fields.path("OutputName").asText(), hint);
     }
 
     private JsonNode zones(String region) {
@@ -281,13 +266,13 @@ final class Evaluator {
         if (result.invented()) {
             return Values.array().add(result.value());
         }
-        throw node.span().error("a list is needed here");
+        throw node.error("a list is needed here");
     }
 
     private int wholeNumber(Node node) {
         String text = text(node);
         if (!text.matches("\\d{1,9}")) {
-            throw node.span().error("a whole number is needed here, not \"" + text + "\"");
+            throw node.error("a whole number is needed here, not \"" + text + "\"");
         }
         return Integer.parseInt(text);
     }

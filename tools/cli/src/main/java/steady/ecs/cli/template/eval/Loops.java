@@ -1,6 +1,7 @@
 package steady.ecs.cli.template.eval;
 
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -8,6 +9,8 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import lombok.AccessLevel;
+import lombok.RequiredArgsConstructor;
 import steady.ecs.cli.template.Inputs;
 import steady.ecs.cli.template.Template;
 import steady.ecs.cli.template.standin.StandIns;
@@ -19,7 +22,8 @@ import steady.ecs.cli.template.syntax.Node.Scalar;
 import steady.ecs.cli.template.syntax.Span;
 import steady.ecs.cli.template.syntax.Values;
 
-/** Writes out every {@code Fn::ForEach}. */
+/** Expands every {@code Fn::ForEach}. */
+@RequiredArgsConstructor(access = AccessLevel.PRIVATE)
 public final class Loops {
     private static final String PREFIX = "Fn::ForEach::";
     private static final Pattern IDENTIFIER = Pattern.compile("([$&])\\{(\\w+)}");
@@ -28,11 +32,6 @@ public final class Loops {
     private final Function<Node, List<String>> collections;
     private long size;
 
-    private Loops(Template template, Function<Node, List<String>> collections) {
-        this.template = template;
-        this.collections = collections;
-    }
-
     public static boolean isLoop(Entry entry) {
         return entry.name().startsWith(PREFIX);
     }
@@ -40,13 +39,11 @@ public final class Loops {
     /** Expands with given parameter values only: a default may not be what a live stack was deployed with. */
     public static Template expandExactly(Template template, Inputs inputs) {
         Map<String, String> given = inputs.parameters();
-        ParameterValues parameters = ParameterValues.resolve(template, inputs, new StandIns(inputs));
+        ParameterValues parameters = ParameterValues.resolve(template, new StandIns(inputs));
         Evaluator evaluator = new Evaluator(template, new StandIns(inputs), (reference, hint) -> {
             if (!given.containsKey(reference.name())) {
-                throw reference
-                        .span()
-                        .error("a loop depends on " + reference + "; give the live stack's value with --parameter "
-                                + reference + "=VALUE");
+                throw reference.error("a loop depends on " + reference
+                        + "; give the live stack's value with --parameter " + reference + "=VALUE");
             }
             return parameters.find(reference.name()).orElseGet(() -> Values.text(given.get(reference.name())));
         });
@@ -74,13 +71,13 @@ public final class Loops {
         if (!(node instanceof Mapping mapping)) {
             return node.mapChildren(child -> expand(child, bound));
         }
-        if (argument(mapping, "Ref").filter(bound::containsKey).isPresent()) {
-            String item = bound.get(argument(mapping, "Ref").orElseThrow());
+        String item = argument(mapping, "Ref").map(bound::get).orElse(null);
+        if (item != null) {
             countCharacters(item.length(), node.span());
             return new Scalar(item, false, node.span());
         }
         List<Entry> entries = new ArrayList<>();
-        addEntries(mapping, bound, entries);
+        addEntries(mapping.entries(), bound, entries);
         Mapping expanded = Mapping.of(entries, node.span());
         // A name built only from identifiers becomes plain text, which Ref, DependsOn and Condition can use.
         return argument(expanded, "Fn::Sub")
@@ -89,8 +86,8 @@ public final class Loops {
                 .orElse(expanded);
     }
 
-    private void addEntries(Mapping mapping, Map<String, String> bound, List<Entry> into) {
-        for (Entry entry : mapping.entries()) {
+    private void addEntries(Collection<Entry> entries, Map<String, String> bound, List<Entry> into) {
+        for (Entry entry : entries) {
             if (isLoop(entry)) {
                 addLoop(entry, bound, into);
             } else {
@@ -108,11 +105,9 @@ public final class Loops {
         }
         String identifier = parts.get(0).asText("a loop's identifier");
         // Published templates put a key with no value before a nested loop. It declares nothing.
-        Mapping fragment = Mapping.of(
-                parts.get(2).asMapping("a loop's fragment").entries().stream()
-                        .filter(entry -> !(entry.value() instanceof Scalar value && value.isNull()))
-                        .toList(),
-                where);
+        List<Entry> fragment = parts.get(2).asMapping("a loop's fragment").entries().stream()
+                .filter(entry -> !(entry.value() instanceof Scalar value && value.isNull()))
+                .toList();
         Map<String, String> inner = new HashMap<>(bound);
         for (String item : collections.apply(expand(parts.get(1), bound))) {
             countCharacters(1, where);
@@ -138,9 +133,7 @@ public final class Loops {
     }
 
     private static Optional<String> argument(Mapping mapping, String function) {
-        return mapping.call()
-                .filter(call -> call.name().equals(function) && call.value() instanceof Scalar)
-                .map(call -> ((Scalar) call.value()).text());
+        return mapping.call().flatMap(call -> mapping.findScalar(function)).map(Scalar::text);
     }
 
     private void countCharacters(int characters, Span where) {

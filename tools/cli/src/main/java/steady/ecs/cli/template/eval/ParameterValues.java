@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import steady.ecs.cli.template.Inputs;
+import lombok.RequiredArgsConstructor;
 import steady.ecs.cli.template.Template;
 import steady.ecs.cli.template.standin.ContainerMatching;
 import steady.ecs.cli.template.standin.StandIns;
@@ -19,29 +19,27 @@ import steady.ecs.cli.template.syntax.Node.Scalar;
 import steady.ecs.cli.template.syntax.Values;
 
 /** The value of each parameter: the one given, else its default, else a stand-in. */
+@RequiredArgsConstructor
 final class ParameterValues {
-    /** Functions that hand on their argument, or a whole item of it. */
+    /** Functions that return their argument, or a whole item of it. */
     private static final Set<String> TRANSPARENT = Set.of("Fn::If", "Fn::Select", "Fn::Split");
 
     private final Map<String, JsonNode> values = new HashMap<>();
     private final Set<String> invented = new HashSet<>();
     private final StandIns standIns;
 
-    private ParameterValues(StandIns standIns) {
-        this.standIns = standIns;
-    }
-
-    static ParameterValues resolve(Template template, Inputs inputs, StandIns standIns) {
+    static ParameterValues resolve(Template template, StandIns standIns) {
         Map<String, String> hints = new HashMap<>();
         template.section("Resources").children().stream()
                 .filter(ParameterValues::belongsToEcs)
                 .forEach(resource -> findUses(resource, "", hints));
+        Map<String, String> given = standIns.inputs().parameters();
         ParameterValues parameters = new ParameterValues(standIns);
         List<ParameterDeclaration> withoutValue = new ArrayList<>();
         for (Entry entry : template.section("Parameters").entries()) {
             ParameterDeclaration parameter = ParameterDeclaration.of(entry);
             parameter
-                    .choose(Optional.ofNullable(inputs.parameters().get(entry.name())))
+                    .choose(Optional.ofNullable(given.get(entry.name())))
                     .ifPresentOrElse(items -> parameters.add(parameter, items), () -> withoutValue.add(parameter));
         }
         ContainerMatching containers = new ContainerMatching(template);
@@ -64,9 +62,7 @@ final class ParameterValues {
 
     private void addStandIn(ParameterDeclaration parameter, ContainerMatching containers, String hint) {
         List<String> items = containers
-                .valueFor(
-                        parameter.name(),
-                        name -> Optional.ofNullable(values.get(name)).map(JsonNode::asText))
+                .valueFor(parameter.name(), values)
                 .map(List::of)
                 .orElseGet(() -> parameter.standIn(hint, standIns));
         invented.add(parameter.name());
@@ -76,9 +72,8 @@ final class ParameterValues {
 
     private static boolean belongsToEcs(Node resource) {
         // A loop is a list, and may hold resources of any type.
-        return !(resource instanceof Mapping mapping)
-                || (mapping.find("Type").orElse(null) instanceof Scalar type
-                        && type.text().contains("::ECS::"));
+        Optional<String> type = resource.findScalar("Type").map(Scalar::text);
+        return !(resource instanceof Mapping) || type.orElse("").contains("::ECS::");
     }
 
     /** Notes the property that each parameter is the whole value of, since that says what a stand-in must look like. */
@@ -93,10 +88,8 @@ final class ParameterValues {
                 if (whole && StandIns.knows(property)) {
                     hints.putIfAbsent(argument.text().replaceAll("[${}]", ""), property);
                 }
-            } else if (TRANSPARENT.contains(entry.name())) {
-                findUses(entry.value(), property, hints);
             } else {
-                findUses(entry.value(), entry.name(), hints);
+                findUses(entry.value(), TRANSPARENT.contains(entry.name()) ? property : entry.name(), hints);
             }
         }
     }

@@ -1,5 +1,7 @@
 package steady.ecs.cli.template.eval;
 
+import static java.util.function.Predicate.not;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -13,6 +15,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import lombok.Getter;
+import lombok.RequiredArgsConstructor;
 import steady.ecs.cli.template.Inputs;
 import steady.ecs.cli.template.Reference;
 import steady.ecs.cli.template.Template;
@@ -26,7 +30,7 @@ import steady.ecs.cli.template.syntax.Node.Mapping;
 import steady.ecs.cli.template.syntax.Span;
 import steady.ecs.cli.template.syntax.Values;
 
-/** A template with its parameters, loops and conditions settled: the resources that a stack of it would have. */
+/** A template with its parameters, loops and conditions evaluated: the resources that a stack of it would have. */
 public final class StackDefinition {
     private static final Pattern DYNAMIC_REFERENCE =
             Pattern.compile("\\{\\{resolve:(?:ssm|ssm-secure|secretsmanager):([^{}]+)}}");
@@ -39,13 +43,16 @@ public final class StackDefinition {
 
     private final StandIns standIns;
     private final ParameterValues parameters;
+
+    @Getter
     private final Template template;
+
     private final Evaluator beforeResources;
     private final Map<String, Resource> resources;
 
     public StackDefinition(Template written, StandIns standIns) {
         this.standIns = standIns;
-        this.parameters = ParameterValues.resolve(written, standIns.inputs(), standIns);
+        this.parameters = ParameterValues.resolve(written, standIns);
         this.template = Loops.expand(written, new Evaluator(written, standIns, this::resolveParameter));
         TemplateKeys.check(template);
         this.beforeResources = new Evaluator(template, standIns, this::resolveParameter);
@@ -53,16 +60,12 @@ public final class StackDefinition {
         this.resources = Dependencies.inOrder(readResources());
     }
 
-    public Template template() {
-        return template;
-    }
-
     /** Each resource comes after those that it depends on. */
     public Collection<Resource> resources() {
         return resources.values();
     }
 
-    /** Marks values as guesses, so that taking one apart is never blamed on the template. */
+    /** Marks values as invented, so that a function that fails on one is not reported as an error in the template. */
     public Provisioned markedAsInvented(Provisioned drafts) {
         return reference -> {
             standIns.countUse();
@@ -77,7 +80,7 @@ public final class StackDefinition {
             return Values.object();
         }
         if (!properties.isObject()) {
-            throw resource.properties().span().error("Properties must be a mapping of keys to values");
+            throw resource.properties().error("Properties must be a mapping of keys to values");
         }
         return (ObjectNode) Values.mapScalars(properties, "", this::resolveDynamicReferences);
     }
@@ -89,7 +92,7 @@ public final class StackDefinition {
             Mapping output = entry.value().asMapping("output " + entry.name());
             if (isEnabled(output)) {
                 Node value = output.find("Value")
-                        .orElseThrow(() -> entry.key().span().error("output " + entry.name() + " has no Value"));
+                        .orElseThrow(() -> entry.key().error("output " + entry.name() + " has no Value"));
                 outputs.put(entry.name(), evaluator.text(value));
             }
         }
@@ -98,10 +101,9 @@ public final class StackDefinition {
 
     private Map<String, Resource> readResources() {
         Mapping declared = template.section("Resources");
-        if (declared.entries().size() > Limits.RESOURCES) {
-            throw declared.span()
-                    .error(declared.entries().size() + " resources are more than CloudFormation's limit of "
-                            + Limits.RESOURCES);
+        int count = declared.entries().size();
+        if (count > Limits.RESOURCES) {
+            throw declared.error(count + " resources are more than CloudFormation's limit of " + Limits.RESOURCES);
         }
         Map<String, Resource> enabled = new LinkedHashMap<>();
         for (Entry entry : declared.entries()) {
@@ -142,13 +144,13 @@ public final class StackDefinition {
         Optional<Node> written = resource.find(name);
         String policy = written.map(beforeResources::text).orElse("Delete");
         if (!POLICIES.contains(policy)) {
-            throw written.orElseThrow().span().error(name + " must be one of " + String.join(", ", POLICIES));
+            throw written.orElseThrow().error(name + " must be one of " + String.join(", ", POLICIES));
         }
         return policy;
     }
 
     private boolean isEnabledResource(String logicalId) {
-        // Fn::Transform pulls in resources that are out of our sight.
+        // Fn::Transform includes resources from a file that is not read here.
         return !logicalId.equals("Fn::Transform")
                 && isEnabled(template.section("Resources").section(logicalId));
     }
@@ -161,16 +163,15 @@ public final class StackDefinition {
     private boolean isDeclared(Reference reference) {
         Mapping declared = template.section("Resources");
         if (!declared.has(reference.name()) && template.macros().isEmpty() && !declared.has("Fn::Transform")) {
-            throw reference.span().error("there is no parameter or resource named " + reference.name());
+            throw reference.error("there is no parameter or resource named " + reference.name());
         }
         return declared.has(reference.name());
     }
 
     private JsonNode resolveParameter(Reference reference, String hint) {
         return parameter(reference)
-                .orElseThrow(() -> reference
-                        .span()
-                        .error("there is no parameter named " + reference + ", and a resource cannot be used here"));
+                .orElseThrow(() -> reference.error(
+                        "there is no parameter named " + reference + ", and a resource cannot be used here"));
     }
 
     private Optional<JsonNode> parameter(Reference reference) {
@@ -197,14 +198,11 @@ public final class StackDefinition {
     }
 
     /** Resolves every name, for expressions that may refer to resources. */
+    @RequiredArgsConstructor
     private final class Scope implements Evaluator.Scope {
         private final Evaluator evaluator = new Evaluator(template, standIns, this);
         private final Map<String, Optional<String>> givenNames = new HashMap<>();
         private final Provisioned provisioned;
-
-        Scope(Provisioned provisioned) {
-            this.provisioned = provisioned;
-        }
 
         @Override
         public JsonNode resolve(Reference reference, String hint) {
@@ -217,7 +215,7 @@ public final class StackDefinition {
             }
             Resource resource = resources.get(reference.name());
             if (resource == null) {
-                throw reference.span().error(reference.name() + " is used here, but its condition is false");
+                throw reference.error(reference.name() + " is used here, but its condition is false");
             }
             return provisioned
                     .valueOf(reference)
@@ -225,14 +223,12 @@ public final class StackDefinition {
                             () -> Placeholders.value(reference, resource.type(), givenName(resource), hint, standIns));
         }
 
-        /** Remembered, since one name may be built from many others. */
+        /** Caches the result, since one name may be built from many others. */
         private Optional<String> givenName(Resource resource) {
             if (!givenNames.containsKey(resource.logicalId())) {
-                Optional<Node> written = resource.properties() instanceof Mapping properties
-                        ? properties.find(Placeholders.nameProperty(resource.type()))
-                        : Optional.empty();
+                Optional<Node> written = resource.properties().find(Placeholders.nameProperty(resource.type()));
                 givenNames.put(
-                        resource.logicalId(), written.map(evaluator::text).filter(name -> !name.isEmpty()));
+                        resource.logicalId(), written.map(evaluator::text).filter(not(String::isEmpty)));
             }
             return givenNames.get(resource.logicalId());
         }

@@ -1,13 +1,13 @@
 package steady.ecs.cli.template.standin;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import steady.ecs.cli.template.Template;
 import steady.ecs.cli.template.syntax.Node;
-import steady.ecs.cli.template.syntax.Node.Entry;
 import steady.ecs.cli.template.syntax.Node.Mapping;
 import steady.ecs.cli.template.syntax.Node.Scalar;
 
@@ -43,9 +43,9 @@ public final class ContainerMatching {
     /**
      * The value that a parameter must have for both sides to agree, if that can be told.
      *
-     * @param known gives the value of a parameter that has one so far
+     * @param known the values of the parameters that have one so far
      */
-    public Optional<String> valueFor(String parameter, Function<String, Optional<String>> known) {
+    public Optional<String> valueFor(String parameter, Map<String, JsonNode> known) {
         for (Pair pair : pairs) {
             List<String> declared = values(pair.declared(), known);
             if (mentions(pair.declared(), parameter)) {
@@ -64,18 +64,16 @@ public final class ContainerMatching {
         return nodes.stream().anyMatch(node -> referenced(node).equals(Optional.of(parameter)));
     }
 
-    private static List<String> values(List<Node> nodes, Function<String, Optional<String>> known) {
+    private static List<String> values(List<Node> nodes, Map<String, JsonNode> known) {
         return nodes.stream()
                 .flatMap(node -> node instanceof Scalar literal
                         ? Stream.of(literal.value())
-                        : referenced(node).flatMap(known).stream())
+                        : referenced(node).map(known::get).map(JsonNode::asText).stream())
                 .toList();
     }
 
     private static Optional<String> referenced(Node node) {
-        return node instanceof Mapping mapping && mapping.find("Ref").orElse(null) instanceof Scalar name
-                ? Optional.of(name.text())
-                : Optional.empty();
+        return node.findScalar("Ref").map(Scalar::text);
     }
 
     private static List<Node> inEach(List<Node> nodes, String... path) {
@@ -85,21 +83,18 @@ public final class ContainerMatching {
     private static Stream<Node> at(Node start, String... path) {
         Stream<Node> found = Stream.of(start);
         for (String key : path) {
-            found = found.flatMap(node -> node instanceof Mapping mapping ? mapping.find(key).stream() : Stream.empty())
-                    .flatMap(ContainerMatching::alternatives);
+            found = found.flatMap(node -> node.find(key).stream()).flatMap(ContainerMatching::alternatives);
         }
         return found;
     }
 
-    /** The items of a list, and both branches of an {@code Fn::If}, since conditions are not settled yet. */
+    /** The items of a list, and both branches of an {@code Fn::If}, since conditions are not evaluated yet. */
     private static Stream<Node> alternatives(Node node) {
         if (node instanceof Node.Sequence list) {
             return list.items().stream().flatMap(ContainerMatching::alternatives);
         }
-        Optional<Entry> choice = node instanceof Mapping mapping
-                ? mapping.call().filter(call -> call.name().equals("Fn::If"))
-                : Optional.empty();
-        return choice.map(call -> call.value().children().stream().skip(1).flatMap(ContainerMatching::alternatives))
+        Optional<Node> choice = node.call().flatMap(call -> node.find("Fn::If"));
+        return choice.map(arguments -> arguments.children().stream().skip(1).flatMap(ContainerMatching::alternatives))
                 .orElseGet(() -> Stream.of(node));
     }
 }

@@ -18,14 +18,13 @@ public final class Placeholders {
      */
     private record Formats(String nameProperty, String ref, String arn) {}
 
-    private static final Formats NAMESPACE =
-            new Formats("Name", "ns-{hex16}", "{arn:servicediscovery}namespace/ns-{hex16}");
+    private static final Formats NAMESPACE = byId("Name", "servicediscovery", "namespace", "ns-{hex16}");
 
     /** The types that ECS resources commonly refer to. */
     private static final Map<String, Formats> FORMATS = Map.ofEntries(
-            entry("EC2::VPC", ec2("vpc", "vpc")),
-            entry("EC2::Subnet", ec2("subnet", "subnet")),
-            entry("EC2::SecurityGroup", ec2("sg", "security-group")),
+            entry("EC2::VPC", byId("", "ec2", "vpc", "vpc-{hex17}")),
+            entry("EC2::Subnet", byId("", "ec2", "subnet", "subnet-{hex17}")),
+            entry("EC2::SecurityGroup", byId("", "ec2", "security-group", "sg-{hex17}")),
             entry("IAM::Role", named("RoleName", "arn:{partition}:iam::{account}:role/{given}")),
             entry("Logs::LogGroup", named("LogGroupName", "{arn:logs}log-group:{given}:*")),
             entry("S3::Bucket", named("BucketName", "arn:{partition}:s3:::{given}")),
@@ -48,22 +47,18 @@ public final class Placeholders {
             entry(
                     "SQS::Queue",
                     new Formats("QueueName", "https://sqs.{region}.{suffix}/{account}/{given}", "{arn:sqs}{given}")),
-            entry("KMS::Key", new Formats("", "{uuid}", "{arn:kms}key/{uuid}")),
-            entry("EFS::FileSystem", new Formats("", "fs-{hex17}", "{arn:elasticfilesystem}file-system/fs-{hex17}")),
-            entry(
-                    "EFS::AccessPoint",
-                    new Formats("", "fsap-{hex17}", "{arn:elasticfilesystem}access-point/fsap-{hex17}")),
-            entry(
-                    "ServiceDiscovery::Service",
-                    new Formats("Name", "srv-{hex16}", "{arn:servicediscovery}service/srv-{hex16}")),
+            entry("KMS::Key", byId("", "kms", "key", "{uuid}")),
+            entry("EFS::FileSystem", byId("", "elasticfilesystem", "file-system", "fs-{hex17}")),
+            entry("EFS::AccessPoint", byId("", "elasticfilesystem", "access-point", "fsap-{hex17}")),
+            entry("ServiceDiscovery::Service", byId("Name", "servicediscovery", "service", "srv-{hex16}")),
             entry("ServiceDiscovery::HttpNamespace", NAMESPACE),
             entry("ServiceDiscovery::PrivateDnsNamespace", NAMESPACE),
             entry("ServiceDiscovery::PublicDnsNamespace", NAMESPACE));
 
     private Placeholders() {}
 
-    private static Formats ec2(String prefix, String resource) {
-        return new Formats("", prefix + "-{hex17}", "{arn:ec2}" + resource + "/" + prefix + "-{hex17}");
+    private static Formats byId(String nameProperty, String service, String resource, String id) {
+        return new Formats(nameProperty, id, "{arn:" + service + "}" + resource + "/" + id);
     }
 
     private static Formats named(String nameProperty, String arn) {

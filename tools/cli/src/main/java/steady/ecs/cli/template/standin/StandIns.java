@@ -10,12 +10,15 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.regex.Pattern;
+import lombok.Getter;
+import lombok.RequiredArgsConstructor;
 import steady.ecs.cli.template.Inputs;
 
 /**
  * Invents well-formed values for what only an account could supply, and keeps a record of them. The same name always
  * gives the same value, so that a later template does not look changed.
  */
+@RequiredArgsConstructor
 public final class StandIns {
     private record Shape(Pattern ending, String format) {}
 
@@ -68,13 +71,13 @@ public final class StandIns {
 
     private static final Pattern FIELD = Pattern.compile("\\{(\\w+)(?::([\\w-]+))?}");
 
+    @Getter
     private final Inputs inputs;
-    private final Map<String, String> used = new LinkedHashMap<>();
-    private int uses;
 
-    public StandIns(Inputs inputs) {
-        this.inputs = inputs;
-    }
+    private final Map<String, String> used = new LinkedHashMap<>();
+    /** Counts the uses of invented values. An expression that sees it rise knows that its input is invented. */
+    @Getter
+    private int uses;
 
     private static Shape shape(String ending, String format) {
         return new Shape(Pattern.compile("(?:" + ending + ")\\d*$"), format);
@@ -83,10 +86,6 @@ public final class StandIns {
     /** Each stand-in for a parameter, import or dynamic reference, by a description of what it stands in for. */
     public Map<String, String> used() {
         return Collections.unmodifiableMap(used);
-    }
-
-    public Inputs inputs() {
-        return inputs;
     }
 
     public static boolean knows(String hint) {
@@ -110,11 +109,6 @@ public final class StandIns {
     public String record(String what, String value) {
         used.putIfAbsent(what, value);
         return value;
-    }
-
-    /** Goes up whenever an invented value is handed out, which tells an expression that its input is invented. */
-    public int uses() {
-        return uses;
     }
 
     public void countUse() {

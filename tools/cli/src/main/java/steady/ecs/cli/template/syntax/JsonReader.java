@@ -10,12 +10,15 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
+import lombok.AccessLevel;
+import lombok.RequiredArgsConstructor;
 import steady.ecs.cli.template.syntax.Node.Entry;
 import steady.ecs.cli.template.syntax.Node.Mapping;
 import steady.ecs.cli.template.syntax.Node.Scalar;
 import steady.ecs.cli.template.syntax.Node.Sequence;
 
 /** Reads JSON into nodes. A YAML parser would refuse its tabs and let its trailing commas through. */
+@RequiredArgsConstructor(access = AccessLevel.PRIVATE)
 final class JsonReader {
     private static final JsonFactory FACTORY = new JsonFactory();
 
@@ -27,11 +30,6 @@ final class JsonReader {
 
     private final Source source;
     private final JsonParser parser;
-
-    private JsonReader(Source source, JsonParser parser) {
-        this.source = source;
-        this.parser = parser;
-    }
 
     static Node read(Source source) {
         try (JsonParser parser = FACTORY.createParser(source.text().toCharArray())) {

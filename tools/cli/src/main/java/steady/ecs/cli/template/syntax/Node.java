@@ -8,17 +8,38 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import steady.ecs.cli.support.BadInputException;
 
 /** A piece of a YAML or JSON document that knows where it was written. {@code !Ref X} reads as {@code {Ref: X}}. */
 public sealed interface Node {
     Span span();
+
+    /** An error that names this node's file and line. */
+    default BadInputException error(String cause) {
+        return span().error(cause);
+    }
+
+    /** The value under a key, if this is a mapping that has the key. */
+    default Optional<Node> find(String name) {
+        return Optional.empty();
+    }
+
+    /** The function's name and argument, if this is a call of an intrinsic function. */
+    default Optional<Entry> call() {
+        return Optional.empty();
+    }
+
+    /** The value under a key, if that is a scalar. */
+    default Optional<Scalar> findScalar(String name) {
+        return find(name).filter(Scalar.class::isInstance).map(Scalar.class::cast);
+    }
 
     /** This node as a mapping, or an error that calls it {@code what}. */
     default Mapping asMapping(String what) {
         if (this instanceof Mapping mapping) {
             return mapping;
         }
-        throw span().error(what + " must be a mapping of keys to values");
+        throw error(what + " must be a mapping of keys to values");
     }
 
     /** This node's items, or an error that calls it {@code what}. */
@@ -26,7 +47,7 @@ public sealed interface Node {
         if (this instanceof Sequence sequence) {
             return sequence.items();
         }
-        throw span().error(what + " must be a list");
+        throw error(what + " must be a list");
     }
 
     /** This node's text, or an error that calls it {@code what}. */
@@ -34,7 +55,7 @@ public sealed interface Node {
         if (this instanceof Scalar scalar && !scalar.isNull()) {
             return scalar.value();
         }
-        throw span().error(what + " must be text");
+        throw error(what + " must be text");
     }
 
     /** The items of a list, or else this node alone, as {@code DependsOn} and {@code Transform} allow. */
@@ -48,11 +69,10 @@ public sealed interface Node {
             return new Sequence(sequence.items().stream().map(change).toList(), span());
         }
         if (this instanceof Mapping mapping) {
-            return Mapping.of(
-                    mapping.entries().stream()
-                            .map(entry -> new Entry(entry.key(), change.apply(entry.value())))
-                            .toList(),
-                    span());
+            List<Entry> changed = mapping.entries().stream()
+                    .map(entry -> new Entry(entry.key(), change.apply(entry.value())))
+                    .toList();
+            return Mapping.of(changed, span());
         }
         return this;
     }
@@ -109,16 +129,14 @@ public sealed interface Node {
     record Mapping(Map<String, Entry> byName, Span span) implements Node {
         public static final Mapping EMPTY = new Mapping(Map.of(), Span.GENERATED);
 
-        /** Refuses a repeated key, since one of the two values would be lost without a word. */
+        /** Refuses a repeated key, since one of the two values would be silently lost. */
         public static Mapping of(Collection<Entry> entries, Span span) {
             Map<String, Entry> byName = new LinkedHashMap<>();
             for (Entry entry : entries) {
                 Entry first = byName.putIfAbsent(entry.name(), entry);
                 if (first != null) {
-                    throw entry.key()
-                            .span()
-                            .error("duplicate key " + entry.name() + ", first given on line "
-                                    + first.key().span().line());
+                    int firstLine = first.key().span().line();
+                    throw entry.key().error("duplicate key " + entry.name() + ", first given on line " + firstLine);
                 }
             }
             return new Mapping(Collections.unmodifiableMap(byName), span);
@@ -132,6 +150,7 @@ public sealed interface Node {
             return byName.containsKey(name);
         }
 
+        @Override
         public Optional<Node> find(String name) {
             return Optional.ofNullable(byName.get(name)).map(Entry::value);
         }
@@ -141,14 +160,11 @@ public sealed interface Node {
             return find(name).map(node -> node.asMapping(name)).orElse(EMPTY);
         }
 
-        /** The function's name and argument, if this mapping is a call of an intrinsic function. */
+        @Override
         public Optional<Entry> call() {
-            return byName.size() != 1
-                    ? Optional.empty()
-                    : entries().stream()
-                            .filter(entry ->
-                                    entry.name().equals("Ref") || entry.name().startsWith("Fn::"))
-                            .findFirst();
+            Entry only = byName.size() == 1 ? entries().iterator().next() : null;
+            return Optional.ofNullable(only)
+                    .filter(entry -> entry.name().equals("Ref") || entry.name().startsWith("Fn::"));
         }
 
         /** A copy with a key set; a key that was there keeps its place. */

@@ -48,11 +48,13 @@ public final class ParameterFile {
             return;
         }
         Mapping mapping = document.asMapping("a parameters file");
-        mapping.find("Parameters")
-                .or(() -> mapping.find("parameters"))
-                .filter(inner -> !(inner instanceof Scalar))
-                .ifPresentOrElse(
-                        this::addDocument, () -> mapping.entries().forEach(entry -> add(entry.name(), entry.value())));
+        Node nested =
+                mapping.find("Parameters").or(() -> mapping.find("parameters")).orElse(null);
+        if (nested == null || nested instanceof Scalar) {
+            mapping.entries().forEach(entry -> add(entry.name(), entry.value()));
+        } else {
+            addDocument(nested);
+        }
     }
 
     private void addItem(Node item) {
@@ -62,12 +64,12 @@ public final class ParameterFile {
         }
         Mapping pair = item.asMapping("a parameter");
         String key = pair.find("ParameterKey")
-                .orElseThrow(() -> item.span().error("ParameterKey is missing"))
+                .orElseThrow(() -> item.error("ParameterKey is missing"))
                 .asText("ParameterKey");
         if (pair.has("ParameterValue")) {
             add(key, pair.find("ParameterValue").orElseThrow());
         } else if (!pair.has("UsePreviousValue")) {
-            throw item.span().error("the ParameterValue of " + key + " is missing");
+            throw item.error("the ParameterValue of " + key + " is missing");
         }
     }
 
@@ -85,7 +87,7 @@ public final class ParameterFile {
                 .map(item -> item.asText("the value of " + key))
                 .collect(Collectors.joining(","));
         if (values.put(key, text) != null) {
-            throw value.span().error("parameter " + key + " is given twice");
+            throw value.error("parameter " + key + " is given twice");
         }
     }
 }

@@ -50,12 +50,15 @@ public record Source(String name, String text, Charset charset, boolean byteOrde
             throw Span.ofLine(name, lineAt(text, text.length()))
                     .error("byte 0x%02X is not valid %s; save the file as UTF-8".formatted(in.get(), charset));
         }
-        // Java's UTF-32 decoders swallow the mark, so look for it in the bytes.
+        // Java's UTF-32 decoders drop the mark, so look for it in the bytes.
         boolean marked = ByteBuffer.wrap(bytes).mismatch(charset.encode(MARK)) >= MARK.getBytes(charset).length;
         return new Source(name, text.startsWith(MARK) ? text.substring(1) : text, charset, marked);
     }
 
-    /** Every template starts with a byte order mark or an ASCII character, whose zero bytes give the encoding away. */
+    /**
+     * Tells the encoding from the byte order mark, or else from the zero bytes of the first character. The detectors of
+     * Jackson, SnakeYAML and ICU each misread some files that this reads, and SourceTest has examples.
+     */
     private static Charset detect(byte[] bytes) {
         if (bytes.length < 4) {
             return UTF_8;
@@ -86,7 +89,7 @@ public record Source(String name, String text, Charset charset, boolean byteOrde
         return isJson() ? JsonReader.read(this) : YamlReader.read(this);
     }
 
-    /** A parser's complaint, with the likely cause added if that cannot be seen: a space pasted from a web page. */
+    /** A parser's error. It mentions a nearby no-break space, which is invisible and often pasted from a web page. */
     BadInputException syntaxError(int line, String problem) {
         boolean pasted = text.lines().limit(line).skip(Math.max(0, line - 2)).anyMatch(near -> near.contains("\u00A0"));
         return Span.ofLine(name, line)

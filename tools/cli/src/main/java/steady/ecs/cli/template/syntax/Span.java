@@ -16,7 +16,7 @@ public record Span(String file, int line, int start, int end) {
         return new Span(file, line, 0, 0);
     }
 
-    /** A complaint about what was written here. */
+    /** An error that names this file and line. */
     public BadInputException error(String cause) {
         return new BadInputException(this + ": " + cause);
     }

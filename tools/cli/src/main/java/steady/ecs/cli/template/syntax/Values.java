@@ -21,7 +21,7 @@ public final class Values {
 
     private Values() {}
 
-    /** A document as it stands, with no function evaluated. */
+    /** A document as written, with no function evaluated. */
     public static JsonNode literal(Node node) {
         if (node instanceof Mapping mapping) {
             ObjectNode object = object();

@@ -92,7 +92,7 @@ final class YamlReader {
         while (parser.next().getEventId() == Event.ID.DocumentStart) {
             Node another = node(1);
             if (!(another instanceof Scalar scalar && scalar.isNull())) {
-                throw another.span().error("a second YAML document starts here; a file holds one template");
+                throw another.error("a second YAML document starts here; a file holds one template");
             }
             parser.next();
         }
@@ -111,9 +111,8 @@ final class YamlReader {
         Node node = event instanceof ScalarEvent scalar
                 ? tagged(scalar.getTag(), scalar(scalar))
                 : tagged(((CollectionStartEvent) event).getTag(), collection((CollectionStartEvent) event, depth));
-        event.getAnchor()
-                .ifPresent(
-                        name -> anchors.put(name.getValue(), new Anchored(node, size - sizeBefore, deepest - depth)));
+        Anchored anchored = new Anchored(node, size - sizeBefore, deepest - depth);
+        event.getAnchor().ifPresent(name -> anchors.put(name.getValue(), anchored));
         deepest = Math.max(deepest, deepestBefore);
         return node;
     }
@@ -163,16 +162,16 @@ final class YamlReader {
         Map<String, Entry> merged = new LinkedHashMap<>();
         for (int i = 0; i < keysAndValues.size(); i += 2) {
             if (!(keysAndValues.get(i) instanceof Scalar key)) {
-                throw keysAndValues.get(i).span().error("a key must be text; quote a value that starts with {{");
+                throw keysAndValues.get(i).error("a key must be text; quote a value that starts with {{");
             }
             if (key.bare() && key.text().startsWith("\u00A0")) {
-                throw key.span().error("this line is indented with no-break spaces (U+00A0); use plain ones");
+                throw key.error("this line is indented with no-break spaces (U+00A0); use plain ones");
             }
             Node value = keysAndValues.get(i + 1);
             if (key.bare() && key.text().equals("<<")) {
-                value.oneOrMany()
-                        .forEach(base ->
-                                base.asMapping("what << merges").byName().forEach(merged::putIfAbsent));
+                for (Node base : value.oneOrMany()) {
+                    base.asMapping("what << merges").byName().forEach(merged::putIfAbsent);
+                }
             } else {
                 own.add(new Entry(key, value));
             }

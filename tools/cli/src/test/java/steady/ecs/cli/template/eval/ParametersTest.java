@@ -27,7 +27,7 @@ class ParametersTest {
         Template template =
                 TestTemplates.of("Parameters:\n  %s: {%s}\nResources: {R: {Type: T}}".formatted(name, declaration));
         Inputs inputs = TestTemplates.inputs(given);
-        JsonNode value = ParameterValues.resolve(template, inputs, new StandIns(inputs))
+        JsonNode value = ParameterValues.resolve(template, new StandIns(inputs))
                 .find(name)
                 .orElseThrow();
         return value.isTextual() ? value.asText() : value.toString();
