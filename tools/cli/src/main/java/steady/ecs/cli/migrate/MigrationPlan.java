@@ -2,10 +2,10 @@ package steady.ecs.cli.migrate;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import steady.ecs.cli.support.BadInputException;
 import steady.ecs.cli.support.ResourceKind;
 import steady.ecs.cli.template.Inputs;
@@ -130,15 +130,11 @@ final class MigrationPlan {
         Mapping metadata = root.section("Metadata");
         Mapping lint = metadata.section("cfn-lint");
         Mapping config = lint.section("config");
-        List<Node> ignored = Stream.concat(
-                        config.find("ignore_checks").map(Node::oneOrMany).orElse(List.of()).stream(),
-                        UNUSED_WARNINGS.stream().map(Scalar::of))
-                .toList();
+        List<Node> ignored = new ArrayList<>(config.oneOrMany("ignore_checks"));
+        UNUSED_WARNINGS.forEach(warning -> ignored.add(Scalar.of(warning)));
         config = config.with("ignore_checks", new Sequence(ignored, Span.GENERATED));
-        Mapping withIgnoredWarnings = root.with("Metadata", metadata.with("cfn-lint", lint.with("config", config)));
-        return (swapped.source().isJson()
-                        ? TemplateWriter.json(withIgnoredWarnings)
-                        : TemplateWriter.yaml(withIgnoredWarnings))
-                .getBytes(UTF_8);
+        Mapping template = root.with("Metadata", metadata.with("cfn-lint", lint.with("config", config)));
+        String text = swapped.source().isJson() ? TemplateWriter.json(template) : TemplateWriter.yaml(template);
+        return text.getBytes(UTF_8);
     }
 }

@@ -3,7 +3,6 @@ package steady.ecs.cli.migrate;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.io.InputStream;
@@ -12,6 +11,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import steady.ecs.cli.support.ResourceKind;
 import steady.ecs.cli.template.Template;
+import steady.ecs.cli.template.syntax.Values;
 
 /**
  * The AWS CLI commands of a plan, and the list of resources that they import. Only the live stack knows the physical
@@ -30,10 +30,8 @@ record PlanScript(
     }
 
     private ObjectNode toImport(String logicalId, ResourceKind kind) {
-        ObjectNode resource = JsonNodeFactory.instance
-                .objectNode()
-                .put("LogicalResourceId", logicalId)
-                .put("ResourceType", direction.to(kind));
+        ObjectNode resource =
+                Values.object().put("LogicalResourceId", logicalId).put("ResourceType", direction.to(kind));
         ObjectNode identifier = resource.putObject("ResourceIdentifier").put(kind.identifier(), "<" + logicalId + ">");
         if (kind == ResourceKind.SERVICE && direction == Direction.TO_NATIVE) {
             // The native service is identified by a pair.

@@ -1,11 +1,11 @@
 package steady.ecs.cli.migrate;
 
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import lombok.Getter;
 import lombok.RequiredArgsConstructor;
 import steady.ecs.cli.support.ResourceKind;
 import steady.ecs.cli.template.Reference;
@@ -25,17 +25,14 @@ import steady.ecs.cli.template.syntax.Node.Sequence;
 final class ReferenceRewriter {
     private final Template template;
     private final Map<String, ResourceKind> moving;
-    private final Map<String, String> parameters = new LinkedHashMap<>();
-
     /** The name of the parameter that stands for each reference met so far, such as {@code Service.Name}. */
-    Map<String, String> parameters() {
-        return Collections.unmodifiableMap(parameters);
-    }
+    @Getter
+    private final Map<String, String> parameters = new LinkedHashMap<>();
 
     /** Rewrites a resource that stays, and drops the moving ones from its {@code DependsOn}. */
     Node resource(Node resource) {
         Mapping body = rewrite(resource).asMapping("a resource");
-        List<Node> before = body.find("DependsOn").map(Node::oneOrMany).orElse(List.of());
+        List<Node> before = body.oneOrMany("DependsOn");
         List<Node> after = before.stream()
                 .filter(name -> !moving.containsKey(plainName(name)))
                 .toList();
@@ -59,7 +56,7 @@ final class ReferenceRewriter {
     }
 
     private Node substitution(Substitution sub) {
-        Node text = Scalar.of(Reference.replaceVariables(sub.text(), variable -> {
+        Node text = Scalar.of(sub.replaceVariables(variable -> {
             Optional<String> parameter = sub.variables().has(variable)
                     ? Optional.empty()
                     : parameterFor(Reference.parse(variable, sub.span()));

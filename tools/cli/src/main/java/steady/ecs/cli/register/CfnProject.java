@@ -58,7 +58,7 @@ final class CfnProject implements AutoCloseable {
         }
     }
 
-    /** Copies out what a dry run made, and returns the copy. */
+    /** Copies out the package that a dry run made, and returns the copy. */
     Path savePackage(Path destination) throws IOException {
         return save(kind.fileName() + ".zip", destination.resolve(kind.fileName() + ".zip"));
     }

@@ -7,11 +7,11 @@ import java.io.PrintWriter;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 import picocli.CommandLine.Command;
@@ -122,8 +122,10 @@ public final class RehearseCommand implements Callable<Integer> {
                     new ProviderAssociationsType(ecs).type());
             Runnable injectFault = () -> fault.ifPresent(
                     chosen -> taskDefinitions.onRegistered(arn -> ((SimulatedEcs) ecs).inject(chosen, arn)));
-            Rehearsal.Result result =
-                    rehearse(loaded, ecs, new TypeRegistry(types, configurations, ecs, loaded.inputs()), injectFault);
+            // The same tokens make a simulated rehearsal repeat exactly. Another emulator would remember them.
+            String tokenSeed = endpoint == null ? "" : UUID.randomUUID().toString();
+            TypeRegistry registry = new TypeRegistry(types, configurations, ecs, loaded.inputs(), tokenSeed);
+            Rehearsal.Result result = rehearse(loaded, ecs, registry, injectFault);
             if (result.succeeded()) {
                 warnOfOptionsWithNoEffect(fault, err);
             }
@@ -141,22 +143,15 @@ public final class RehearseCommand implements Callable<Integer> {
     }
 
     private Rehearsal.Result rehearse(Loaded loaded, EcsEmulator ecs, TypeRegistry registry, Runnable beforeLast) {
-        RehearsalReport report = report(loaded);
-        report.rehearsalStarted(loaded.assumptions(ecs.isSimulated()));
+        PrintWriter out = spec.commandLine().getOut();
+        RehearsalReport report = json ? new JsonReport(out) : new TextReport(out, loaded.logicalIds());
+        report.rehearsalStarted(loaded.assumptions(endpoint == null));
         StackEvents events = new StackEvents(loaded.inputs(), ecs, report::event);
         Optional<Duration> limit = Optional.ofNullable(cancelAfter).map(Duration::ofSeconds);
         Rehearsal.Result result = new Rehearsal(new Stack(registry, events, ecs), events, ecs, beforeLast, limit)
                 .run(loaded.checkedTemplates(), report);
         report.rehearsalEnded(result);
         return result;
-    }
-
-    private RehearsalReport report(Loaded loaded) {
-        PrintWriter out = spec.commandLine().getOut();
-        List<String> names = new ArrayList<>(List.of(loaded.inputs().stackName()));
-        loaded.checkedTemplates()
-                .forEach(each -> each.provisioned().forEach(resource -> names.add(resource.logicalId())));
-        return json ? new JsonReport(out) : new TextReport(out, names);
     }
 
     /** Refuses a fault that could have no effect, since the rehearsal would then pass for the wrong reason. */

@@ -54,11 +54,6 @@ final class RemoteEcs implements EcsEmulator {
     }
 
     @Override
-    public boolean isSimulated() {
-        return false;
-    }
-
-    @Override
     public JsonNode call(String operation, JsonNode request) {
         HttpResponse<String> response = post(operation, request);
         try {

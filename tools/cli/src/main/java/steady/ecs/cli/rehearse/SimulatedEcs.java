@@ -36,11 +36,6 @@ public final class SimulatedEcs implements EcsEmulator {
     }
 
     @Override
-    public boolean isSimulated() {
-        return true;
-    }
-
-    @Override
     public JsonNode call(String operation, JsonNode request) {
         try {
             if (request.hasNonNull("cluster")) {

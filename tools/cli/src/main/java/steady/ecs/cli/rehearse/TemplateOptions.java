@@ -26,6 +26,13 @@ final class TemplateOptions {
     /** The templates, read and checked, and what in them is not real. */
     record Loaded(
             Inputs inputs, List<CheckedTemplate> checkedTemplates, Map<String, String> standIns, List<String> notes) {
+        /** The names that stack events can have. */
+        List<String> logicalIds() {
+            List<String> names = new ArrayList<>(List.of(inputs.stackName()));
+            checkedTemplates.forEach(each -> each.provisioned().forEach(resource -> names.add(resource.logicalId())));
+            return names;
+        }
+
         RehearsalReport.Assumptions assumptions(boolean simulated) {
             Map<String, String> placeholders = new LinkedHashMap<>();
             checkedTemplates.stream()

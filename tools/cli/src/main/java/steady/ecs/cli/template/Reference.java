@@ -2,8 +2,6 @@ package steady.ecs.cli.template;
 
 import java.util.List;
 import java.util.function.Function;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import steady.ecs.cli.support.BadInputException;
 import steady.ecs.cli.template.syntax.Node;
 import steady.ecs.cli.template.syntax.Node.Entry;
@@ -15,8 +13,6 @@ import steady.ecs.cli.template.syntax.Span;
  * @param attribute empty for {@code Ref}
  */
 public record Reference(String name, String attribute, Span span) {
-    private static final Pattern VARIABLE = Pattern.compile("\\$\\{([^!{}][^{}]*)}");
-
     /** Reads {@code Name} or {@code Name.Attribute}. */
     public static Reference parse(String text, Span span) {
         int dot = text.indexOf('.');
@@ -58,20 +54,6 @@ public record Reference(String name, String attribute, Span span) {
             String others = attributes.isEmpty() ? "" : ", only " + String.join(" and ", attributes);
             throw error(name + " has no attribute " + attribute + others);
         }
-    }
-
-    /** Replaces each {@code ${Variable}} in the text of an {@code Fn::Sub}, and leaves {@code ${!Literal}} alone. */
-    public static String replaceVariables(String text, Function<String, String> replacement) {
-        return VARIABLE.matcher(text)
-                .replaceAll(match -> Matcher.quoteReplacement(
-                        replacement.apply(match.group(1).strip())));
-    }
-
-    static List<String> variablesIn(String text) {
-        return VARIABLE.matcher(text)
-                .results()
-                .map(match -> match.group(1).strip())
-                .toList();
     }
 
     @Override

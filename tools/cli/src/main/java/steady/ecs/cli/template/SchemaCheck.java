@@ -1,6 +1,6 @@
 package steady.ecs.cli.template;
 
-import static java.util.stream.Collectors.groupingBy;
+import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -14,7 +14,7 @@ import com.networknt.schema.dialect.Dialect;
 import com.networknt.schema.keyword.AnnotationKeyword;
 import com.networknt.schema.keyword.KeywordType;
 import com.networknt.schema.path.NodePath;
-import java.util.Comparator;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -62,49 +62,79 @@ public record SchemaCheck(JsonNode document) {
             }
         };
         VALIDATORS.getSchema(root).validate(execution, value);
-        List<Violation> violations = firstByKeyword.values().stream()
-                .map(error -> new Violation(error, root))
-                .filter(violation ->
-                        !violation.isUnknownProperty() || violation.schema().has("properties"))
-                .toList();
-        if (!violations.isEmpty()) {
-            throw first(violations, 0, value, written, name);
+        // A map's keys are left to the handlers, so only a schema with named properties has unknown ones.
+        firstByKeyword
+                .values()
+                .removeIf(error ->
+                        isUnknownProperty(error) && knownProperties(error, root).isEmpty());
+        Optional<Error> first =
+                firstByKeyword.values().stream().min(comparing(error -> position(error, value), Arrays::compare));
+        if (first.isPresent()) {
+            throw explain(first.get(), root, value, written, name);
         }
     }
 
-    /** Follows the violations down to the first as written. A missing property comes after those that are there. */
-    private static BadInputException first(
-            List<Violation> violations, int depth, JsonNode value, Node written, String path) {
-        Map<Object, List<Violation>> byChild = violations.stream()
-                .filter(violation -> violation.location().getNameCount() > depth)
-                .collect(groupingBy(violation -> violation.location().getElement(depth)));
-        for (int i = 0; value.isArray() && i < value.size(); i++) {
-            if (byChild.containsKey(i)) {
-                Node item = written instanceof Sequence list && list.items().size() == value.size()
-                        ? list.items().get(i)
-                        : written;
-                return first(byChild.get(i), depth + 1, value.get(i), item, path + "[" + i + "]");
-            }
-        }
-        for (Map.Entry<String, JsonNode> member : value.properties()) {
-            List<Violation> inside = byChild.get(member.getKey());
-            if (inside != null) {
-                Optional<Entry> entry = find(written, member.getKey());
-                if (inside.get(0).isUnknownProperty()
-                        && inside.get(0).location().getNameCount() == depth + 1) {
-                    Node key = entry.<Node>map(Entry::key).orElse(written);
-                    return key.error(path + inside.get(0).describe(value));
-                }
-                Node child = entry.map(Entry::value).orElse(written);
-                return first(inside, depth + 1, member.getValue(), child, path + "." + member.getKey());
-            }
+    /** Orders errors as their values were written. A missing property comes after the properties that are there. */
+    private static int[] position(Error error, JsonNode whole) {
+        NodePath location = error.getInstanceLocation();
+        NodePath path = isUnknownProperty(error) ? location.append(error.getProperty()) : location;
+        int[] position = new int[path.getNameCount() + 1];
+        JsonNode value = whole;
+        for (int i = 0; i < path.getNameCount(); i++) {
+            position[i] = path.getElement(i) instanceof Integer index
+                    ? index
+                    : names(value).indexOf(path.getName(i));
+            value = value.isArray() ? value.get(position[i]) : value.get(path.getName(i));
         }
         // A value of the wrong type is outside its enum too, and the type is what to report.
-        Violation own = violations.stream()
-                .min(Comparator.comparing(
-                        violation -> !violation.error().getKeyword().equals("type")))
-                .orElseThrow();
-        return written.error(path + own.describe(value));
+        position[path.getNameCount()] = error.getKeyword().equals("type") ? -1 : Integer.MAX_VALUE;
+        return position;
+    }
+
+    /** Follows the error's location through the value and through what was written, to find its name and line. */
+    private static BadInputException explain(Error error, JsonNode schema, JsonNode value, Node written, String name) {
+        NodePath location = error.getInstanceLocation();
+        for (int i = 0; i < location.getNameCount(); i++) {
+            if (location.getElement(i) instanceof Integer index) {
+                if (written instanceof Sequence list && list.items().size() == value.size()) {
+                    written = list.items().get(index);
+                }
+                value = value.get(index);
+                name += "[" + index + "]";
+            } else {
+                written = find(written, location.getName(i)).map(Entry::value).orElse(written);
+                value = value.get(location.getName(i));
+                name += "." + location.getName(i);
+            }
+        }
+        String property = error.getProperty();
+        if (isUnknownProperty(error)) {
+            Node key = find(written, property).<Node>map(Entry::key).orElse(written);
+            String advice =
+                    Suggestions.advice(property, knownProperties(error, schema)).orElse("");
+            return key.error(name + " has no property " + property + advice);
+        }
+        if (error.getKeyword().equals("required")) {
+            return written.error(name + " needs the property " + property);
+        }
+        Object wanted = error.getKeyword().equals("enum") ? oneOf(error.getSchemaNode()) : error.getArguments()[0];
+        return written.error(name + " must be " + wanted + (value.isValueNode() ? ", but is " + value : ""));
+    }
+
+    private static String oneOf(JsonNode allowed) {
+        return allowed.valueStream().map(JsonNode::asText).collect(joining(", ", "one of ", ""));
+    }
+
+    private static boolean isUnknownProperty(Error error) {
+        return error.getKeyword().equals("additionalProperties");
+    }
+
+    private static List<String> knownProperties(Error error, JsonNode schema) {
+        return names(schema.at(error.getSchemaLocation().getFragment().getParent() + "/properties"));
+    }
+
+    private static List<String> names(JsonNode object) {
+        return object.propertyStream().map(Map.Entry::getKey).toList();
     }
 
     /** The nearest entry of this name, which may lie inside a function. */
@@ -115,45 +145,5 @@ public record SchemaCheck(JsonNode document) {
         return node.children().stream()
                 .flatMap(child -> find(child, name).stream())
                 .findFirst();
-    }
-
-    /** One of the library's errors, and the schema that was validated against. */
-    private record Violation(Error error, JsonNode root) {
-        boolean isUnknownProperty() {
-            return error.getKeyword().equals("additionalProperties");
-        }
-
-        /** The part of the schema that holds the keyword. */
-        JsonNode schema() {
-            return root.at(error.getSchemaLocation().getFragment().getParent().toString());
-        }
-
-        NodePath location() {
-            NodePath location = error.getInstanceLocation();
-            return isUnknownProperty() ? location.append(error.getProperty()) : location;
-        }
-
-        String describe(JsonNode value) {
-            String name = error.getProperty();
-            String butIs = value.isValueNode() ? ", but is " + value : "";
-            return switch (error.getKeyword()) {
-                case "additionalProperties" -> {
-                    List<String> known = schema().get("properties")
-                            .propertyStream()
-                            .map(Map.Entry::getKey)
-                            .toList();
-                    yield " has no property " + name
-                            + Suggestions.advice(name, known).orElse("");
-                }
-                case "required" -> " needs the property " + name;
-                case "enum" ->
-                    " must be one of "
-                            + error.getSchemaNode()
-                                    .valueStream()
-                                    .map(JsonNode::asText)
-                                    .collect(joining(", ")) + butIs;
-                default -> " must be " + error.getArguments()[0] + butIs;
-            };
-        }
     }
 }

@@ -62,7 +62,7 @@ public record Template(Source source, Mapping root) {
     }
 
     private List<String> transforms() {
-        return root.find("Transform").map(Node::oneOrMany).orElse(List.of()).stream()
+        return root.oneOrMany("Transform").stream()
                 .map(item -> item instanceof Mapping ? item.find("Name").orElse(Scalar.of("(unnamed)")) : item)
                 .map(name -> name.asText("a transform's name"))
                 .toList();

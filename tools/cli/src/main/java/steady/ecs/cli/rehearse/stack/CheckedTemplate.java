@@ -74,6 +74,12 @@ public final class CheckedTemplate {
         return prerequisites.get(resource.logicalId());
     }
 
+    /** A resource as this template wants it, given the resources that exist now. It has no model yet. */
+    StackResource desired(Resource resource, StackDefinition.Provisioned existing) {
+        ObjectNode properties = definition.properties(resource, existing);
+        return new StackResource(resource, prerequisites(resource), properties, properties.objectNode());
+    }
+
     /** Refuses, as CloudFormation does, an update that gives a resource another type. */
     public void checkCanFollow(CheckedTemplate earlier) {
         for (Resource resource : definition.resources()) {

@@ -16,8 +16,6 @@ public interface EcsEmulator extends Timeline, AutoCloseable {
 
     URI endpoint();
 
-    boolean isSimulated();
-
     /** Makes a call in ECS's JSON protocol, or throws a {@link CallFailedException}. */
     JsonNode call(String operation, JsonNode request);
 

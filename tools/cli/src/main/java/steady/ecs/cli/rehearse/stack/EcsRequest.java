@@ -1,8 +1,10 @@
 package steady.ecs.cli.rehearse.stack;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
@@ -34,11 +36,8 @@ final class EcsRequest {
     static ObjectNode of(ObjectNode properties) {
         ObjectNode request = (ObjectNode) convert("", properties);
         // The task's own sizes stay text, since they may read "1 vCPU".
-        if (properties.has("Cpu")) {
-            request.set("cpu", properties.get("Cpu"));
-        }
-        if (properties.has("Memory")) {
-            request.set("memory", properties.get("Memory"));
+        for (String size : List.of("Cpu", "Memory")) {
+            properties.optional(size).ifPresent(text -> request.set(fieldName(size), text));
         }
         return request;
     }
@@ -48,10 +47,9 @@ final class EcsRequest {
             return value;
         }
         if (value.isArray()) {
-            return NODES.arrayNode()
-                    .addAll(value.valueStream()
-                            .map(item -> convert(property, item))
-                            .toList());
+            ArrayNode array = NODES.arrayNode();
+            value.forEach(item -> array.add(convert(property, item)));
+            return array;
         }
         if (value.isObject()) {
             ObjectNode object = NODES.objectNode();

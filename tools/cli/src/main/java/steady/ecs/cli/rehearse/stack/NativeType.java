@@ -20,6 +20,7 @@ public abstract class NativeType implements Provider {
 
     private final String name;
     private final String identifier;
+    final EcsEmulator ecs;
 
     /** Makes the call, and on a create puts the identifier into the model. */
     abstract void apply(Action action, ObjectNode model, String logicalId);
@@ -37,10 +38,8 @@ public abstract class NativeType implements Provider {
         try {
             JsonNode request = JSON.readTree(payload);
             ObjectNode model = request.withObject("/requestData/resourceProperties");
-            apply(
-                    Action.valueOf(request.path("action").asText()),
-                    model,
-                    request.at("/requestData/logicalResourceId").asText());
+            String logicalId = request.at("/requestData/logicalResourceId").asText();
+            apply(Action.valueOf(request.path("action").asText()), model, logicalId);
             reply.put("status", "SUCCESS").set("resourceModel", model);
         } catch (EcsEmulator.CallFailedException e) {
             if (e.getMessage().contains("in a busy state")) {

@@ -8,11 +8,8 @@ public final class ProviderAssociationsType extends NativeType {
     static final String TYPE = "AWS::ECS::ClusterCapacityProviderAssociations";
     static final String CLUSTER = "Cluster";
 
-    private final EcsEmulator ecs;
-
     public ProviderAssociationsType(EcsEmulator ecs) {
-        super(TYPE, CLUSTER);
-        this.ecs = ecs;
+        super(TYPE, CLUSTER, ecs);
     }
 
     /** A delete leaves the providers attached: services that use them seldom depend on this resource. */

@@ -87,10 +87,7 @@ public final class Stack {
         return new ChangeScheduler<Resource>(
                         template.provisioned(),
                         (later, earlier) -> template.prerequisites(later).contains(earlier.logicalId()),
-                        resource -> start(StackResource.desired(
-                                resource,
-                                template.prerequisites(resource),
-                                template.definition().properties(resource, this::valueOf))))
+                        resource -> start(template.desired(resource, this::valueOf)))
                 .runUntilFailure(timeline, cancelAt);
     }
 

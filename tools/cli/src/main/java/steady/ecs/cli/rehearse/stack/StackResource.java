@@ -16,10 +16,6 @@ record StackResource(
         Set<String> prerequisites,
         ObjectNode properties,
         @With ObjectNode model) {
-    /** A resource that has yet to be created. */
-    static StackResource desired(Resource declaration, Set<String> prerequisites, ObjectNode properties) {
-        return new StackResource(declaration, prerequisites, properties, properties.objectNode());
-    }
 
     String logicalId() {
         return declaration.logicalId();

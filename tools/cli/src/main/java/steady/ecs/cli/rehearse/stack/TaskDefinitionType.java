@@ -10,15 +10,13 @@ public final class TaskDefinitionType extends NativeType {
     static final String TYPE = "AWS::ECS::TaskDefinition";
     static final String ARN = "TaskDefinitionArn";
 
-    private final EcsEmulator ecs;
     private final String stackName;
     /** Gets the ARN of each revision that is registered after it is set. */
     @Setter
     private Consumer<String> onRegistered = arn -> {};
 
     public TaskDefinitionType(EcsEmulator ecs, String stackName) {
-        super(TYPE, ARN);
-        this.ecs = ecs;
+        super(TYPE, ARN, ecs);
         this.stackName = stackName;
     }
 

@@ -3,35 +3,31 @@ package steady.ecs.cli.rehearse.stack;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import lombok.RequiredArgsConstructor;
 import steady.ecs.cli.template.Inputs;
 import steady.ecs.simulator.cloudformation.Operation;
 import steady.ecs.simulator.cloudformation.Request;
 import steady.ecs.simulator.cloudformation.ResourceType;
+import steady.ecs.simulator.support.Timeline;
 
 /** The types that a rehearsal can provision. Starts their operations with the requests that CloudFormation sends. */
+@RequiredArgsConstructor
 public final class TypeRegistry {
     private static final int RETRIES = 5;
 
-    private final Map<String, ResourceType> types = new HashMap<>();
+    private final List<ResourceType> types;
+    /** Each type's configuration, if it has one, under the type's name. */
     private final Map<String, JsonNode> configurations;
-    private final EcsEmulator ecs;
-    private final Inputs stack;
-    private final String tokenSeed;
-    private int requests;
 
-    /** Each type's configuration, if it has one, is under the type's name. */
-    public TypeRegistry(List<ResourceType> types, Map<String, JsonNode> configurations, EcsEmulator ecs, Inputs stack) {
-        types.forEach(type -> this.types.put(type.name(), type));
-        this.configurations = configurations;
-        this.ecs = ecs;
-        this.stack = stack;
-        // The same tokens make a simulated rehearsal repeat exactly. Another emulator would remember them.
-        this.tokenSeed = ecs.isSimulated() ? "" : UUID.randomUUID().toString();
-    }
+    private final Timeline timeline;
+    private final Inputs stack;
+    /** Request tokens are derived from this and the number of the request. */
+    private final String tokenSeed;
+
+    private int requests;
 
     Operation create(StackResource desired) {
         return start(desired, Request.create(desired.type(), desired.properties()));
@@ -50,9 +46,8 @@ public final class TypeRegistry {
         if (to.type().equals(TaskDefinitionType.TYPE)) {
             return TaskDefinitionType.needsNewRevision(from.properties(), to.properties());
         }
-        return types.get(to.type())
-                .schema()
-                .path("createOnlyProperties")
+        JsonNode createOnly = typeOf(to).schema().path("createOnlyProperties");
+        return createOnly
                 .valueStream()
                 .map(pointer -> pointer.asText().substring("/properties".length()))
                 .anyMatch(path ->
@@ -66,7 +61,14 @@ public final class TypeRegistry {
                 .withBearerToken(token.toString())
                 .withSystemTags(systemTags(resource))
                 .withTypeConfiguration(configurations.get(resource.type()));
-        return new Operation(types.get(resource.type()), complete, ecs).retrying(RETRIES);
+        return new Operation(typeOf(resource), complete, timeline).retrying(RETRIES);
+    }
+
+    private ResourceType typeOf(StackResource resource) {
+        return types.stream()
+                .filter(type -> type.name().equals(resource.type()))
+                .findFirst()
+                .orElseThrow();
     }
 
     private Map<String, String> systemTags(StackResource resource) {

@@ -160,7 +160,7 @@ final class Evaluator {
         String wholeHint = sub.text().matches("\\$\\{[^{}]*}") ? hint : "";
         Map<String, String> values = new HashMap<>();
         sub.variables().byName().forEach((name, variable) -> values.put(name, text(variable.value(), wholeHint)));
-        String text = Reference.replaceVariables(sub.text(), name -> {
+        String text = sub.replaceVariables(name -> {
             String value = values.containsKey(name)
                     ? values.get(name)
                     : asText(scope.resolve(Reference.parse(name, sub.span()), wholeHint), sub.span());

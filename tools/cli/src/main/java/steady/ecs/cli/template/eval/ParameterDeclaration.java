@@ -8,22 +8,18 @@ import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import java.util.stream.Stream;
 import steady.ecs.cli.template.standin.StandIns;
+import steady.ecs.cli.template.syntax.Node;
 import steady.ecs.cli.template.syntax.Node.Entry;
-import steady.ecs.cli.template.syntax.Node.Mapping;
 import steady.ecs.cli.template.syntax.Span;
 
 /** One parameter's declaration: its type, default and constraints. */
-record ParameterDeclaration(String name, String type, Mapping declaration, Span span) {
+record ParameterDeclaration(String name, String type, Node declaration, Span span) {
     private static final Pattern NUMBER = Pattern.compile("[-+]?\\d{1,30}(\\.\\d{1,30})?");
 
     static ParameterDeclaration of(Entry entry) {
-        Span span = entry.key().span();
-        Mapping declaration = entry.value().asMapping("parameter " + entry.name());
-        String type = declaration
-                .find("Type")
-                .orElseThrow(() -> span.error("parameter " + entry.name() + " has no Type"))
-                .asText("Type");
-        return new ParameterDeclaration(entry.name(), type, declaration, span);
+        String type = entry.required("parameter", "Type").asText("Type");
+        return new ParameterDeclaration(
+                entry.name(), type, entry.value(), entry.key().span());
     }
 
     boolean isList() {

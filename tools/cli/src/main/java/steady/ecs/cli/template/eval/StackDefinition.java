@@ -27,7 +27,6 @@ import steady.ecs.cli.template.syntax.Limits;
 import steady.ecs.cli.template.syntax.Node;
 import steady.ecs.cli.template.syntax.Node.Entry;
 import steady.ecs.cli.template.syntax.Node.Mapping;
-import steady.ecs.cli.template.syntax.Span;
 import steady.ecs.cli.template.syntax.Values;
 
 /** A template with its parameters, loops and conditions evaluated: the resources that a stack of it would have. */
@@ -89,11 +88,8 @@ public final class StackDefinition {
         Evaluator evaluator = new Scope(provisioned).evaluator;
         Map<String, String> outputs = new LinkedHashMap<>();
         for (Entry entry : template.section("Outputs").entries()) {
-            Mapping output = entry.value().asMapping("output " + entry.name());
-            if (isEnabled(output)) {
-                Node value = output.find("Value")
-                        .orElseThrow(() -> entry.key().error("output " + entry.name() + " has no Value"));
-                outputs.put(entry.name(), evaluator.text(value));
+            if (isEnabled(entry.value())) {
+                outputs.put(entry.name(), evaluator.text(entry.required("output", "Value")));
             }
         }
         return outputs;
@@ -115,13 +111,13 @@ public final class StackDefinition {
     }
 
     private Resource readResource(Entry entry) {
-        Span span = entry.key().span();
+
         Mapping body = entry.value().asMapping("resource " + entry.name());
         Template.requireLogicalId(entry);
-        Node type = body.find("Type").orElseThrow(() -> span.error("resource " + entry.name() + " has no Type"));
+        Node type = entry.required("resource", "Type");
         Node properties = body.find("Properties").orElse(Mapping.EMPTY);
         List<Reference> references = Dependencies.referencesIn(properties, beforeResources);
-        for (Node name : body.find("DependsOn").map(Node::oneOrMany).orElse(List.of())) {
+        for (Node name : body.oneOrMany("DependsOn")) {
             references.add(new Reference(beforeResources.text(name), "", name.span()));
         }
         Set<String> dependencies = new LinkedHashSet<>();
@@ -137,7 +133,7 @@ public final class StackDefinition {
                 dependencies,
                 policy(body, "DeletionPolicy"),
                 policy(body, "UpdateReplacePolicy"),
-                span);
+                entry.key().span());
     }
 
     private String policy(Mapping resource, String name) {
@@ -155,7 +151,7 @@ public final class StackDefinition {
                 && isEnabled(template.section("Resources").section(logicalId));
     }
 
-    private boolean isEnabled(Mapping declaration) {
+    private boolean isEnabled(Node declaration) {
         return declaration.find("Condition").map(beforeResources::holds).orElse(true);
     }
 
@@ -217,10 +213,9 @@ public final class StackDefinition {
             if (resource == null) {
                 throw reference.error(reference.name() + " is used here, but its condition is false");
             }
-            return provisioned
-                    .valueOf(reference)
-                    .orElseGet(
-                            () -> Placeholders.value(reference, resource.type(), givenName(resource), hint, standIns));
+            Optional<String> real = provisioned.valueOf(reference);
+            return real.orElseGet(
+                    () -> Placeholders.value(reference, resource.type(), givenName(resource), hint, standIns));
         }
 
         /** Caches the result, since one name may be built from many others. */

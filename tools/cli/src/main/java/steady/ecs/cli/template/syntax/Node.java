@@ -123,6 +123,12 @@ public sealed interface Node {
         public String name() {
             return key.text();
         }
+
+        /** A key that this declaration must have. Errors call the declaration {@code noun} and its name. */
+        public Node required(String noun, String member) {
+            String what = noun + " " + name();
+            return value.asMapping(what).find(member).orElseThrow(() -> key.error(what + " has no " + member));
+        }
     }
 
     /** Keys and values in the order written. */
@@ -153,6 +159,11 @@ public sealed interface Node {
         @Override
         public Optional<Node> find(String name) {
             return Optional.ofNullable(byName.get(name)).map(Entry::value);
+        }
+
+        /** The items of the list under a key, or the one value there; empty when the key is absent. */
+        public List<Node> oneOrMany(String name) {
+            return find(name).map(Node::oneOrMany).orElse(List.of());
         }
 
         /** The mapping under a key; empty when the key is absent. */

@@ -14,10 +14,11 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.stream.Stream;
+import lombok.With;
 import steady.ecs.cli.support.BadInputException;
 
 /** A file's text, and how it was saved, so that it can be written back byte for byte. */
-public record Source(String name, String text, Charset charset, boolean byteOrderMark) {
+public record Source(String name, @With String text, Charset charset, boolean byteOrderMark) {
     private static final String MARK = "\uFEFF";
 
     public static Source read(Path file) {
@@ -94,10 +95,6 @@ public record Source(String name, String text, Charset charset, boolean byteOrde
         boolean pasted = text.lines().limit(line).skip(Math.max(0, line - 2)).anyMatch(near -> near.contains("\u00A0"));
         return Span.ofLine(name, line)
                 .error(problem + (pasted ? "; this line or the one before has a no-break space (U+00A0)" : ""));
-    }
-
-    public Source withText(String changed) {
-        return new Source(name, changed, charset, byteOrderMark);
     }
 
     public byte[] bytes() {

@@ -51,7 +51,7 @@ final class ScriptedStack implements AutoCloseable {
         for (ResourceKind type : ResourceKind.values()) {
             types.add(new ResourceType(schema(type), payload -> handle(type, payload)));
         }
-        stack = new Stack(new TypeRegistry(types, Map.of(), ecs, INPUTS), events, ecs);
+        stack = new Stack(new TypeRegistry(types, Map.of(), ecs, INPUTS, ""), events, ecs);
     }
 
     /** Reads the body of a Resources section, in which Service and Cluster are short for Steady's types. */
