@@ -12,6 +12,7 @@ import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import steady.ecs.cli.Program;
 import steady.ecs.cli.support.Installation;
@@ -68,7 +69,22 @@ class MotoIT {
     }
 
     @Test
-    void serviceIsCreatedReadUpdatedListedAndDeleted() throws Exception {
+    void serviceIsCreatedReadUpdatedAndListed() throws Exception {
+        createUpdateAndListService();
+    }
+
+    @Test
+    @Tag("thorough")
+    void serviceIsDeleted() throws Exception {
+        ShippedResource service = createUpdateAndListService();
+
+        // A delete gives the task lists a minute to catch up, by ECS's clock, and moto's is the real one.
+        delays.real = true;
+        service.delete();
+        assertThat(service.read().errorCode()).isEqualTo("NotFound");
+    }
+
+    private ShippedResource createUpdateAndListService() throws Exception {
         ecs("CreateCluster", """
                 {"clusterName": "home"}""");
         for (int revision = 1; revision <= 2; revision++) {
@@ -89,11 +105,7 @@ class MotoIT {
         assertThat(live.get("desiredCount").asInt()).isEqualTo(3);
         assertThat(live.get("taskDefinition").asText()).endsWith("web:2");
         assertThat(service.isListed()).isTrue();
-
-        // A delete gives the task lists a minute to catch up, by ECS's clock, and moto's is the real one.
-        delays.real = true;
-        service.delete();
-        assertThat(service.read().errorCode()).isEqualTo("NotFound");
+        return service;
     }
 
     private ShippedResource resource(ResourceKind kind) {

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import steady.ecs.cli.Program;
@@ -66,6 +67,7 @@ class CfnLintIT {
     }
 
     @Test
+    @Tag("thorough")
     void rejectsAMisspeltProperty() throws Exception {
         String misspelt = Source.read(TestTemplates.example("spot.yaml")).text().replace("SoakSeconds", "SoakSecnods");
 
@@ -77,6 +79,7 @@ class CfnLintIT {
 
     /** Most of them have findings as published, such as a retired Lambda runtime. */
     @Test
+    @Tag("thorough")
     void findsNothingInThePlanOfARealTemplateThatItDoesNotFindInTheOriginal() throws Exception {
         List<Path> originals = Corpus.templates();
         List<List<Path>> plans = new ArrayList<>();

@@ -12,6 +12,7 @@ import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -64,6 +65,7 @@ class RegisterIT {
     }
 
     @Test
+    @Tag("thorough")
     void usesTheUsersProfileAndRoleAndCanLeaveTheDefaultAlone() throws Exception {
         Path config = Files.writeString(folder.resolve("config"), """
                 [profile work]
@@ -108,6 +110,7 @@ class RegisterIT {
     }
 
     @Test
+    @Tag("thorough")
     void stopsAtTheFirstFailureAndNamesItsCause() throws Exception {
         aws.deny("RegisterType");
 

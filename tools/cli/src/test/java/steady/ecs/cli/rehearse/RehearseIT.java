@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
@@ -23,7 +24,7 @@ import steady.ecs.cli.template.TestTemplates;
 import steady.ecs.simulator.Account;
 import steady.ecs.simulator.EmbeddedEcs;
 
-/** The packaged command, with the shipped handlers. */
+/** The packaged command, with the shipped handlers. In a plain run, {@link PinnedExamplesIT} covers the usual paths. */
 class RehearseIT {
     private static final Path WEB = TestTemplates.example("web.yaml");
     private static final Path WEB_V2 = TestTemplates.example("web-v2.yaml");
@@ -58,6 +59,7 @@ class RehearseIT {
     }
 
     @Test
+    @Tag("thorough")
     void createsUpdatesAndDeletesAndSaysWhatIsNotReal() throws Exception {
         assertThat(rehearse(0, WEB, WEB_V2))
                 .containsPattern("Placeholders, not provisioned:.* TargetGroup")
@@ -72,6 +74,7 @@ class RehearseIT {
     }
 
     @Test
+    @Tag("thorough")
     void aFaultFailsTheUpdateWithItsCauseAndTheStackRollsBack() throws Exception {
         JsonNode report = json(rehearse(1, WEB, WEB_V2, "--fault", "crash-loop", "--json"));
 
@@ -85,6 +88,7 @@ class RehearseIT {
     }
 
     @Test
+    @Tag("thorough")
     void withOneTemplateAFaultFailsTheCreate() throws Exception {
         assertThat(rehearse(1, WEB, "--fault", "missing-image", "-p", "Repository=shop"))
                 .containsPattern("CREATE_FAILED .*shop:1\\.27")
@@ -104,7 +108,7 @@ class RehearseIT {
     }
 
     @Test
-    void aParameterAloneMakesAnUpdateAndOptionsThatCameToNothingAreReported() throws Exception {
+    void aParameterAloneMakesAnUpdateAndOptionsWithNoEffectAreReported() throws Exception {
         Path template = Files.writeString(folder.resolve("t.yaml"), """
           Parameters: {Tag: {Type: String, Default: v1}}
           Resources:
@@ -144,6 +148,7 @@ class RehearseIT {
     }
 
     @Test
+    @Tag("thorough")
     void theSpotExampleSavedByNotepadGivesTheSameRehearsalAndLogsComeOnlyOnRequest() throws Exception {
         Path file = Files.copy(TestTemplates.example("spot.yaml"), folder.resolve("spot.yaml"));
         String clean = rehearse(0, file);
@@ -154,6 +159,13 @@ class RehearseIT {
         assertThat(clean).contains("0 tasks left");
         assertThat(logged).containsSubsequence(clean.lines().toList()).hasSizeGreaterThan((int)
                 clean.lines().count());
+    }
+
+    @Test
+    void printsTheHandlersLogsOnRequest() throws Exception {
+        Path template = Files.writeString(folder.resolve("t.yaml"), "Resources: {Main: {Type: Steady::ECS::Cluster}}");
+
+        assertThat(rehearse(0, template, "--logs")).contains("Handler returned SUCCESS");
     }
 
     @Test
@@ -181,6 +193,7 @@ class RehearseIT {
     }
 
     @TestFactory
+    @Tag("thorough")
     Stream<DynamicTest> realTemplatesMigrateAndThenRehearseWithNoOptions() throws IOException {
         return DynamicTest.stream(
                 Corpus.templates().stream(), file -> file.getFileName().toString(), original -> {
