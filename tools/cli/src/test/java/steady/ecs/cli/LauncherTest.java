@@ -36,8 +36,13 @@ class LauncherTest {
         for (String file : List.of("pom.xml", ".rpdk-config", "schemas/a.json")) {
             touch(file);
         }
-        for (String module :
-                List.of("aws-ecs-cluster", "aws-ecs-service", "libraries/provider", "tools/simulator", "tools/cli")) {
+        for (String module : List.of(
+                "aws-ecs-cluster",
+                "aws-ecs-service",
+                "libraries/core",
+                "libraries/provider",
+                "tools/simulator",
+                "tools/cli")) {
             touch(module + "/pom.xml");
             touch(module + "/src/main/A.java");
         }
@@ -53,14 +58,14 @@ class LauncherTest {
                 for kind in cluster service; do touch aws-ecs-$kind/target/steady-ecs-$kind-1.jar; done""");
     }
 
-    @Test
-    void buildsOnFirstUseAndAgainOnlyWhenASourceIsNewer() throws Exception {
+    @ParameterizedTest
+    @CsvSource({"libraries/core/src/main/A.java", "libraries/core/pom.xml", "libraries/provider/src/main/A.java"})
+    void buildsOnFirstUseAndAgainOnlyWhenASourceIsNewer(String source) throws Exception {
         assertThat(launch(root.resolve("steady")).output()).contains("building");
         assertThat(launch(root.resolve("steady")).output()).doesNotContain("building");
 
         Files.setLastModifiedTime(
-                root.resolve("libraries/provider/src/main/A.java"),
-                FileTime.from(Instant.now().plusSeconds(60)));
+                root.resolve(source), FileTime.from(Instant.now().plusSeconds(60)));
 
         assertThat(launch(root.resolve("steady")).output()).contains("building");
     }

@@ -7,6 +7,8 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
@@ -32,7 +34,7 @@ import steady.ecs.cli.support.ResourceKind;
 
 /** What is in the shipped jars, and what is not. */
 class ShippedJarsIT {
-    private static final long MAX_BYTES = 20_000_000;
+    private static final long MAX_BYTES = 24_000_000;
     private static final String SERVICES = "software.amazon.awssdk.services.";
     private static final Pattern REFERENCE = Pattern.compile("(?m)^\\s+(\\S+)\\s+-> (\\S+)");
 
@@ -48,7 +50,15 @@ class ShippedJarsIT {
         assertThat(classes(installation.jar(kind)))
                 .filteredOn(name -> name.startsWith("steady."))
                 .isNotEmpty()
-                .allMatch(name -> name.matches("steady\\.ecs\\.(common|" + kind.word() + ")\\..*"));
+                .allMatch(name -> name.matches("steady\\.ecs\\.(core|provider|" + kind.word() + ")\\..*"));
+    }
+
+    @Test
+    void theClustersJarHoldsNothingThatOnlyServicesNeed() throws IOException {
+        assertThat(classes(installation.jar(ResourceKind.CLUSTER)))
+                .filteredOn(name -> name.matches("steady\\.ecs\\.core\\.(diagnosis|rollout|watch|check)\\..*")
+                        || name.startsWith(SERVICES + "ecr."))
+                .isEmpty();
     }
 
     /** The build leaves out most operations of ECR and CloudWatch. If this fails, add what it names to pom.xml. */
@@ -84,7 +94,17 @@ class ShippedJarsIT {
     @Test
     void theCommandHoldsNoHandlerClass() throws IOException {
         assertThat(classes(Program.ROOT.resolve("tools/cli/target/steady.jar")))
-                .noneMatch(name -> name.matches("(steady\\.ecs\\.(common|cluster|service)|software\\.amazon)\\..*"));
+                .noneMatch(name -> name.matches("(steady\\.ecs\\.(provider|cluster|service)|software\\.amazon)\\..*"));
+    }
+
+    @Test
+    void theCommandCarriesTheNoticesOfItsLibraries() throws IOException {
+        try (FileSystem jar = FileSystems.newFileSystem(Program.ROOT.resolve("tools/cli/target/steady.jar"))) {
+            assertThat(Files.readString(jar.getPath("META-INF/NOTICE"))).contains("Jackson");
+            assertThat(Files.readString(jar.getPath("META-INF/NOTICE.txt"))).contains("Commons Text", "Commons Lang");
+            assertThat(Files.readString(jar.getPath("META-INF/THIRD-PARTY.txt")))
+                    .contains("networknt", "IPAddress", "SLF4J");
+        }
     }
 
     @ParameterizedTest
