@@ -19,6 +19,7 @@
 
   <modules>
     <module>tools/simulator</module>
+    <module>libraries/core</module>
     <module>libraries/provider</module>
     <module>aws-ecs-cluster</module>
     <module>aws-ecs-service</module>

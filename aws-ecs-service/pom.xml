@@ -49,5 +49,9 @@
       <groupId>com.dashjoin</groupId>
       <artifactId>jsonata</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.mockito</groupId>
+      <artifactId>mockito-core</artifactId>
+    </dependency>
   </dependencies>
 </project>

@@ -11,7 +11,7 @@
   </parent>
 
   <artifactId>steady-ecs-provider</artifactId>
-  <description>What both types need: calls to AWS, the error table, steps, tags, names and model mapping.</description>
+  <description>What both types need of the RPDK: the entry point, steps, the error table, properties and tags.</description>
 
   <dependencies>
     <dependency>
@@ -19,8 +19,9 @@
       <artifactId>aws-cloudformation-rpdk-java-plugin</artifactId>
     </dependency>
     <dependency>
-      <groupId>software.amazon.awssdk</groupId>
-      <artifactId>ecs</artifactId>
+      <groupId>steady.ecs</groupId>
+      <artifactId>steady-ecs-core</artifactId>
+      <version>${project.version}</version>
     </dependency>
     <!-- The handlers log through the RPDK. The libraries' own logs, which can hold signed requests, go nowhere. -->
     <dependency>
@@ -44,6 +45,10 @@
     <dependency>
       <groupId>com.dashjoin</groupId>
       <artifactId>jsonata</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.mockito</groupId>
+      <artifactId>mockito-core</artifactId>
     </dependency>
   </dependencies>
 

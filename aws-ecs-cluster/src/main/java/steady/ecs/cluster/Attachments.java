@@ -5,7 +5,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import software.amazon.awssdk.services.ecs.model.Cluster;
 import software.amazon.awssdk.services.ecs.model.KeyValuePair;
-import steady.ecs.provider.handler.HandlerFailure;
+import steady.ecs.provider.HandlerFailure;
 
 /** A cluster's capacity provider attachments, which ECS works on after the call that changed them has returned. */
 final class Attachments {

@@ -9,20 +9,21 @@ import software.amazon.awssdk.services.ecs.model.DesiredStatus;
 import software.amazon.awssdk.services.ecs.model.ListContainerInstancesRequest;
 import software.amazon.awssdk.services.ecs.model.ListContainerInstancesResponse;
 import software.amazon.awssdk.services.ecs.model.Task;
-import steady.ecs.provider.aws.Arns;
-import steady.ecs.provider.aws.AwsCalls;
-import steady.ecs.provider.aws.Clusters;
-import steady.ecs.provider.aws.Page;
-import steady.ecs.provider.aws.Tasks;
-import steady.ecs.provider.handler.Text;
+import steady.ecs.core.aws.AwsCalls;
+import steady.ecs.core.aws.EcsReader;
+import steady.ecs.core.aws.Page;
+import steady.ecs.core.aws.TaskFilter;
+import steady.ecs.core.model.Arns;
+import steady.ecs.core.model.Tasks;
+import steady.ecs.core.model.Text;
 
 /**
  * What keeps a cluster from being deleted: about a page of each kind.
  *
  * @param hasServices whether there is an active service, which a list can miss when its pages are short
  * @param services the names of active services; one that is being deleted is not listed
- * @param standalone running tasks that no active service looks after
- * @param stopping tasks that are on their way out
+ * @param standalone running tasks that belong to no active service
+ * @param stopping tasks that have been told to stop and have not yet
  */
 record ClusterContents(
         boolean hasServices,
@@ -32,26 +33,25 @@ record ClusterContents(
         List<ContainerInstance> instances) {
     /** @param counted whether ECS counts an active service in the cluster */
     static ClusterContents of(AwsCalls aws, String cluster, boolean counted) {
-        Clusters clusters = new Clusters(aws);
-        Tasks tasks = new Tasks(aws, cluster);
-        Page services = Page.collect(null, Page.SIZE, token -> clusters.services(cluster, token));
-        Page running = tasks.list(null, Page.SIZE, filter -> filter.desiredStatus(DesiredStatus.RUNNING));
-        Page stopped = tasks.list(null, Page.SIZE, filter -> filter.desiredStatus(DesiredStatus.STOPPED));
+        EcsReader ecs = aws.ecs();
+        Page services = Page.collect(null, Page.SIZE, token -> ecs.serviceArns(cluster, token));
+        Page running = ecs.taskArns(cluster, TaskFilter.ofCluster(DesiredStatus.RUNNING), null, Page.SIZE);
+        Page stopped = ecs.taskArns(cluster, TaskFilter.ofCluster(DesiredStatus.STOPPED), null, Page.SIZE);
         boolean hasServices = counted || !services.arns().isEmpty();
         return new ClusterContents(
                 hasServices,
                 services.arns().stream().map(Arns::nameOf).toList(),
-                tasks.describe(running.arns()).stream()
+                ecs.tasks(cluster, running.arns()).stream()
                         .filter(task -> !(hasServices && Tasks.belongsToAService(task)) && !Tasks.isToldToStop(task))
                         .toList(),
-                tasks.describe(stopped.arns()).stream()
+                ecs.tasks(cluster, stopped.arns()).stream()
                         .filter(task -> !Tasks.hasStopped(task))
                         .toList(),
                 instancesOf(aws, cluster));
     }
 
     /** Whether anything is here that only its owner, or OnDelete: DRAIN, will remove. */
-    boolean hasResidents() {
+    boolean hasServicesOrTasks() {
         return hasServices || !standalone.isEmpty();
     }
 

@@ -5,9 +5,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.Map;
 import software.amazon.awssdk.services.ecs.model.Cluster;
-import steady.ecs.provider.aws.Clusters;
-import steady.ecs.provider.handler.HandlerFailure;
-import steady.ecs.provider.handler.Invocation;
+import steady.ecs.core.aws.EcsReader;
+import steady.ecs.provider.HandlerFailure;
 import steady.ecs.provider.properties.Json;
 import steady.ecs.provider.properties.Property;
 import steady.ecs.provider.properties.SdkMapping;
@@ -39,14 +38,14 @@ final class ClusterModel {
 
     private ClusterModel() {}
 
-    /** The cluster that the request identifies. */
-    static Cluster require(Invocation invocation) {
-        String name = nameIn(invocation);
-        return new Clusters(invocation.aws()).find(name).orElseThrow(() -> notFound(name));
+    /** The cluster that these properties name. */
+    static Cluster require(EcsReader ecs, JsonNode properties) {
+        String name = nameIn(properties);
+        return ecs.cluster(name).orElseThrow(() -> notFound(name));
     }
 
-    static String nameIn(Invocation invocation) {
-        String name = invocation.model().path("ClusterName").asText("");
+    static String nameIn(JsonNode properties) {
+        String name = properties.path("ClusterName").asText("");
         if (name.isEmpty()) {
             // Given no name, ECS would pick the cluster called default.
             throw HandlerFailure.notFound("The request names no cluster.");

@@ -7,11 +7,11 @@ import software.amazon.awssdk.services.ecs.EcsClient;
 import software.amazon.awssdk.services.ecs.model.Cluster;
 import software.amazon.awssdk.services.ecs.model.CreateClusterRequest;
 import software.amazon.cloudformation.proxy.HandlerErrorCode;
-import steady.ecs.provider.aws.AwsError;
-import steady.ecs.provider.aws.Clusters;
-import steady.ecs.provider.aws.Consistency;
+import steady.ecs.core.aws.AwsError;
+import steady.ecs.core.aws.EcsReader;
+import steady.ecs.core.model.Consistency;
+import steady.ecs.provider.HandlerFailure;
 import steady.ecs.provider.handler.CallbackTimer;
-import steady.ecs.provider.handler.HandlerFailure;
 import steady.ecs.provider.handler.Invocation;
 import steady.ecs.provider.handler.Outcome;
 import steady.ecs.provider.handler.Reply;
@@ -25,19 +25,23 @@ import steady.ecs.provider.tags.SteadyTags;
 final class CreateHandler {
     static final Duration TIMEOUT = Duration.ofHours(1);
 
+    /** Stored in the callback context, so its names cannot change. */
     static final class Facts {
+        /** Whether a create with Steady's own tags has been denied. */
         boolean tagsRefused;
+
+        /** How long reads have not shown the new cluster. */
         CallbackTimer unseen = new CallbackTimer();
     }
 
     private final Invocation invocation;
     private final ObjectNode model;
-    private final Clusters clusters;
+    private final EcsReader ecs;
 
     CreateHandler(Invocation invocation) {
         this.invocation = invocation;
         this.model = invocation.model();
-        this.clusters = new Clusters(invocation.aws());
+        this.ecs = invocation.aws().ecs();
     }
 
     Reply handle() {
@@ -53,15 +57,18 @@ final class CreateHandler {
             model.put("ClusterName", invocation.generatedName());
         }
         CreationTags tags = tags(facts);
-        Optional<Cluster> namesake = clusters.find(name());
-        if (namesake.isPresent()) {
-            requireOurs(namesake.get());
-            return created(namesake.get());
+        Optional<Cluster> existing = ecs.cluster(name());
+        if (existing.isPresent()) {
+            requireOurs(existing.get());
+            return created(existing.get());
         }
         model.put("Arn", invocation.arnOf("cluster/" + name()));
         invocation.claim();
-        // A repeat of this invocation could not tell an unmarked cluster from a stranger's, so the next one makes it.
-        return tags.markResource() ? Outcome.goTo("CREATE") : Outcome.resumeAt("CREATE", "Creating the cluster");
+        // Without our tag, a second delivery of this invocation would take our cluster for someone else's. So the next
+        // invocation creates it.
+        return tags.identifyTheOperation()
+                ? Outcome.goTo("CREATE")
+                : Outcome.resumeAt("CREATE", "Creating the cluster");
     }
 
     private Outcome create(Facts facts) {
@@ -75,25 +82,25 @@ final class CreateHandler {
         try {
             cluster = invocation.aws().write(request, EcsClient::createCluster).cluster();
         } catch (AwsError error) {
-            if (error.isDenied() && tags.markResource()) {
+            if (error.isDenied() && tags.identifyTheOperation()) {
                 facts.tagsRefused = true;
                 return Outcome.again("Creating the cluster without Steady's own tags, which may be what was denied");
             }
             throw error.says("idempotent request are inconsistent") ? alreadyExists() : error;
         }
-        if (SteadyTags.wasWrittenByAnother(invocation, cluster.tags())) {
+        if (SteadyTags.wasWrittenByAnother(invocation.tags(), cluster.tags())) {
             throw alreadyExists();
         }
-        if (tags.markResource() && !SteadyTags.wasWrittenBy(invocation, cluster.tags())) {
-            // Someone may have taken the name since we looked, and ECS handed us theirs. A second read must clear it.
+        if (tags.identifyTheOperation() && !SteadyTags.wasWrittenBy(invocation.tags(), cluster.tags())) {
+            // ECS returns the existing cluster if someone has just taken the name, so another read must show our tag.
             invocation.disown();
-            requireOurs(clusters.find(name()).orElseThrow(this::alreadyExists));
+            requireOurs(ecs.cluster(name()).orElseThrow(this::alreadyExists));
         }
         return created(cluster);
     }
 
     private Outcome awaitActive(Facts facts) {
-        Optional<Cluster> cluster = clusters.find(name());
+        Optional<Cluster> cluster = ecs.cluster(name());
         if (cluster.isEmpty()) {
             if (facts.unseen.hasPassed(Consistency.AFTER_WRITE, invocation.aws())) {
                 throw HandlerFailure.notFound("Cluster " + name() + " was deleted while it was being created.");
@@ -104,7 +111,7 @@ final class CreateHandler {
     }
 
     private void requireOurs(Cluster cluster) {
-        if (SteadyTags.wasWrittenBy(invocation, cluster.tags())) {
+        if (SteadyTags.wasWrittenBy(invocation.tags(), cluster.tags())) {
             return;
         }
         throw "DEPROVISIONING".equals(cluster.status())
@@ -127,10 +134,10 @@ final class CreateHandler {
     }
 
     private CreationTags tags(Facts facts) {
-        return new CreationTags(invocation, ClusterModel.onDeleteTag(model), facts.tagsRefused);
+        return new CreationTags(invocation.tags(), ClusterModel.onDeleteTag(model), facts.tagsRefused);
     }
 
     private String name() {
-        return ClusterModel.nameIn(invocation);
+        return ClusterModel.nameIn(model);
     }
 }

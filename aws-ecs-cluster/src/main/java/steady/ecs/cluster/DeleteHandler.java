@@ -8,12 +8,13 @@ import software.amazon.awssdk.services.ecs.EcsClient;
 import software.amazon.awssdk.services.ecs.model.Cluster;
 import software.amazon.awssdk.services.ecs.model.DeleteClusterRequest;
 import software.amazon.cloudformation.proxy.HandlerErrorCode;
-import steady.ecs.provider.aws.AwsCalls;
-import steady.ecs.provider.aws.AwsError;
-import steady.ecs.provider.aws.Clusters;
-import steady.ecs.provider.aws.Consistency;
+import steady.ecs.core.aws.AwsCalls;
+import steady.ecs.core.aws.AwsError;
+import steady.ecs.core.aws.EcsReader;
+import steady.ecs.core.aws.TaskStopper;
+import steady.ecs.core.model.Consistency;
+import steady.ecs.provider.HandlerFailure;
 import steady.ecs.provider.handler.CallbackTimer;
-import steady.ecs.provider.handler.HandlerFailure;
 import steady.ecs.provider.handler.Invocation;
 import steady.ecs.provider.handler.Outcome;
 import steady.ecs.provider.handler.Reply;
@@ -24,33 +25,37 @@ import steady.ecs.provider.tags.ResourceTags;
 final class DeleteHandler {
     static final Duration TIMEOUT = Duration.ofHours(2);
 
-    /** How long things that are not leaving may stay in the way. With a last poll, it is under ten minutes. */
-    private static final Duration PATIENCE = Duration.ofMinutes(9);
+    /** How long a delete waits while nothing in the cluster is stopping. With the last poll, it is under ten minutes. */
+    private static final Duration LONGEST_BLOCKED = Duration.ofMinutes(9);
 
-    private static final Set<String> OCCUPIED = Set.of(
+    private static final Set<String> NOT_EMPTY = Set.of(
             "ClusterContainsServicesException",
             "ClusterContainsTasksException",
             "ClusterContainsContainerInstancesException");
 
+    /** Stored in the callback context, so its names cannot change. */
     static final class Facts {
+        /** How long the cluster has had contents that are not stopping. */
         CallbackTimer blocked = new CallbackTimer();
+
+        /** How long reads have not shown the delete. */
         CallbackTimer unseen = new CallbackTimer();
 
-        /** The fewest instances seen. Fewer still means that they are leaving. */
+        /** The fewest instances seen. A lower count means that instances are leaving. */
         Integer instances;
 
-        /** What the last listing that showed anything had in the way. A stale or short one can show nothing. */
+        /** The cluster's contents when a listing last showed any. A stale or short listing can show nothing. */
         String inTheWay;
     }
 
     private final Invocation invocation;
     private final AwsCalls aws;
-    private final Clusters clusters;
+    private final EcsReader ecs;
 
     DeleteHandler(Invocation invocation) {
         this.invocation = invocation;
         this.aws = invocation.aws();
-        this.clusters = new Clusters(aws);
+        this.ecs = aws.ecs();
     }
 
     Reply handle() {
@@ -62,16 +67,16 @@ final class DeleteHandler {
     }
 
     private Outcome find(Facts facts) {
-        if (clusters.find(name()).isPresent()) {
+        if (ecs.cluster(name()).isPresent()) {
             return Outcome.goTo("DELETE");
         }
-        // Reads may not show a cluster whose create was just cancelled, but this call reaches it.
+        // Reads may not show a cluster whose create was just cancelled, but DeleteCluster finds it.
         try {
-            if (isLeaving(deleteCluster())) {
+            if (isBeingDeleted(deleteCluster())) {
                 return Outcome.goTo("AWAIT_GONE");
             }
         } catch (AwsError error) {
-            if (OCCUPIED.contains(error.code())) {
+            if (NOT_EMPTY.contains(error.code())) {
                 return Outcome.goTo("DELETE");
             }
             if (error.isTransient() || error.is("UpdateInProgressException")) {
@@ -85,76 +90,80 @@ final class DeleteHandler {
         try {
             deleteCluster();
         } catch (AwsError error) {
-            if (OCCUPIED.contains(error.code())) {
-                return clearTheWay(facts, error);
+            if (NOT_EMPTY.contains(error.code())) {
+                return awaitEmpty(facts, error);
             }
             if (!error.is("ClusterNotFoundException") && !error.says("was not ACTIVE")) {
                 throw error;
             }
-            // An earlier delivery of this step got through, unless the cluster is not yet ready to be deleted.
-            if (clusters.find(name()).filter(cluster -> !isLeaving(cluster)).isPresent()) {
+            // An earlier delivery of this step succeeded, unless the cluster is not yet ready to be deleted.
+            if (ecs.cluster(name()).filter(cluster -> !isBeingDeleted(cluster)).isPresent()) {
                 return Outcome.again("Waiting for the cluster to settle");
             }
         }
         return Outcome.goTo("AWAIT_GONE");
     }
 
-    private Outcome clearTheWay(Facts facts, AwsError refusal) {
-        Optional<Cluster> cluster = clusters.find(name());
+    private Outcome awaitEmpty(Facts facts, AwsError refusal) {
+        Optional<Cluster> cluster = ecs.cluster(name());
         boolean drain = "DRAIN"
                 .equals(invocation
                         .model()
                         .path("OnDelete")
                         .asText(cluster.map(ClusterModel::onDelete).orElse("")));
-        ClusterContents occupants = ClusterContents.of(
+        ClusterContents contents = ClusterContents.of(
                 aws, name(), cluster.map(Cluster::activeServicesCount).orElse(0) > 0);
-        // With a service in the way the delete is bound to fail, and a drain would only take its tasks down.
-        if (drain && !occupants.hasServices() && cluster.isPresent()) {
+        // The delete cannot succeed while the cluster has a service, and a drain would only stop that service's tasks.
+        if (drain && !contents.hasServices() && cluster.isPresent()) {
             Cluster live = cluster.get();
-            new Drain(aws, name(), new ResourceTags(invocation, live.clusterArn(), live.tags())).advance(occupants);
+            new Drain(
+                            aws,
+                            new TaskStopper(aws, name(), Invocation.DELETE_REASON),
+                            new ResourceTags(aws, invocation.tags(), live.clusterArn(), live.tags()))
+                    .advance(contents);
         }
         int instances = cluster.map(Cluster::registeredContainerInstancesCount).orElse(0);
         boolean instancesLeaving = facts.instances != null && instances < facts.instances;
         facts.instances = facts.instances == null ? instances : Math.min(instances, facts.instances);
-        boolean staying = drain ? occupants.hasServices() : occupants.hasResidents();
-        if (!staying && (instancesLeaving || !occupants.stopping().isEmpty())) {
+        boolean needsTheUser = drain ? contents.hasServices() : contents.hasServicesOrTasks();
+        if (!needsTheUser && (instancesLeaving || !contents.stopping().isEmpty())) {
             facts.blocked = new CallbackTimer();
         }
-        String seen = occupants.describe();
+        String seen = contents.describe();
         facts.inTheWay = seen.isEmpty() ? facts.inTheWay : seen;
         String inTheWay = Objects.requireNonNullElse(facts.inTheWay, "ECS answers " + refusal.code());
-        if (facts.blocked.hasPassed(PATIENCE, aws)) {
+        if (facts.blocked.hasPassed(LONGEST_BLOCKED, aws)) {
             throw new HandlerFailure(
                     HandlerErrorCode.InvalidRequest,
-                    "Cluster " + name() + " is not empty: " + inTheWay + ". " + advice(occupants, drain));
+                    "Cluster " + name() + " is not empty: " + inTheWay + ". " + advice(contents, drain));
         }
         return Outcome.again("Waiting for the cluster to empty: " + inTheWay);
     }
 
     private Outcome awaitGone(Facts facts) {
-        Optional<Cluster> cluster = clusters.find(name());
+        Optional<Cluster> cluster = ecs.cluster(name());
         if (cluster.isEmpty()) {
             return Outcome.done();
         }
-        if (isLeaving(cluster.get()) || !facts.unseen.hasPassed(Consistency.AFTER_WRITE, aws)) {
+        if (isBeingDeleted(cluster.get()) || !facts.unseen.hasPassed(Consistency.AFTER_WRITE, aws)) {
             return Outcome.again("The cluster is " + cluster.get().status());
         }
         if ("FAILED".equals(cluster.get().status())) {
             throw HandlerFailure.notStabilized("ECS could not detach the capacity providers of cluster " + name()
                     + ". Check their Auto Scaling groups, then delete again.");
         }
-        invocation.log("Someone has created another cluster named " + name() + " since ours was deleted.");
+        aws.log("Someone has created another cluster named " + name() + " since ours was deleted.");
         return Outcome.done();
     }
 
-    private static String advice(ClusterContents occupants, boolean drain) {
-        if (occupants.hasServices()) {
+    private static String advice(ClusterContents contents, boolean drain) {
+        if (contents.hasServices()) {
             return "Delete the services first: Steady never deletes a service along with its cluster.";
         }
         return drain ? "Remove them, then delete again." : "Remove them and delete again, or set OnDelete: DRAIN.";
     }
 
-    private static boolean isLeaving(Cluster cluster) {
+    private static boolean isBeingDeleted(Cluster cluster) {
         return "DEPROVISIONING".equals(cluster.status());
     }
 
@@ -164,6 +173,6 @@ final class DeleteHandler {
     }
 
     private String name() {
-        return ClusterModel.nameIn(invocation);
+        return ClusterModel.nameIn(invocation.model());
     }
 }

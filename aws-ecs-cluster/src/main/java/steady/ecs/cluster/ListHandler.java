@@ -1,8 +1,7 @@
 package steady.ecs.cluster;
 
-import steady.ecs.provider.aws.Arns;
-import steady.ecs.provider.aws.Clusters;
-import steady.ecs.provider.aws.Page;
+import steady.ecs.core.aws.Page;
+import steady.ecs.core.model.Arns;
 import steady.ecs.provider.handler.Invocation;
 import steady.ecs.provider.handler.Reply;
 import steady.ecs.provider.properties.Json;
@@ -13,7 +12,7 @@ final class ListHandler {
 
     static Reply handle(Invocation invocation) {
         String token = "".equals(invocation.nextToken()) ? null : invocation.nextToken();
-        Page page = new Clusters(invocation.aws()).list(token, Page.SIZE);
+        Page page = invocation.aws().ecs().clusterArns(token, Page.SIZE);
         return new Reply.Listing(
                 page.arns().stream()
                         .map(arn -> Json.object()

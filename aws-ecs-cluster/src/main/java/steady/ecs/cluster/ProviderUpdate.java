@@ -12,14 +12,11 @@ import software.amazon.awssdk.services.ecs.model.CapacityProviderType;
 import software.amazon.awssdk.services.ecs.model.DescribeServicesRequest;
 import software.amazon.awssdk.services.ecs.model.PutClusterCapacityProvidersRequest;
 import software.amazon.awssdk.services.ecs.model.Service;
-import steady.ecs.provider.aws.Arns;
-import steady.ecs.provider.aws.AwsCalls;
-import steady.ecs.provider.aws.AwsError;
-import steady.ecs.provider.aws.CapacityProviders;
-import steady.ecs.provider.aws.Clusters;
-import steady.ecs.provider.aws.Page;
-import steady.ecs.provider.handler.Invocation;
-import steady.ecs.provider.handler.Text;
+import steady.ecs.core.aws.AwsCalls;
+import steady.ecs.core.aws.AwsError;
+import steady.ecs.core.aws.Page;
+import steady.ecs.core.model.Arns;
+import steady.ecs.core.model.Text;
 import steady.ecs.provider.properties.Json;
 import steady.ecs.provider.properties.SdkMapping;
 
@@ -27,14 +24,14 @@ import steady.ecs.provider.properties.SdkMapping;
  * The part of an update that PutClusterCapacityProviders makes. That call replaces both lists whole, so the providers
  * that another resource attached are sent along.
  */
-record ProviderUpdate(Invocation invocation, JsonNode live) {
+record ProviderUpdate(AwsCalls aws, JsonNode previous, JsonNode desired, JsonNode live) {
     private static final int SERVICES_PER_DESCRIBE = 10;
 
     /** Writes both lists, and says whether the providers that left the template were detached. */
-    boolean apply(boolean strategyChanged) {
+    boolean apply(boolean strategyChanged, boolean isRollback) {
         Set<String> providers = attachedByOthers();
-        providers.addAll(providersIn(invocation.model()));
-        JsonNode strategy = ClusterModel.STRATEGY.valueIn(strategyChanged ? invocation.model() : live);
+        providers.addAll(providersIn(desired));
+        JsonNode strategy = ClusterModel.STRATEGY.valueIn(strategyChanged ? desired : live);
         try {
             put(providers, strategy);
             return true;
@@ -42,12 +39,12 @@ record ProviderUpdate(Invocation invocation, JsonNode live) {
             if (!error.is("ResourceInUseException")) {
                 throw error;
             }
-            if (!invocation.isRollback()) {
+            if (!isRollback) {
                 throw error.withDetail(whoUsesThem());
             }
         }
         // CloudFormation rolls a cluster back before its services, which are still on the new providers.
-        invocation.log("Leaving " + String.join(", ", removed()) + " attached: a service or task still uses them.");
+        aws.log("Leaving " + String.join(", ", removed()) + " attached: a service or task still uses them.");
         removed().stream().filter(providersIn(live)::contains).forEach(providers::add);
         put(providers, strategy);
         return false;
@@ -56,10 +53,10 @@ record ProviderUpdate(Invocation invocation, JsonNode live) {
     /** Whether the live state has caught up with the write. */
     boolean isShown(boolean providersKept) {
         Set<String> attached = providersIn(live);
-        boolean strategyShown = ClusterModel.STRATEGY.isSameIn(invocation.previous(), invocation.model())
-                || !ClusterModel.STRATEGY.isLive(invocation.previous(), live);
+        boolean strategyShown =
+                ClusterModel.STRATEGY.isSameIn(previous, desired) || !ClusterModel.STRATEGY.isLive(previous, live);
         return strategyShown
-                && attached.containsAll(providersIn(invocation.model()))
+                && attached.containsAll(providersIn(desired))
                 && (providersKept || Collections.disjoint(attached, removed()));
     }
 
@@ -67,41 +64,39 @@ record ProviderUpdate(Invocation invocation, JsonNode live) {
         ObjectNode values = Json.object().set(ClusterModel.STRATEGY.path(), strategy);
         PutClusterCapacityProvidersRequest request = SdkMapping.fill(
                         PutClusterCapacityProvidersRequest.builder(), values)
-                .cluster(ClusterModel.nameIn(invocation))
+                .cluster(ClusterModel.nameIn(desired))
                 .capacityProviders(providers)
                 .build();
-        invocation.aws().write(request, EcsClient::putClusterCapacityProviders);
+        aws.write(request, EcsClient::putClusterCapacityProviders);
     }
 
     private Set<String> attachedByOthers() {
         Set<String> others = providersIn(live);
-        others.removeAll(providersIn(invocation.previous()));
-        others.removeAll(providersIn(invocation.model()));
-        // Managed Instances providers belong to their cluster for life, and this call does not take them.
-        AwsCalls aws = invocation.aws();
-        aws.optional(() -> CapacityProviders.describeInstanceBacked(aws, others)).orElse(List.of()).stream()
+        others.removeAll(providersIn(previous));
+        others.removeAll(providersIn(desired));
+        // Managed Instances providers stay with the cluster that they were created in, and this call does not take
+        // them.
+        aws.optional(() -> aws.ecs().instanceCapacityProviders(others)).orElse(List.of()).stream()
                 .filter(provider -> provider.type() == CapacityProviderType.MANAGED_INSTANCES)
                 .forEach(provider -> others.remove(provider.name()));
         return others;
     }
 
     private Set<String> removed() {
-        Set<String> removed = providersIn(invocation.previous());
-        removed.removeAll(providersIn(invocation.model()));
+        Set<String> removed = providersIn(previous);
+        removed.removeAll(providersIn(desired));
         return removed;
     }
 
     private String whoUsesThem() {
-        List<String> users =
-                invocation.aws().optional(this::servicesOnRemovedProviders).orElse(List.of());
+        List<String> users = aws.optional(this::servicesOnRemovedProviders).orElse(List.of());
         return "Move " + (users.isEmpty() ? "the cluster's services and tasks" : "service " + Text.some(users))
                 + " off " + String.join(", ", removed()) + " first, in an update of its own.";
     }
 
     private List<String> servicesOnRemovedProviders() {
-        String cluster = ClusterModel.nameIn(invocation);
-        List<String> arns =
-                new Clusters(invocation.aws()).services(cluster, null).arns();
+        String cluster = ClusterModel.nameIn(desired);
+        List<String> arns = aws.ecs().serviceArns(cluster, null).arns();
         Set<String> removed = removed();
         List<String> users = new ArrayList<>();
         for (List<String> batch : Page.batches(arns, SERVICES_PER_DESCRIBE)) {
@@ -109,7 +104,7 @@ record ProviderUpdate(Invocation invocation, JsonNode live) {
                     .cluster(cluster)
                     .services(batch)
                     .build();
-            invocation.aws().read(request, EcsClient::describeServices).services().stream()
+            aws.read(request, EcsClient::describeServices).services().stream()
                     .filter(service -> service.capacityProviderStrategy().stream()
                             .anyMatch(item -> removed.contains(item.capacityProvider())))
                     .map(Service::serviceName)

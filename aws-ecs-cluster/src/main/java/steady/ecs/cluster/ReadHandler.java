@@ -10,8 +10,8 @@ final class ReadHandler {
     private ReadHandler() {}
 
     static Reply handle(Invocation invocation) {
-        ObjectNode live = ClusterModel.of(ClusterModel.require(invocation));
-        Changes.respell(ClusterModel.UPDATABLE, invocation.model(), live);
+        ObjectNode live = ClusterModel.of(ClusterModel.require(invocation.aws().ecs(), invocation.model()));
+        Changes.copySpelling(ClusterModel.UPDATABLE, invocation.model(), live);
         return new Reply.Success(live);
     }
 }

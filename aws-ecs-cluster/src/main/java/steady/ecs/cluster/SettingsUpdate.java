@@ -9,19 +9,19 @@ import software.amazon.awssdk.services.ecs.model.ListAccountSettingsRequest;
 import software.amazon.awssdk.services.ecs.model.Setting;
 import software.amazon.awssdk.services.ecs.model.SettingName;
 import software.amazon.awssdk.services.ecs.model.UpdateClusterRequest;
-import steady.ecs.provider.aws.AwsError;
-import steady.ecs.provider.handler.Invocation;
+import steady.ecs.core.aws.AwsCalls;
+import steady.ecs.core.aws.AwsError;
 import steady.ecs.provider.properties.Changes;
 import steady.ecs.provider.properties.Json;
 import steady.ecs.provider.properties.Property;
 import steady.ecs.provider.properties.SdkMapping;
 
 /** The part of an update that UpdateCluster makes: settings, configuration and the Service Connect default. */
-record SettingsUpdate(Invocation invocation, JsonNode live) {
+record SettingsUpdate(AwsCalls aws, JsonNode desired, JsonNode live) {
     private static final String CONFIGURATION = "Configuration";
 
     void apply(List<Property> changed) {
-        ObjectNode values = Changes.values(changed, invocation.model())
+        ObjectNode values = Changes.values(changed, desired)
                 .remove(List.of(ClusterModel.PROVIDERS.path(), ClusterModel.STRATEGY.path()));
         if (values.isEmpty()) {
             return;
@@ -30,9 +30,9 @@ record SettingsUpdate(Invocation invocation, JsonNode live) {
             keepUnchangedConfiguration(changed, values);
         }
         UpdateClusterRequest request = SdkMapping.fill(UpdateClusterRequest.builder(), values)
-                .cluster(ClusterModel.nameIn(invocation))
+                .cluster(ClusterModel.nameIn(desired))
                 .build();
-        invocation.aws().write(request, EcsClient::updateCluster);
+        aws.write(request, EcsClient::updateCluster);
     }
 
     /** ECS does not say whether it merges a configuration or replaces it, so it is sent whole. */
@@ -42,34 +42,33 @@ record SettingsUpdate(Invocation invocation, JsonNode live) {
                 .forEach(property -> Json.put(values, property.path(), Json.at(live, property.path())));
     }
 
-    /** The reset table. Where one of the two templates has no settings, it means the account's default by that. */
-    static List<Property> updatable(Invocation invocation) {
+    /** The reset table. A template without ClusterSettings means the account's default, which is read only if it matters. */
+    static List<Property> updatable(AwsCalls aws, JsonNode previous, JsonNode desired) {
         String path = ClusterModel.SETTINGS.path();
-        if (invocation.previous().path(path).isEmpty()
-                == invocation.model().path(path).isEmpty()) {
+        if (previous.path(path).isEmpty() == desired.path(path).isEmpty()) {
             return ClusterModel.UPDATABLE;
         }
         JsonNode reset = ClusterModel.SETTINGS.reset().deepCopy();
-        accountDefault(invocation).ifPresent(value -> ((ObjectNode) reset.get(0)).put("Value", value));
+        accountDefault(aws).ifPresent(value -> ((ObjectNode) reset.get(0)).put("Value", value));
         return ClusterModel.UPDATABLE.stream()
                 .map(property -> property.path().equals(path) ? new Property(path, reset) : property)
                 .toList();
     }
 
-    private static Optional<String> accountDefault(Invocation invocation) {
+    private static Optional<String> accountDefault(AwsCalls aws) {
         ListAccountSettingsRequest request = ListAccountSettingsRequest.builder()
                 .name(SettingName.CONTAINER_INSIGHTS)
                 .effectiveSettings(true)
                 .build();
         try {
-            return invocation.aws().read(request, EcsClient::listAccountSettings).settings().stream()
+            return aws.read(request, EcsClient::listAccountSettings).settings().stream()
                     .map(Setting::value)
                     .findFirst();
         } catch (AwsError error) {
             if (error.isTransient()) {
                 throw error;
             }
-            invocation.log("Taking the account's default for Container Insights to be disabled: " + error.getMessage());
+            aws.log("Taking the account's default for Container Insights to be disabled: " + error.getMessage());
             return Optional.empty();
         }
     }

@@ -4,9 +4,10 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Duration;
 import java.util.List;
 import software.amazon.awssdk.services.ecs.model.Cluster;
-import steady.ecs.provider.aws.Consistency;
+import steady.ecs.core.aws.AwsCalls;
+import steady.ecs.core.model.Consistency;
+import steady.ecs.provider.HandlerFailure;
 import steady.ecs.provider.handler.CallbackTimer;
-import steady.ecs.provider.handler.HandlerFailure;
 import steady.ecs.provider.handler.Invocation;
 import steady.ecs.provider.handler.Outcome;
 import steady.ecs.provider.handler.Reply;
@@ -14,17 +15,20 @@ import steady.ecs.provider.handler.Steps;
 import steady.ecs.provider.properties.Changes;
 import steady.ecs.provider.properties.Property;
 import steady.ecs.provider.tags.ResourceTags;
-import steady.ecs.provider.tags.SteadyTags;
 
 /** Updates a cluster, or rolls an update back. Each write sets a value, so a repeated invocation does no harm. */
 final class UpdateHandler {
     static final Duration TIMEOUT = Duration.ofHours(1);
 
+    /** Stored in the callback context, so its names cannot change. */
     static final class Facts {
+        /** How long a rollback's reads have not shown the failed update. */
         CallbackTimer secondLook = new CallbackTimer();
+
+        /** How long reads have not shown the new capacity providers. */
         CallbackTimer unseen = new CallbackTimer();
 
-        /** The paths that a rollback has seen at the failed update's values. A later read may be an older one. */
+        /** The paths that a rollback has seen at the failed update's values. A later read may be stale and lack them. */
         List<String> seen = List.of();
 
         /** Whether a rollback had to leave providers attached because they are in use. */
@@ -32,11 +36,13 @@ final class UpdateHandler {
     }
 
     private final Invocation invocation;
+    private final AwsCalls aws;
     private final ObjectNode model;
     private final ObjectNode previous;
 
     UpdateHandler(Invocation invocation) {
         this.invocation = invocation;
+        this.aws = invocation.aws();
         this.model = invocation.model();
         this.previous = invocation.previous();
     }
@@ -60,27 +66,28 @@ final class UpdateHandler {
         if (!invocation.isRollback()) {
             return Outcome.goTo("CONFIGURE");
         }
-        ObjectNode live = ClusterModel.of(ClusterModel.require(invocation));
-        List<Property> all = SettingsUpdate.updatable(invocation);
+        ObjectNode live = ClusterModel.of(ClusterModel.require(aws.ecs(), model));
+        List<Property> all = SettingsUpdate.updatable(aws, previous, model);
         List<Property> ours = changes(all, live, facts);
         facts.seen = ours.stream().map(Property::path).toList();
-        // Providers are undone by name, whatever else is attached.
+        // Capacity providers are restored by name, so a stale read of them does no harm.
         boolean mayBeStale = all.stream()
                 .filter(property -> !property.equals(ClusterModel.PROVIDERS))
                 .anyMatch(property -> !property.isSameIn(previous, model) && !ours.contains(property));
-        return mayBeStale && !facts.secondLook.hasPassed(Consistency.SECOND_LOOK, invocation.aws())
+        return mayBeStale && !facts.secondLook.hasPassed(Consistency.SECOND_LOOK, aws)
                 ? Outcome.again("Checking what the failed update changed")
                 : Outcome.goTo("CONFIGURE");
     }
 
     private Outcome configure(Facts facts) {
-        Cluster cluster = ClusterModel.require(invocation);
+        Cluster cluster = ClusterModel.require(aws.ecs(), model);
         model.put("Arn", cluster.clusterArn());
-        ResourceTags tags = new ResourceTags(invocation, cluster.clusterArn(), cluster.tags());
+        ResourceTags tags = new ResourceTags(aws, invocation.tags(), cluster.clusterArn(), cluster.tags());
         tags.update(ClusterModel.onDeleteTag(model), ClusterModel.onDeleteTag(previous));
         ObjectNode live = ClusterModel.of(cluster);
-        new SettingsUpdate(invocation, live).apply(changes(SettingsUpdate.updatable(invocation), live, facts));
-        tags.noteOnce(SteadyTags.stamp(invocation));
+        new SettingsUpdate(aws, model, live)
+                .apply(changes(SettingsUpdate.updatable(aws, previous, model), live, facts));
+        tags.recordOperation();
         return Outcome.goTo("ATTACH");
     }
 
@@ -88,18 +95,19 @@ final class UpdateHandler {
         if (ClusterModel.PROVIDERS.isSameIn(previous, model) && ClusterModel.STRATEGY.isSameIn(previous, model)) {
             return Outcome.done();
         }
-        ObjectNode live = ClusterModel.of(ClusterModel.require(invocation));
+        ObjectNode live = ClusterModel.of(ClusterModel.require(aws.ecs(), model));
         boolean strategyChanged =
                 !changes(List.of(ClusterModel.STRATEGY), live, facts).isEmpty();
-        facts.providersKept = !new ProviderUpdate(invocation, live).apply(strategyChanged);
+        facts.providersKept =
+                !new ProviderUpdate(aws, previous, model, live).apply(strategyChanged, invocation.isRollback());
         return Outcome.resumeAt("SETTLE", "Attaching capacity providers");
     }
 
     private Outcome awaitAttachments(Facts facts) {
-        Cluster cluster = ClusterModel.require(invocation);
+        Cluster cluster = ClusterModel.require(aws.ecs(), model);
         ObjectNode live = ClusterModel.of(cluster);
-        boolean shown = new ProviderUpdate(invocation, live).isShown(facts.providersKept);
-        if (!shown && !facts.unseen.hasPassed(Consistency.AFTER_WRITE, invocation.aws())) {
+        boolean shown = new ProviderUpdate(aws, previous, model, live).isShown(facts.providersKept);
+        if (!shown && !facts.unseen.hasPassed(Consistency.AFTER_WRITE, aws)) {
             return Outcome.again("Waiting for ECS to show the capacity providers");
         }
         return Attachments.pending(cluster).map(Outcome::again).orElseGet(Outcome::done);

@@ -10,12 +10,15 @@ import software.amazon.awssdk.services.ecs.EcsClient;
 import software.amazon.awssdk.services.ecs.model.CreateServiceRequest;
 import software.amazon.awssdk.services.ecs.model.Service;
 import software.amazon.cloudformation.proxy.HandlerErrorCode;
-import steady.ecs.provider.aws.Arns;
-import steady.ecs.provider.aws.AwsCalls;
-import steady.ecs.provider.aws.AwsError;
-import steady.ecs.provider.aws.Consistency;
+import steady.ecs.core.aws.AwsCalls;
+import steady.ecs.core.aws.AwsError;
+import steady.ecs.core.model.Arns;
+import steady.ecs.core.model.Consistency;
+import steady.ecs.core.model.ServiceRef;
+import steady.ecs.core.model.Services;
+import steady.ecs.core.rollout.Rollout;
+import steady.ecs.provider.HandlerFailure;
 import steady.ecs.provider.handler.CallbackTimer;
-import steady.ecs.provider.handler.HandlerFailure;
 import steady.ecs.provider.handler.Invocation;
 import steady.ecs.provider.handler.Outcome;
 import steady.ecs.provider.handler.Reply;
@@ -23,31 +26,17 @@ import steady.ecs.provider.handler.Steps;
 import steady.ecs.provider.properties.SdkMapping;
 import steady.ecs.provider.tags.CreationTags;
 import steady.ecs.provider.tags.SteadyTags;
-import steady.ecs.service.gate.Rollout;
-import steady.ecs.service.preflight.Preflight;
-import steady.ecs.service.watch.ServiceRef;
-import steady.ecs.service.watch.WatchFacts;
-import steady.ecs.service.watch.WatchStep;
+import steady.ecs.service.model.ServiceModel;
+import steady.ecs.service.model.ServiceProperties;
+import steady.ecs.service.stored.CreateFacts;
+import steady.ecs.service.stored.WatchFacts;
 
 /** Creates a service and follows its tasks. */
 final class CreateHandler {
     static final Duration TIMEOUT = Duration.ofHours(36);
 
-    /** The longest deregistration delay, and a little more. */
-    private static final Duration NAMESAKE_DRAIN = Duration.ofMinutes(65);
-
-    static final class Facts {
-        CallbackTimer nameBusy = new CallbackTimer();
-
-        /** Apart from the wait for a draining namesake, since ECS can refuse the name for a while after that. */
-        CallbackTimer nameRefused = new CallbackTimer();
-
-        /** Whether CreateService has been sent. Another delivery of the invocation that it refused may have got through. */
-        boolean sent;
-
-        boolean tagsRefused;
-        WatchFacts watch;
-    }
+    /** How long an earlier service of the same name can drain: the longest deregistration delay, and a little more. */
+    private static final Duration LONGEST_DRAIN = Duration.ofMinutes(65);
 
     private final Invocation invocation;
     private final AwsCalls aws;
@@ -60,37 +49,40 @@ final class CreateHandler {
     }
 
     Reply handle() {
-        return new Steps<>(invocation, Facts.class, TIMEOUT)
+        return new Steps<>(invocation, CreateFacts.class, TIMEOUT)
                 .step("CLAIM", this::claimName)
                 .step("CREATE", this::create)
-                .step("WATCH", facts -> new WatchStep(invocation, ref()).poll(facts.watch))
+                .step("WATCH", facts -> new WatchStep(invocation, ref()).run(facts.watch))
                 .run();
     }
 
-    private Outcome claimName(Facts facts) {
+    private Outcome claimName(CreateFacts facts) {
         withholdIdentifier();
         if (model.path("ServiceName").asText().isEmpty()) {
             model.put("ServiceName", invocation.generatedName());
         }
         CreationTags tags = tags(facts);
         ObjectNode properties = properties();
-        Optional<Service> namesake = ref().describe(aws);
-        if (namesake.filter(ServiceRef::isActive).isPresent()) {
-            // Without our tag, only sending the client token again tells our own service from a stranger's.
-            return facts.sent && !tags.markResource() ? Outcome.goTo("CREATE") : adoptIfOurs(namesake.get(), facts);
+        Optional<Service> existing = aws.ecs().service(ref());
+        if (existing.filter(Services::isActive).isPresent()) {
+            // Without our tag, only CreateService can tell our service from someone else's, by the client token.
+            return facts.sent && !tags.identifyTheOperation()
+                    ? Outcome.goTo("CREATE")
+                    : adoptIfOurs(existing.get(), facts);
         }
-        if (namesake.filter(ServiceRef::isDraining).isPresent()) {
-            return awaitName(facts.nameBusy, NAMESAKE_DRAIN);
+        if (existing.filter(Services::isDraining).isPresent()) {
+            return awaitName(facts.nameBusy, LONGEST_DRAIN);
         }
-        new Preflight(invocation, properties).beforeCreate();
+        PreflightStep.run(invocation, properties, true, 0);
         identify(invocation.arnOf("service/" + ref().cluster() + "/" + ref().name()));
-        // A repeat of this invocation could not tell an unmarked service from a stranger's, so the next one makes it.
-        return tags.markResource() || facts.sent
+        // Without our tag, a second delivery of this invocation would take our service for someone else's. So the next
+        // invocation creates it.
+        return tags.identifyTheOperation() || facts.sent
                 ? Outcome.goTo("CREATE")
                 : Outcome.resumeAt("CREATE", "Creating the service");
     }
 
-    private Outcome create(Facts facts) {
+    private Outcome create(CreateFacts facts) {
         CreationTags tags = tags(facts);
         CreateServiceRequest request = SdkMapping.fill(CreateServiceRequest.builder(), properties())
                 .clientToken(invocation.requestDigest())
@@ -100,15 +92,15 @@ final class CreateHandler {
         try {
             return created(aws.write(request, EcsClient::createService).service(), facts);
         } catch (AwsError error) {
-            if (error.isDenied() && tags.markResource() && !error.says("iam:PassRole")) {
+            if (error.isDenied() && tags.identifyTheOperation() && !error.says("iam:PassRole")) {
                 facts.tagsRefused = true;
                 return Outcome.again("Creating the service without Steady's own tags, which may be what was denied");
             }
             if (error.says("still Draining")) {
-                return awaitName(facts.nameBusy, NAMESAKE_DRAIN);
+                return awaitName(facts.nameBusy, LONGEST_DRAIN);
             }
             if (error.says("was not idempotent")) {
-                // Someone holds the name, though reads did not show it. ECS also says this just after a delete.
+                // Another service has the name, though reads did not show it. ECS also says this just after a delete.
                 return awaitName(facts.nameRefused, Consistency.AFTER_WRITE);
             }
             throw error;
@@ -126,20 +118,20 @@ final class CreateHandler {
         return Outcome.resumeAt("CLAIM", "Waiting for an earlier service named " + ref().name() + " to go");
     }
 
-    private Outcome adoptIfOurs(Service namesake, Facts facts) {
-        if (!SteadyTags.wasWrittenBy(invocation, namesake.tags())) {
+    private Outcome adoptIfOurs(Service existing, CreateFacts facts) {
+        if (!SteadyTags.wasWrittenBy(invocation.tags(), existing.tags())) {
             throw new HandlerFailure(
                     HandlerErrorCode.AlreadyExists,
                     "A service named " + ref() + " already exists. Change ServiceName, or import that service. A"
                             + " replacement needs a new name too, since it is created before the old service goes.");
         }
-        return created(namesake, facts);
+        return created(existing, facts);
     }
 
-    private Outcome created(Service service, Facts facts) {
+    private Outcome created(Service service, CreateFacts facts) {
         identify(service.serviceArn());
-        Instant began = service.createdAt() == null ? aws.now() : service.createdAt();
-        facts.watch = WatchFacts.of(Rollout.of(service, began, null, null));
+        Instant began = service.createdAt() == null ? aws.ecs().now() : service.createdAt();
+        facts.watch = WatchFacts.atStartOf(Rollout.of(service, began, null, null));
         return Outcome.resumeAt("WATCH", "ECS has accepted the service");
     }
 
@@ -163,8 +155,8 @@ final class CreateHandler {
         return properties;
     }
 
-    private CreationTags tags(Facts facts) {
-        return new CreationTags(invocation, Map.of(), facts.tagsRefused);
+    private CreationTags tags(CreateFacts facts) {
+        return new CreationTags(invocation.tags(), Map.of(), facts.tagsRefused);
     }
 
     private ServiceRef ref() {

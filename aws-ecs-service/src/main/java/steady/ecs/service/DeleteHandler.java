@@ -1,7 +1,6 @@
 package steady.ecs.service;
 
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import software.amazon.awssdk.services.ecs.EcsClient;
@@ -9,76 +8,53 @@ import software.amazon.awssdk.services.ecs.model.DeleteServiceRequest;
 import software.amazon.awssdk.services.ecs.model.Service;
 import software.amazon.awssdk.services.ecs.model.ServiceEvent;
 import software.amazon.awssdk.services.ecs.model.Task;
-import steady.ecs.provider.aws.Arns;
-import steady.ecs.provider.aws.AwsCalls;
-import steady.ecs.provider.aws.AwsError;
-import steady.ecs.provider.aws.Consistency;
-import steady.ecs.provider.aws.Page;
-import steady.ecs.provider.aws.Tasks;
-import steady.ecs.provider.handler.CallbackTimer;
+import steady.ecs.core.aws.AwsError;
+import steady.ecs.core.aws.Page;
+import steady.ecs.core.aws.TaskFilter;
+import steady.ecs.core.aws.TaskStopper;
+import steady.ecs.core.model.Arns;
+import steady.ecs.core.model.Consistency;
+import steady.ecs.core.model.Services;
+import steady.ecs.core.model.Tasks;
+import steady.ecs.core.model.Text;
 import steady.ecs.provider.handler.Invocation;
 import steady.ecs.provider.handler.Outcome;
 import steady.ecs.provider.handler.Reply;
 import steady.ecs.provider.handler.Steps;
-import steady.ecs.provider.handler.Text;
-import steady.ecs.service.watch.ServiceRef;
+import steady.ecs.service.model.ServiceModel;
+import steady.ecs.service.stored.DeleteFacts;
 
 /** Deletes a service, and ends only when every one of its tasks has stopped. */
-final class DeleteHandler {
+final class DeleteHandler extends ServiceHandler {
     static final Duration TIMEOUT = Duration.ofHours(2);
 
-    /** ECS tells every task to stop at once, so one that is still wanted after this long has been missed. */
-    private static final Duration STRAGGLING = Duration.ofMinutes(2);
-
-    static final class Facts {
-        /** When this delete began. A service created after that is not the one that it is for. */
-        Instant beganAt;
-
-        /** When the service was known to launch no more. A later task under its name is a successor's. */
-        Instant launchesEndedAt;
-
-        CallbackTimer secondLook = new CallbackTimer();
-        CallbackTimer draining = new CallbackTimer();
-        CallbackTimer unseen = new CallbackTimer();
-
-        /** Whether there was a service, or a task of one, to delete. */
-        boolean found;
-
-        /** Whether ECS has accepted our DeleteService. */
-        boolean requested;
-
-        RemainingTasks.Place place = new RemainingTasks.Place();
-        int cleanPasses;
-    }
-
-    private final Invocation invocation;
-    private final AwsCalls aws;
+    /** ECS tells every task to stop at once, so one that has not been told after this long was missed. */
+    private static final Duration STOP_EXPECTED_WITHIN = Duration.ofMinutes(2);
 
     DeleteHandler(Invocation invocation) {
-        this.invocation = invocation;
-        this.aws = invocation.aws();
+        super(invocation);
     }
 
     Reply handle() {
-        return new Steps<>(invocation, Facts.class, TIMEOUT)
+        return new Steps<>(invocation, DeleteFacts.class, TIMEOUT)
                 .step("DELETE", this::delete)
                 .step("DRAIN", this::awaitInactive)
                 .step("SWEEP", this::awaitTasks)
                 .run();
     }
 
-    private Outcome delete(Facts facts) {
-        Optional<Service> service = ref().describe(aws);
+    private Outcome delete(DeleteFacts facts) {
+        Optional<Service> service = ecs.service(ref());
         if (facts.beganAt == null) {
-            facts.beganAt = aws.now().plusSeconds(1);
+            facts.beganAt = ecs.now().plusSeconds(1);
         }
         Optional<Service> ours = service.filter(found -> isOurs(found, facts));
-        if (ours.filter(ServiceRef::isActive).isPresent()) {
+        if (ours.filter(Services::isActive).isPresent()) {
             return deleteActive(ours.get(), facts);
         }
-        noteLaunchesEnded(facts);
+        recordLaunchesEnded(facts);
         // The service may be too new for reads to show, as when its create was cancelled.
-        facts.found |= ours.filter(ServiceRef::isDraining).isPresent();
+        facts.found |= ours.filter(Services::isDraining).isPresent();
         if (!facts.secondLook.hasPassed(Consistency.SECOND_LOOK, aws)) {
             return Outcome.again(
                     facts.found ? "The service is already draining" : "Making sure that the service is gone");
@@ -86,21 +62,21 @@ final class DeleteHandler {
         return Outcome.goTo("DRAIN");
     }
 
-    /** Reads can hide a service for longer than the second look. An active one after our own call is only stale. */
-    private boolean isUndeleted(Optional<Service> service, Facts facts) {
+    /** Stale reads can hide a service for longer than the first step waits. After our own delete, ACTIVE is a stale status. */
+    private boolean isUndeleted(Optional<Service> service, DeleteFacts facts) {
         return !facts.requested
-                && service.filter(found -> isOurs(found, facts) && ServiceRef.isActive(found))
+                && service.filter(found -> isOurs(found, facts) && Services.isActive(found))
                         .isPresent();
     }
 
-    private Outcome deleteActive(Service service, Facts facts) {
+    private Outcome deleteActive(Service service, DeleteFacts facts) {
         facts.found = true;
         facts.launchesEndedAt = null;
-        noteDrain(service);
+        recordDrainingTasks(service);
         return requestDeletion(facts);
     }
 
-    private Outcome requestDeletion(Facts facts) {
+    private Outcome requestDeletion(DeleteFacts facts) {
         DeleteServiceRequest request = DeleteServiceRequest.builder()
                 .cluster(ref().cluster())
                 .service(ref().name())
@@ -117,27 +93,27 @@ final class DeleteHandler {
             return Outcome.again("Waiting for ECS to agree on the service's state");
         }
         facts.requested = true;
-        noteLaunchesEnded(facts);
+        recordLaunchesEnded(facts);
         return Outcome.resumeAt("DRAIN", "Draining the service");
     }
 
-    private Outcome awaitInactive(Facts facts) {
+    private Outcome awaitInactive(DeleteFacts facts) {
         Optional<Service> service =
-                ref().describe(aws).filter(found -> isOurs(found, facts) && !"INACTIVE".equals(found.status()));
+                ecs.service(ref()).filter(found -> isOurs(found, facts) && !"INACTIVE".equals(found.status()));
         if (isUndeleted(service, facts)) {
             return deleteActive(service.orElseThrow(), facts);
         }
-        noteLaunchesEnded(facts);
+        recordLaunchesEnded(facts);
         if (service.isEmpty()) {
-            // Until lists have caught up with the delete, a task on its way out may be in none of them.
-            Duration left = Duration.between(aws.now(), facts.launchesEndedAt.plus(Consistency.SECOND_LOOK));
+            // Just after the delete, a stopping task may be in neither the RUNNING list nor the STOPPED one.
+            Duration left = Duration.between(ecs.now(), facts.launchesEndedAt.plus(Consistency.SECOND_LOOK));
             return left.compareTo(Duration.ZERO) > 0
-                    ? new Outcome.Wait(null, "Waiting for the service's tasks to stop", left)
+                    ? Outcome.again("Waiting for the service's tasks to stop", left)
                     : Outcome.goTo("SWEEP");
         }
-        List<Task> left = facts.draining.hasPassed(STRAGGLING, aws) && ServiceRef.isDraining(service.get())
-                ? aws.optional(() -> new RemainingTasks(aws, ref(), facts.launchesEndedAt)
-                                .next(new RemainingTasks.Place())
+        List<Task> left = facts.draining.hasPassed(STOP_EXPECTED_WITHIN, aws) && Services.isDraining(service.get())
+                ? aws.optional(() -> new RemainingTasks(ecs, ref(), facts.launchesEndedAt)
+                                .next(new DeleteFacts.ListPosition())
                                 .left())
                         .orElse(List.of())
                 : List.of();
@@ -154,62 +130,57 @@ final class DeleteHandler {
         return "Waiting for " + Text.count(left.size(), "task") + " to stop: " + Text.some(Tasks.idsOf(left));
     }
 
-    /** Lists can be stale or shift between pages, so it takes two clean passes to be sure. */
-    private Outcome awaitTasks(Facts facts) {
-        Optional<Service> service = ref().describe(aws);
+    /** Lists can be stale or shift between pages, so two passes in a row must find no task. */
+    private Outcome awaitTasks(DeleteFacts facts) {
+        Optional<Service> service = ecs.service(ref());
         if (isUndeleted(service, facts)) {
             return deleteActive(service.orElseThrow(), facts);
         }
-        noteLaunchesEnded(facts);
+        recordLaunchesEnded(facts);
         service.filter(found -> !isOurs(found, facts))
                 .map(Service::createdAt)
                 .filter(facts.launchesEndedAt::isAfter)
-                .ifPresent(successorSince -> facts.launchesEndedAt = successorSince);
-        RemainingTasks.Stretch stretch = new RemainingTasks(aws, ref(), facts.launchesEndedAt).next(facts.place);
-        if (!stretch.left().isEmpty()) {
+                .ifPresent(created -> facts.launchesEndedAt = created);
+        RemainingTasks.Found remaining = new RemainingTasks(ecs, ref(), facts.launchesEndedAt).next(facts.place);
+        if (!remaining.left().isEmpty()) {
             facts.found = true;
             facts.cleanPasses = 0;
-            stop(stretch.left(), service.filter(found -> isOurs(found, facts)));
-            return Outcome.again(waitingFor(stretch.left()));
+            stop(remaining.left(), service.filter(found -> isOurs(found, facts)));
+            return Outcome.again(waitingFor(remaining.left()));
         }
-        if (stretch.finished() && !facts.found) {
-            throw ServiceLocator.notFound(ref());
+        if (remaining.passEnded() && !facts.found) {
+            throw ServiceModel.notFound(ref());
         }
-        if (stretch.finished() && ++facts.cleanPasses >= 2) {
+        if (remaining.passEnded() && ++facts.cleanPasses >= 2) {
             return Outcome.done();
         }
         return Outcome.resumeAt("SWEEP", "Making sure that every task has stopped");
     }
 
     private void stop(List<Task> tasks, Optional<Service> service) {
-        List<Task> stragglers =
+        List<Task> missed =
                 tasks.stream().filter(task -> !Tasks.isToldToStop(task)).toList();
-        service.flatMap(present -> ServiceTags.of(invocation, present))
-                .ifPresent(tags -> tags.notePhase("terminate", Tasks.idsOf(stragglers)));
-        new Tasks(aws, ref().cluster()).stopForDeletion(stragglers);
+        service.flatMap(this::tagsOf).ifPresent(tags -> tags.recordDeleteProgress("terminate", Tasks.idsOf(missed)));
+        new TaskStopper(aws, ref().cluster(), Invocation.DELETE_REASON).stop(missed);
     }
 
-    private void noteDrain(Service service) {
-        Tasks tasks = new Tasks(aws, ref().cluster());
-        ServiceTags.of(invocation, service)
-                .ifPresent(tags -> aws.optional(
-                                () -> tasks.list(null, Page.SIZE, filter -> filter.serviceName(service.serviceName())))
-                        .ifPresent(page -> tags.notePhase(
+    private void recordDrainingTasks(Service service) {
+        String cluster = ref().cluster();
+        TaskFilter filter = TaskFilter.ofService(service.serviceName(), null);
+        tagsOf(service)
+                .ifPresent(tags -> aws.optional(() -> ecs.taskArns(cluster, filter, null, Page.SIZE))
+                        .ifPresent(page -> tags.recordDeleteProgress(
                                 "drain", page.arns().stream().map(Arns::nameOf).toList())));
     }
 
     /** ECS's clock has whole seconds, so the moment is rounded up. */
-    private void noteLaunchesEnded(Facts facts) {
+    private void recordLaunchesEnded(DeleteFacts facts) {
         if (facts.launchesEndedAt == null) {
-            facts.launchesEndedAt = aws.now().plusSeconds(1);
+            facts.launchesEndedAt = ecs.now().plusSeconds(1);
         }
     }
 
-    private boolean isOurs(Service service, Facts facts) {
+    private boolean isOurs(Service service, DeleteFacts facts) {
         return service.createdAt() == null || service.createdAt().isBefore(Steps.require(facts.beganAt, "its start"));
-    }
-
-    private ServiceRef ref() {
-        return ServiceLocator.locate(invocation);
     }
 }

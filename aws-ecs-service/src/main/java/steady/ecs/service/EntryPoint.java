@@ -17,7 +17,7 @@ public final class EntryPoint extends ResourceEntryPoint<ResourceModel, TypeConf
     protected Reply handle(Action action, Invocation invocation) {
         return switch (action) {
             case CREATE -> new CreateHandler(invocation).handle();
-            case READ -> ReadHandler.handle(invocation);
+            case READ -> new ReadHandler(invocation).handle();
             case UPDATE ->
                 invocation.isRollback()
                         ? new RollbackHandler(invocation).handle()

@@ -6,15 +6,15 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
-import steady.ecs.provider.aws.Arns;
-import steady.ecs.provider.aws.Clusters;
-import steady.ecs.provider.aws.Page;
-import steady.ecs.provider.handler.HandlerFailure;
+import steady.ecs.core.aws.EcsReader;
+import steady.ecs.core.aws.Page;
+import steady.ecs.core.model.Arns;
+import steady.ecs.provider.HandlerFailure;
 import steady.ecs.provider.handler.Invocation;
 import steady.ecs.provider.handler.Reply;
 import steady.ecs.provider.properties.Json;
 
-/** Lists the services of every cluster. ECS lists one cluster at a time, so our token nests two of its own. */
+/** Lists the services of every cluster. ECS lists one cluster at a time, so our token holds two of ECS's tokens. */
 final class ListHandler {
     private static final int CALLS_PER_PAGE = 40;
 
@@ -49,18 +49,18 @@ final class ListHandler {
     private ListHandler() {}
 
     static Reply handle(Invocation invocation) {
-        Clusters clusters = new Clusters(invocation.aws());
+        EcsReader ecs = invocation.aws().ecs();
         List<ObjectNode> models = new ArrayList<>();
         String token = invocation.nextToken();
         Cursor cursor = token == null || token.isEmpty() ? Cursor.START : Cursor.decode(token);
         for (int calls = 0; calls < CALLS_PER_PAGE && models.size() < Page.SIZE; calls++) {
             if (cursor.pending().isEmpty()) {
                 // One at a time keeps our token short. Emulators may return more than they were asked for.
-                Page page = clusters.list(cursor.clusters(), 1);
+                Page page = ecs.clusterArns(cursor.clusters(), 1);
                 cursor = new Cursor(page.arns(), page.next(), null);
             } else {
                 List<String> pending = cursor.pending();
-                Page page = clusters.services(pending.get(0), cursor.services());
+                Page page = ecs.serviceArns(pending.get(0), cursor.services());
                 for (String arn : page.arns()) {
                     models.add(Json.object()
                             .put("ServiceArn", arn)

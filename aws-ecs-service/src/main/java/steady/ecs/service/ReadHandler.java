@@ -4,15 +4,19 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import steady.ecs.provider.handler.Invocation;
 import steady.ecs.provider.handler.Reply;
 import steady.ecs.provider.properties.Changes;
+import steady.ecs.service.model.ServiceModel;
+import steady.ecs.service.model.ServiceProperties;
 
 /** Reads a service from its ARN alone. */
-final class ReadHandler {
-    private ReadHandler() {}
+final class ReadHandler extends ServiceHandler {
+    ReadHandler(Invocation invocation) {
+        super(invocation);
+    }
 
-    static Reply handle(Invocation invocation) {
-        ObjectNode live = ServiceModel.of(ServiceLocator.require(invocation, ServiceLocator.locate(invocation)));
-        Changes.respell(ServiceProperties.FIXED, invocation.model(), live);
-        Changes.respell(ServiceProperties.updatable(live), invocation.model(), live);
+    Reply handle() {
+        ObjectNode live = ServiceModel.of(requireActive(ref()));
+        Changes.copySpelling(ServiceProperties.FIXED, invocation.model(), live);
+        Changes.copySpelling(ServiceProperties.updatable(live), invocation.model(), live);
         return new Reply.Success(live);
     }
 }

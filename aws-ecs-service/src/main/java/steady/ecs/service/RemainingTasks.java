@@ -2,79 +2,69 @@ package steady.ecs.service;
 
 import java.time.Instant;
 import java.util.List;
-import java.util.function.Consumer;
 import software.amazon.awssdk.services.ecs.model.DesiredStatus;
-import software.amazon.awssdk.services.ecs.model.ListTasksRequest;
 import software.amazon.awssdk.services.ecs.model.Task;
-import steady.ecs.provider.aws.AwsCalls;
-import steady.ecs.provider.aws.AwsError;
-import steady.ecs.provider.aws.Page;
-import steady.ecs.provider.aws.Tasks;
-import steady.ecs.service.watch.ServiceRef;
+import steady.ecs.core.aws.AwsError;
+import steady.ecs.core.aws.EcsReader;
+import steady.ecs.core.aws.Page;
+import steady.ecs.core.aws.TaskFilter;
+import steady.ecs.core.model.ServiceRef;
+import steady.ecs.core.model.Tasks;
+import steady.ecs.service.stored.DeleteFacts.ListPosition;
 
 /**
- * Looks through a deleted service's tasks for any that have not stopped: first those still wanted, then those told to
- * stop. An invocation reads a bounded stretch and keeps its place.
+ * Looks through a deleted service's tasks for any that have not stopped: first those whose desired status is RUNNING, then
+ * those told to stop. One invocation reads a bounded part of them, and the next goes on from there.
  *
- * @param launchesEndedAt tasks created from then on belong to a service that has taken the name, seen or not
+ * @param launchesEndedAt a task created from then on belongs to another service that has taken the name
  */
-record RemainingTasks(AwsCalls aws, ServiceRef ref, Instant launchesEndedAt) {
+record RemainingTasks(EcsReader ecs, ServiceRef ref, Instant launchesEndedAt) {
     private static final int TASKS_PER_INVOCATION = 1000;
 
-    /** Where a pass has got to. It is kept in the callback context. */
-    static final class Place {
-        boolean pastRunning;
-        String cursor;
+    /** @param passEnded whether the end of the tasks was reached with none left */
+    record Found(List<Task> left, boolean passEnded) {}
 
-        /** ECS stops listing by service once it has forgotten the service. */
-        boolean wholeCluster;
-    }
-
-    /** @param finished whether this stretch ended a pass */
-    record Stretch(List<Task> left, boolean finished) {}
-
-    Stretch next(Place place) {
-        if (!place.pastRunning) {
-            Stretch running = read(place, DesiredStatus.RUNNING);
-            if (!running.finished()) {
+    Found next(ListPosition position) {
+        if (!position.pastRunning) {
+            Found running = read(position, DesiredStatus.RUNNING);
+            if (!running.passEnded()) {
                 return running;
             }
-            place.pastRunning = true;
+            position.pastRunning = true;
         }
-        Stretch stopping = read(place, DesiredStatus.STOPPED);
-        place.pastRunning = !stopping.finished() && stopping.left().isEmpty();
+        Found stopping = read(position, DesiredStatus.STOPPED);
+        position.pastRunning = !stopping.passEnded() && stopping.left().isEmpty();
         return stopping;
     }
 
-    private Stretch read(Place place, DesiredStatus status) {
-        Tasks tasks = new Tasks(aws, ref.cluster());
-        Consumer<ListTasksRequest.Builder> filter =
-                request -> request.desiredStatus(status).serviceName(place.wholeCluster ? null : ref.name());
+    private Found read(ListPosition position, DesiredStatus status) {
+        TaskFilter filter =
+                position.wholeCluster ? TaskFilter.ofCluster(status) : TaskFilter.ofService(ref.name(), status);
         Page page;
         try {
-            page = tasks.list(place.cursor, TASKS_PER_INVOCATION, filter);
+            page = ecs.taskArns(ref.cluster(), filter, position.cursor, TASKS_PER_INVOCATION);
         } catch (AwsError error) {
             if (error.is("ClusterNotFoundException")) {
-                return new Stretch(List.of(), true);
+                return new Found(List.of(), true);
             }
-            if (place.wholeCluster || !error.is("ServiceNotFoundException")) {
+            if (position.wholeCluster || !error.is("ServiceNotFoundException")) {
                 throw error;
             }
-            place.wholeCluster = true;
-            place.cursor = null;
-            return read(place, status);
+            position.wholeCluster = true;
+            position.cursor = null;
+            return read(position, status);
         }
-        List<Task> left = tasks.describe(page.arns()).stream()
-                .filter(task -> !Tasks.hasStopped(task) && isOurs(task, place.wholeCluster))
+        List<Task> left = ecs.tasks(ref.cluster(), page.arns()).stream()
+                .filter(task -> !Tasks.hasStopped(task) && isOurs(task, position.wholeCluster))
                 .toList();
-        place.cursor = left.isEmpty() ? page.next() : null;
-        return new Stretch(left, left.isEmpty() && page.isLast());
+        position.cursor = left.isEmpty() ? page.next() : null;
+        return new Found(left, left.isEmpty() && page.isLast());
     }
 
-    /** Anyone can run a task under any group, but only the scheduler starts one as a deployment. */
+    /** RunTask accepts any group, so a task from the whole cluster's list must also have been started by a deployment. */
     private boolean isOurs(Task task, boolean fromWholeCluster) {
-        boolean beforeSuccessor = task.createdAt() != null && task.createdAt().isBefore(launchesEndedAt);
-        return beforeSuccessor
+        return task.createdAt() != null
+                && task.createdAt().isBefore(launchesEndedAt)
                 && ("service:" + ref.name()).equals(task.group())
                 && (!fromWholeCluster || String.valueOf(task.startedBy()).startsWith("ecs-svc/"));
     }

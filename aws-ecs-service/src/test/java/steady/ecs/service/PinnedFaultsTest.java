@@ -1,20 +1,30 @@
 package steady.ecs.service;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static steady.ecs.service.ServiceFixture.fargate;
 
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
-import steady.ecs.provider.testing.Pinned;
 import steady.ecs.provider.testing.Transcript;
 import steady.ecs.simulator.scenario.Fault;
 
-/** The messages, delays, contexts and calls of a create, an update, a rollback and a delete under each named fault. */
+/**
+ * The messages, delays, contexts and calls of a create, an update, a rollback and a delete under each named fault.
+ * After an intended change, the files in target/pinned replace the pinned ones.
+ */
 class PinnedFaultsTest {
     @ParameterizedTest
     @EnumSource
     void theHandlersBehaveAsPinned(Fault fault) throws IOException {
-        Pinned.assertUnchanged(fault.label() + ".txt", createAndDelete(fault) + updateAndRollBack(fault));
+        String file = fault.label() + ".txt";
+        Path actual = Files.createDirectories(Path.of("target/pinned")).resolve(file);
+
+        Files.writeString(actual, createAndDelete(fault) + updateAndRollBack(fault));
+
+        assertThat(actual).hasSameTextualContentAs(Path.of("src/test/resources/pinned", file));
     }
 
     private static String createAndDelete(Fault fault) {

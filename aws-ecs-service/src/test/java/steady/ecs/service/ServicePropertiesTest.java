@@ -11,6 +11,7 @@ import steady.ecs.provider.properties.SdkMapping;
 import steady.ecs.provider.testing.PropertyContract;
 import steady.ecs.provider.testing.PropertySamples;
 import steady.ecs.provider.testing.Schema;
+import steady.ecs.service.model.ServiceProperties;
 
 class ServicePropertiesTest extends PropertyContract {
     private static final PropertySamples SAMPLES = new ServicePropertySamples();

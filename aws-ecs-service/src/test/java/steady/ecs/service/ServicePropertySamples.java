@@ -15,6 +15,7 @@ import steady.ecs.provider.properties.Property;
 import steady.ecs.provider.testing.EcsJson;
 import steady.ecs.provider.testing.Handlers;
 import steady.ecs.provider.testing.PropertySamples;
+import steady.ecs.service.model.ServiceProperties;
 import steady.ecs.simulator.Account;
 
 /** A service with every property, in an account that takes the task definitions and providers it names as existing. */

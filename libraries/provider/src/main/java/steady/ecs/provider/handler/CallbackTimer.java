@@ -2,7 +2,7 @@ package steady.ecs.provider.handler;
 
 import java.time.Duration;
 import java.time.Instant;
-import steady.ecs.provider.aws.AwsCalls;
+import steady.ecs.core.aws.AwsCalls;
 
 /**
  * Time spent across callbacks, kept in the callback context. It reads ECS's clock. While ECS does not answer there is

@@ -15,7 +15,7 @@ final class Checkpoint {
     String phase;
     CallbackTimer elapsed = new CallbackTimer();
 
-    /** How long each rule of the error table has been retried, since the last step that got through. */
+    /** How long each rule of the error table has been retried, since the last step that succeeded. */
     Map<String, CallbackTimer> retries = new TreeMap<>();
 
     /** The handler's own facts. */

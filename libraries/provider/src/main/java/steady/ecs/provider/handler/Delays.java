@@ -3,7 +3,7 @@ package steady.ecs.provider.handler;
 import java.time.Duration;
 import java.util.SplittableRandom;
 
-/** Callback delays. They are jittered so that the resources of a large stack do not call ECS in step. */
+/** Callback delays. They are jittered so that the resources of a large stack do not all call ECS at once. */
 final class Delays {
     static final int SHORTEST_SECONDS = 5;
     private static final int POLL_SECONDS = 11;
@@ -11,7 +11,7 @@ final class Delays {
 
     private final SplittableRandom random;
 
-    /** Seeded, so that an invocation delivered twice answers the same twice. */
+    /** The jitter is seeded, so that both deliveries of an invocation give the same reply. */
     Delays(String seed) {
         this.random = new SplittableRandom(seed.hashCode());
     }
@@ -30,7 +30,7 @@ final class Delays {
         if (seconds <= LONGEST_SECONDS) {
             return (int) Math.max(seconds, SHORTEST_SECONDS);
         }
-        // Leave room for one more delay, so that the poll after this one can land on the moment.
+        // Leave room for one more delay, so that the poll after the next comes just when the decision is due.
         return (int) Math.min(random.nextInt(POLL_SECONDS, LONGEST_SECONDS + 1), seconds - SHORTEST_SECONDS);
     }
 }

@@ -5,24 +5,28 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Map;
 import software.amazon.cloudformation.Action;
 import software.amazon.cloudformation.proxy.HandlerRequest;
-import software.amazon.cloudformation.proxy.Logger;
-import steady.ecs.provider.aws.Arns;
-import steady.ecs.provider.aws.AwsCalls;
+import steady.ecs.core.aws.AwsCalls;
+import steady.ecs.core.model.Arns;
+import steady.ecs.provider.Digests;
 import steady.ecs.provider.properties.Json;
+import steady.ecs.provider.tags.TagRequest;
 
-/** One call from CloudFormation: what it asked for, and the means to answer. */
+/** One call from CloudFormation to a handler. Only handlers and their steps see it; other code takes the values it needs. */
 public final class Invocation {
+    /** The stoppedReason of a task that a delete stops. */
+    public static final String DELETE_REASON = "CloudFormation stack deletion";
+
     private final HandlerRequest<?, Object, ?> request;
     private final AwsCalls aws;
-    private final Logger logger;
+
     private final ObjectNode model;
     private final ObjectNode previous;
     private boolean owned;
 
-    Invocation(HandlerRequest<?, Object, ?> request, AwsCalls aws, Logger logger) {
+    Invocation(HandlerRequest<?, Object, ?> request, AwsCalls aws) {
         this.request = request;
         this.aws = aws;
-        this.logger = logger;
+
         this.model = Json.treeOf(request.getRequestData().getResourceProperties());
         this.previous = Json.treeOf(request.getRequestData().getPreviousResourceProperties());
         this.owned = action() == Action.UPDATE || action() == Action.DELETE || !isFirst();
@@ -32,11 +36,7 @@ public final class Invocation {
         return aws;
     }
 
-    public void log(String message) {
-        logger.log(message);
-    }
-
-    /** The desired properties. What a handler adds, such as identifiers, goes out with its reply and comes back. */
+    /** The desired properties. What a handler adds, such as identifiers, goes out with its reply and returns in the next callback. */
     public ObjectNode model() {
         return model;
     }
@@ -49,12 +49,15 @@ public final class Invocation {
         return Json.treeOf(request.getRequestData().getTypeConfiguration());
     }
 
-    public Map<String, String> stackTags() {
-        return orEmpty(request.getRequestData().getStackTags());
-    }
-
-    public Map<String, String> previousStackTags() {
-        return orEmpty(request.getRequestData().getPreviousStackTags());
+    public TagRequest tags() {
+        return new TagRequest(
+                model,
+                orEmpty(request.getRequestData().getStackTags()),
+                previous,
+                orEmpty(request.getRequestData().getPreviousStackTags()),
+                isRollback(),
+                typeConfiguration().path("BookkeepingTags").asBoolean(true),
+                requestDigest());
     }
 
     public boolean isRollback() {
@@ -84,14 +87,14 @@ public final class Invocation {
     }
 
     /**
-     * Declares the identifier in the model ours. Until then a failed create answers without a model, so that its
-     * rollback cannot delete a stranger's resource.
+     * Declares that the identifier in the model is ours. Until then a failed create answers without a model, so that its
+     * rollback cannot delete someone else's resource.
      */
     public void claim() {
         owned = true;
     }
 
-    /** Takes back {@link #claim}, on a sign that the resource may be a stranger's after all. */
+    /** Takes back {@link #claim}, when the resource may be someone else's after all. */
     public void disown() {
         owned = false;
     }

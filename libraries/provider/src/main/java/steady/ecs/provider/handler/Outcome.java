@@ -2,7 +2,7 @@ package steady.ecs.provider.handler;
 
 import java.time.Duration;
 
-/** Where a step leaves its operation. */
+/** What an operation does after a step. */
 public sealed interface Outcome {
     /** Goes on to another step in this invocation. */
     record Go(String phase) implements Outcome {}
@@ -26,7 +26,11 @@ public sealed interface Outcome {
     }
 
     static Outcome again(String message) {
-        return new Wait(null, message, null);
+        return again(message, null);
+    }
+
+    static Outcome again(String message, Duration due) {
+        return new Wait(null, message, due);
     }
 
     static Outcome done() {

@@ -2,6 +2,7 @@ package steady.ecs.provider.handler;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
+import steady.ecs.provider.HandlerFailure;
 
 /** What an invocation answers, unless it throws a {@link HandlerFailure}. */
 public sealed interface Reply {

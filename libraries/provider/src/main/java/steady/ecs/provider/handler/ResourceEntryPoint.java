@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
+import lombok.RequiredArgsConstructor;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.json.JSONArray;
 import org.json.JSONObject;
@@ -23,10 +24,11 @@ import software.amazon.cloudformation.proxy.HandlerRequest;
 import software.amazon.cloudformation.proxy.OperationStatus;
 import software.amazon.cloudformation.proxy.ProgressEvent;
 import software.amazon.cloudformation.proxy.ResourceHandlerRequest;
-import steady.ecs.provider.aws.AwsCalls;
-import steady.ecs.provider.aws.AwsError;
-import steady.ecs.provider.aws.Clients;
-import steady.ecs.provider.aws.ErrorTable;
+import steady.ecs.core.aws.AwsCalls;
+import steady.ecs.core.aws.AwsError;
+import steady.ecs.core.aws.Clients;
+import steady.ecs.core.model.Text;
+import steady.ecs.provider.HandlerFailure;
 import steady.ecs.provider.properties.Json;
 
 /**
@@ -45,28 +47,25 @@ public abstract class ResourceEntryPoint<M, C> extends LambdaWrapper<M, Object, 
 
     private static final Duration READ_BUDGET = Duration.ofSeconds(22);
 
-    /** Shorter values are stand-ins, and replacing them would garble messages. */
+    /** Only dummy credentials are shorter, and redacting those would damage ordinary words in messages. */
     private static final int SHORTEST_SECRET = 8;
 
     private final Class<M> modelType;
     private final String schemaFile;
-    private final Clients clients = new Clients();
+    private final Clients clients = new Clients(HTTP_CLIENT);
     private JSONObject schema;
 
     /** Carries the whole request past the RPDK, whose own form of it drops the stack tags and the credentials. */
+    @RequiredArgsConstructor
     private static final class WholeRequest<M> extends ResourceHandlerRequest<M> {
         private final HandlerRequest<M, Object, ?> whole;
-
-        WholeRequest(HandlerRequest<M, Object, ?> whole) {
-            this.whole = whole;
-        }
     }
 
     protected ResourceEntryPoint(Class<M> modelType, String typeName) {
         this.modelType = modelType;
         this.schemaFile = typeName.toLowerCase(Locale.ROOT).replace("::", "-") + ".json";
         // The RPDK's own publisher reports a failed metric to CloudWatch Logs, and a failed log line as a metric. While
-        // both are down that never ends. This one reports to Lambda's log alone.
+        // both are down, that recursion never ends. This publisher reports to Lambda's log alone.
         this.providerMetricsPublisher =
                 new MetricsPublisherImpl(providerCloudWatchProvider, platformLoggerProxy, typeName);
     }
@@ -89,8 +88,14 @@ public abstract class ResourceEntryPoint<M, C> extends LambdaWrapper<M, Object, 
                     "The type was registered without an execution role.");
         }
         Duration budget = action == Action.READ || action == Action.LIST ? READ_BUDGET : WRITE_BUDGET;
-        AwsCalls aws = new AwsCalls(proxy, clients, whole.getRegion(), secretsOf(whole), budget, loggerProxy);
-        Invocation invocation = new Invocation(whole, aws, loggerProxy);
+        AwsCalls aws = new AwsCalls(
+                proxy::injectCredentialsAndInvokeV2,
+                clients,
+                whole.getRegion(),
+                secretsOf(whole),
+                budget,
+                loggerProxy::log);
+        Invocation invocation = new Invocation(whole, aws);
         try {
             return eventFor(handle(action, invocation), invocation);
         } catch (HandlerFailure failure) {
@@ -99,7 +104,7 @@ public abstract class ResourceEntryPoint<M, C> extends LambdaWrapper<M, Object, 
             ErrorTable.Rule rule = ErrorTable.ruleFor(error);
             return failed(invocation, rule.code(), error.getMessage() + " " + rule.advice());
         } catch (RuntimeException bug) {
-            invocation.log(ExceptionUtils.getStackTrace(bug));
+            invocation.aws().log(ExceptionUtils.getStackTrace(bug));
             return failed(invocation, HandlerErrorCode.InternalFailure, "Steady met an unexpected error: " + bug);
         }
     }
@@ -123,7 +128,7 @@ public abstract class ResourceEntryPoint<M, C> extends LambdaWrapper<M, Object, 
     }
 
     private ProgressEvent<M, Object> failed(Invocation invocation, HandlerErrorCode code, String message) {
-        invocation.log(code + ": " + message);
+        invocation.aws().log(code + ": " + message);
         boolean ours = invocation.isOwned() && code != HandlerErrorCode.AlreadyExists;
         return ProgressEvent.failed(
                 ours ? modelOf(invocation.model()) : null, null, code, Text.clip(message, Text.MESSAGE_LIMIT));

@@ -4,10 +4,12 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Function;
+import lombok.RequiredArgsConstructor;
 import software.amazon.cloudformation.Action;
 import software.amazon.cloudformation.proxy.HandlerErrorCode;
-import steady.ecs.provider.aws.AwsError;
-import steady.ecs.provider.aws.ErrorTable;
+import steady.ecs.core.aws.AwsError;
+import steady.ecs.core.model.Text;
+import steady.ecs.provider.HandlerFailure;
 import steady.ecs.provider.properties.Json;
 
 /**
@@ -17,21 +19,18 @@ import steady.ecs.provider.properties.Json;
  *
  * @param <F> the facts that the steps keep between invocations
  */
+@RequiredArgsConstructor
 public final class Steps<F> {
-    /** How long before CloudFormation's own time-out, which gives no reason, we fail with one. */
+    /** CloudFormation's own time-out gives no reason, so an operation fails with one this long before it. */
     private static final Duration MARGIN = Duration.ofMinutes(5);
 
     private final Invocation invocation;
     private final Class<F> factsType;
-    private final Duration timeout;
-    private final Map<String, Function<F, Outcome>> steps = new LinkedHashMap<>();
 
-    /** @param timeout the handler's timeoutInMinutes in the schema */
-    public Steps(Invocation invocation, Class<F> factsType, Duration timeout) {
-        this.invocation = invocation;
-        this.factsType = factsType;
-        this.timeout = timeout;
-    }
+    /** The handler's timeoutInMinutes in the schema. */
+    private final Duration timeout;
+
+    private final Map<String, Function<F, Outcome>> steps = new LinkedHashMap<>();
 
     public Steps<F> step(String phase, Function<F, Outcome> step) {
         steps.put(phase, step);
@@ -58,7 +57,7 @@ public final class Steps<F> {
         }
     }
 
-    /** For a step that resumes: the fact, or a clear failure if the context lacks it. */
+    /** Returns a fact that an earlier step stored, or fails the operation if the callback context lacks it. */
     public static <T> T require(T fact, String name) {
         if (fact == null) {
             throw unreadable("it lacks " + name);

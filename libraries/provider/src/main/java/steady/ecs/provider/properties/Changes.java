@@ -4,13 +4,13 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 
-/** Which properties an update must send. What no template ever declared is never among them. */
+/** Which properties an update must send. A property that neither template declares is never among them. */
 public final class Changes {
     private Changes() {}
 
     /**
      * What the template changed. The live state matters only to a newly declared property, which is no change if ECS
-     * is sure to have that value already.
+     * certainly has that value already.
      */
     public static List<Property> between(List<Property> all, JsonNode previous, JsonNode desired, JsonNode live) {
         return all.stream()
@@ -50,7 +50,7 @@ public final class Changes {
     }
 
     /** Puts the template's spelling into the live properties wherever the two mean the same. */
-    public static void respell(List<Property> all, JsonNode template, ObjectNode live) {
+    public static void copySpelling(List<Property> all, JsonNode template, ObjectNode live) {
         all.stream()
                 .filter(property -> property.isDeclaredIn(template) && property.isLive(template, live))
                 .forEach(property -> Json.put(live, property.path(), Json.at(template, property.path())));

@@ -91,7 +91,7 @@ public final class Json {
         }
     }
 
-    /** A copy without the top-level blocks that have no members. ECS refuses some of those, and they say nothing. */
+    /** A copy without the top-level blocks that have no members. They mean nothing, and ECS refuses some of them. */
     public static ObjectNode withoutEmptyBlocks(JsonNode properties) {
         ObjectNode copy = properties.deepCopy();
         return copy.removeIf(value -> value.isObject() && value.isEmpty());

@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import steady.ecs.provider.aws.Arns;
+import steady.ecs.core.model.Arns;
 
 /** Reduces the ways of writing one value to a single form, so that a change of spelling is no change. */
 public final class PropertyNormaliser {
@@ -18,7 +18,7 @@ public final class PropertyNormaliser {
     /** Lists whose order matters. Every other list is a set. */
     private static final Set<String> ORDERED = Set.of("PlacementStrategies");
 
-    /** Users' own JSON, which no rule may touch. */
+    /** These hold the user's own JSON, so no other rule applies inside them. */
     private static final Set<String> FREE_FORM = Set.of("HookDetails", "Options");
 
     /** Members that mean the same omitted as at these values. */
@@ -31,7 +31,7 @@ public final class PropertyNormaliser {
 
     private PropertyNormaliser() {}
 
-    /** The one form of the named property's value: a missing node if the value says nothing that omitting it doesn't. */
+    /** The normal form of the named property's value. It is a missing node if the value means the same as omitting it. */
     public static JsonNode normalise(String name, JsonNode value) {
         JsonNode plain = FREE_FORM.contains(name) ? freeForm(value) : structured(name, value);
         return isBlank(plain) || plain.equals(IMPLIED.get(name)) ? MissingNode.getInstance() : plain;
@@ -69,7 +69,7 @@ public final class PropertyNormaliser {
     private static boolean resolvesTo(String name, String declared, String live) {
         return switch (name) {
             case "TaskDefinition" -> live.startsWith(declared + ":");
-            // Only Cloud Map could say which namespace an ARN names.
+            // A namespace's ARN does not hold its name, so a declared name matches any ARN.
             case "Namespace" -> !Arns.isArn(declared) && Arns.isArn(live);
             default -> name.endsWith("KmsKeyId") && live.endsWith(":key/" + declared);
         };

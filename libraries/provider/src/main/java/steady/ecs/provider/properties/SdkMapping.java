@@ -39,7 +39,7 @@ public final class SdkMapping {
         return builder;
     }
 
-    /** The fields that ECS set, under their property names. Timestamps are left out: no property is one. */
+    /** The fields that ECS set, under their property names. Timestamps are left out, since no property is one. */
     public static ObjectNode read(SdkPojo pojo) {
         ObjectNode tree = Json.object();
         for (SdkField<?> field : pojo.sdkFields()) {

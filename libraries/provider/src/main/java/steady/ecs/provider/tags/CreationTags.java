@@ -4,8 +4,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import software.amazon.awssdk.services.ecs.model.Tag;
-import steady.ecs.provider.handler.HandlerFailure;
-import steady.ecs.provider.handler.Invocation;
+import steady.ecs.provider.HandlerFailure;
 
 /** The tags that a resource is created with: the user's, then as many of Steady's as fit. */
 public final class CreationTags {
@@ -15,21 +14,21 @@ public final class CreationTags {
      * @param required Steady's tags that the user asked for
      * @param refused whether a create with Steady's optional tags has been denied already
      */
-    public CreationTags(Invocation invocation, Map<String, String> required, boolean refused) {
-        tags = new TreeMap<>(UserTags.desired(invocation));
+    public CreationTags(TagRequest request, Map<String, String> required, boolean refused) {
+        tags = new TreeMap<>(UserTags.desired(request));
         tags.putAll(required);
         if (tags.size() > UserTags.LIMIT) {
             throw noRoomFor(required);
         }
-        if (SteadyTags.isEnabled(invocation) && !refused) {
-            SteadyTags.stamp(invocation).entrySet().stream()
+        if (request.steadyTagsEnabled() && !refused) {
+            SteadyTags.ofOperation(request).entrySet().stream()
                     .limit(UserTags.LIMIT - tags.size())
                     .forEach(tag -> tags.put(tag.getKey(), tag.getValue()));
         }
     }
 
     /** Whether a repeat of this create could recognise the resource by its tags. */
-    public boolean markResource() {
+    public boolean identifyTheOperation() {
         return tags.containsKey(SteadyTags.REQUEST);
     }
 

@@ -12,21 +12,23 @@ import software.amazon.awssdk.services.ecs.EcsClient;
 import software.amazon.awssdk.services.ecs.model.Tag;
 import software.amazon.awssdk.services.ecs.model.TagResourceRequest;
 import software.amazon.awssdk.services.ecs.model.UntagResourceRequest;
-import steady.ecs.provider.aws.AwsError;
-import steady.ecs.provider.handler.HandlerFailure;
-import steady.ecs.provider.handler.Invocation;
+import steady.ecs.core.aws.AwsCalls;
+import steady.ecs.core.aws.AwsError;
+import steady.ecs.provider.HandlerFailure;
 
 /** Changes the tags of an existing resource. Tags that others added are never touched. */
 public final class ResourceTags {
     /** Steady's optional tags, in the order in which they make room for the user's. */
     private static final List<String> EXPENDABLE = List.of(SteadyTags.CONFIG_HASH, SteadyTags.REQUEST, SteadyTags.UNDO);
 
-    private final Invocation invocation;
+    private final AwsCalls aws;
+    private final TagRequest request;
     private final String arn;
     private final Map<String, String> live;
 
-    public ResourceTags(Invocation invocation, String arn, List<Tag> live) {
-        this.invocation = invocation;
+    public ResourceTags(AwsCalls aws, TagRequest request, String arn, List<Tag> live) {
+        this.aws = aws;
+        this.request = request;
         this.arn = arn;
         this.live = UserTags.toMap(live);
     }
@@ -38,9 +40,9 @@ public final class ResourceTags {
      * @param requiredBefore those that the previous template asked for
      */
     public void update(Map<String, String> required, Map<String, String> requiredBefore) {
-        Map<String, String> previous = UserTags.previous(invocation);
+        Map<String, String> previous = UserTags.previous(request);
         previous.putAll(requiredBefore);
-        Map<String, String> desired = UserTags.desired(invocation);
+        Map<String, String> desired = UserTags.desired(request);
         desired.putAll(required);
 
         Set<String> remove = new TreeSet<>(previous.keySet());
@@ -58,10 +60,11 @@ public final class ResourceTags {
             untag(remove);
             tag(add);
         } catch (AwsError error) {
-            if (error.isTransient() || !invocation.isRollback()) {
+            if (error.isTransient() || !request.isRollback()) {
                 throw error;
             }
-            // Undoing a write that was refused is refused too, so only what the read shows is undone.
+            // If the failed update was denied these tags, its rollback is too. So it undoes only the writes that the
+            // read shows.
             remove.retainAll(live.keySet());
             add.entrySet().removeAll(live.entrySet());
             untag(remove);
@@ -69,16 +72,16 @@ public final class ResourceTags {
         }
     }
 
-    /** Writes as many of Steady's tags as fit, the earlier first. A failure is logged, and thrown only if it may pass. */
-    public void note(Map<String, String> notes) {
-        if (!SteadyTags.isEnabled(invocation)) {
+    /** Writes as many of Steady's tags as fit, in the order given. A transient error is thrown, and any other is logged. */
+    public void writeOptional(Map<String, String> tags) {
+        if (!request.steadyTagsEnabled()) {
             return;
         }
         Map<String, String> fitting = new LinkedHashMap<>();
         int room = UserTags.LIMIT - live.size();
-        for (Map.Entry<String, String> note : notes.entrySet()) {
-            if (live.containsKey(note.getKey()) || room-- > 0) {
-                fitting.put(note.getKey(), note.getValue());
+        for (Map.Entry<String, String> each : tags.entrySet()) {
+            if (live.containsKey(each.getKey()) || room-- > 0) {
+                fitting.put(each.getKey(), each.getValue());
             }
         }
         try {
@@ -87,39 +90,44 @@ public final class ResourceTags {
             if (error.isTransient()) {
                 throw error;
             }
-            invocation.log("Going on without " + fitting.keySet() + ": " + error.getMessage());
+            aws.log("Going on without " + fitting.keySet() + ": " + error.getMessage());
         }
     }
 
-    /** As {@link #note}, for tags that are not worth another try. */
-    public void noteOnce(Map<String, String> notes) {
+    /** Records which operation wrote last, and what it wrote. */
+    public void recordOperation() {
+        tryWriteOptional(SteadyTags.ofOperation(request));
+    }
+
+    /** Like {@link #writeOptional}, but only logs a transient error too, since these tags are not worth a retry. */
+    private void tryWriteOptional(Map<String, String> tags) {
         try {
-            note(notes);
+            writeOptional(tags);
         } catch (AwsError error) {
-            invocation.log("Going on without " + notes.keySet() + ": " + error.getMessage());
+            aws.log("Going on without " + tags.keySet() + ": " + error.getMessage());
         }
     }
 
     /**
-     * Shows how far a teardown has got, in the steady:phase_ tags after those already there.
+     * Records the tasks or instances that a delete is stopping, in steady:phase_ tags numbered after those already there.
      *
      * @param verb drain or terminate
      */
-    public void notePhase(String verb, List<String> ids) {
-        List<String> unnoted = new ArrayList<>(ids);
+    public void recordDeleteProgress(String verb, List<String> ids) {
+        List<String> unrecorded = new ArrayList<>(ids);
         live.forEach((key, value) -> {
             if (key.startsWith(SteadyTags.PHASE) && value.startsWith(verb + "_")) {
-                unnoted.removeAll(List.of(value.split("_", -1)));
+                unrecorded.removeAll(List.of(value.split("_", -1)));
             }
         });
-        List<String> values = SteadyTags.pack(verb, unnoted);
+        List<String> values = SteadyTags.pack(verb, unrecorded);
         Map<String, String> phases = new LinkedHashMap<>();
         for (int number = 1; phases.size() < values.size(); number++) {
             if (!live.containsKey(SteadyTags.PHASE + number)) {
                 phases.put(SteadyTags.PHASE + number, values.get(phases.size()));
             }
         }
-        noteOnce(phases);
+        tryWriteOptional(phases);
     }
 
     private List<String> toMakeRoom(Set<String> leaving, Set<String> desired, Map<String, String> required) {
@@ -141,22 +149,22 @@ public final class ResourceTags {
 
     private void tag(Map<String, String> tags) {
         if (!tags.isEmpty()) {
-            TagResourceRequest request = TagResourceRequest.builder()
+            TagResourceRequest call = TagResourceRequest.builder()
                     .resourceArn(arn)
                     .tags(UserTags.toSdk(tags))
                     .build();
-            invocation.aws().write(request, EcsClient::tagResource);
+            aws.write(call, EcsClient::tagResource);
             live.putAll(tags);
         }
     }
 
     private void untag(Collection<String> keys) {
         if (!keys.isEmpty()) {
-            UntagResourceRequest request = UntagResourceRequest.builder()
+            UntagResourceRequest call = UntagResourceRequest.builder()
                     .resourceArn(arn)
                     .tagKeys(keys)
                     .build();
-            invocation.aws().write(request, EcsClient::untagResource);
+            aws.write(call, EcsClient::untagResource);
             live.keySet().removeAll(keys);
         }
     }

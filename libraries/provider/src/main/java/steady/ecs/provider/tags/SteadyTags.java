@@ -7,8 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import software.amazon.awssdk.services.ecs.model.Tag;
-import steady.ecs.provider.handler.Digests;
-import steady.ecs.provider.handler.Invocation;
+import steady.ecs.provider.Digests;
 import steady.ecs.provider.properties.Json;
 import steady.ecs.provider.properties.PropertyNormaliser;
 
@@ -32,15 +31,11 @@ public final class SteadyTags {
         return key.startsWith("steady:");
     }
 
-    static boolean isEnabled(Invocation invocation) {
-        return invocation.typeConfiguration().path("BookkeepingTags").asBoolean(true);
-    }
-
-    /** Which operation wrote last, and what it wrote, the more useful first. */
-    public static Map<String, String> stamp(Invocation invocation) {
+    /** The tags that say which operation wrote last and what it wrote. The more useful one is first. */
+    static Map<String, String> ofOperation(TagRequest request) {
         Map<String, String> tags = new LinkedHashMap<>();
-        tags.put(REQUEST, invocation.requestDigest());
-        tags.put(CONFIG_HASH, configHash(invocation.model()));
+        tags.put(REQUEST, request.requestDigest());
+        tags.put(CONFIG_HASH, configHash(request.properties()));
         return tags;
     }
 
@@ -49,14 +44,14 @@ public final class SteadyTags {
         return Digests.of(PropertyNormaliser.normalise("", configuration).toString());
     }
 
-    /** Whether this very operation made the resource that has these tags. */
-    public static boolean wasWrittenBy(Invocation invocation, List<Tag> live) {
-        return invocation.requestDigest().equals(UserTags.toMap(live).get(REQUEST));
+    /** Whether this operation made the resource that has these tags. */
+    public static boolean wasWrittenBy(TagRequest request, List<Tag> live) {
+        return request.requestDigest().equals(UserTags.toMap(live).get(REQUEST));
     }
 
     /** Whether another Steady operation made the resource that has these tags. */
-    public static boolean wasWrittenByAnother(Invocation invocation, List<Tag> live) {
-        return UserTags.toMap(live).containsKey(REQUEST) && !wasWrittenBy(invocation, live);
+    public static boolean wasWrittenByAnother(TagRequest request, List<Tag> live) {
+        return UserTags.toMap(live).containsKey(REQUEST) && !wasWrittenBy(request, live);
     }
 
     /** Values such as drain_id1_id2 that hold all the ids between them, each within ECS's limit. */

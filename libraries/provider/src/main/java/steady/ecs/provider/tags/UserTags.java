@@ -9,11 +9,10 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import software.amazon.awssdk.services.ecs.model.Tag;
-import steady.ecs.provider.handler.HandlerFailure;
-import steady.ecs.provider.handler.Invocation;
+import steady.ecs.provider.HandlerFailure;
 import steady.ecs.provider.properties.Json;
 
-/** The tags that users ask for: the stack's, and over them the resource's. */
+/** The tags that users ask for: the stack's and the resource's. For the same key, the resource's wins. */
 public final class UserTags {
     /** ECS's limit for one resource. Tags that begin with aws: are outside it. */
     static final int LIMIT = 50;
@@ -24,8 +23,8 @@ public final class UserTags {
     private UserTags() {}
 
     /** The tags that the resource should have, checked against what ECS and Steady allow. */
-    public static Map<String, String> desired(Invocation invocation) {
-        Map<String, String> tags = merge(invocation.stackTags(), invocation.model());
+    public static Map<String, String> desired(TagRequest request) {
+        Map<String, String> tags = merge(request.stackTags(), request.properties());
         tags.forEach(UserTags::check);
         if (tags.size() > LIMIT) {
             throw HandlerFailure.invalid("Tags: the resource and its stack have " + tags.size()
@@ -34,10 +33,10 @@ public final class UserTags {
         return tags;
     }
 
-    /** The previous template's tags. A rollback's previous template may be one that was refused for its keys. */
-    static Map<String, String> previous(Invocation invocation) {
-        Map<String, String> tags = merge(invocation.previousStackTags(), invocation.previous());
-        tags.keySet().removeIf(key -> faultIn(key).isPresent());
+    /** The previous template's tags. In a rollback it may have keys that were refused, and those are left out. */
+    static Map<String, String> previous(TagRequest request) {
+        Map<String, String> tags = merge(request.previousStackTags(), request.previousProperties());
+        tags.keySet().removeIf(key -> problemIn(key).isPresent());
         return tags;
     }
 
@@ -84,14 +83,14 @@ public final class UserTags {
     }
 
     private static void check(String key, String value) {
-        Optional<String> fault =
-                faultIn(key).or(() -> faultInText("the value of " + key, value, SteadyTags.VALUE_LIMIT));
-        if (fault.isPresent()) {
-            throw HandlerFailure.invalid("Tags: " + fault.get());
+        Optional<String> problem =
+                problemIn(key).or(() -> problemInText("the value of " + key, value, SteadyTags.VALUE_LIMIT));
+        if (problem.isPresent()) {
+            throw HandlerFailure.invalid("Tags: " + problem.get());
         }
     }
 
-    private static Optional<String> faultIn(String key) {
+    private static Optional<String> problemIn(String key) {
         if (key.isEmpty()) {
             return Optional.of("every tag needs a Key.");
         } else if (SteadyTags.isOurs(key)) {
@@ -99,10 +98,10 @@ public final class UserTags {
         } else if (isSystem(key)) {
             return Optional.of("the key " + key + " is reserved. Only AWS writes tags under aws:.");
         }
-        return faultInText("the key " + key, key, KEY_LIMIT);
+        return problemInText("the key " + key, key, KEY_LIMIT);
     }
 
-    private static Optional<String> faultInText(String what, String text, int limit) {
+    private static Optional<String> problemInText(String what, String text, int limit) {
         if (text.codePointCount(0, text.length()) > limit) {
             return Optional.of(what + " is longer than ECS's limit of " + limit + " characters.");
         }

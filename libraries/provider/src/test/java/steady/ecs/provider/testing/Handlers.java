@@ -1,5 +1,8 @@
 package steady.ecs.provider.testing;
 
+import static org.mockito.Mockito.mock;
+import static org.mockito.Mockito.when;
+
 import com.amazonaws.services.lambda.runtime.Context;
 import com.amazonaws.services.lambda.runtime.LambdaLogger;
 import com.amazonaws.services.lambda.runtime.RequestStreamHandler;
@@ -8,9 +11,9 @@ import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.lang.reflect.Proxy;
 import java.nio.charset.StandardCharsets;
 import java.util.function.Consumer;
+import org.mockito.Mockito;
 import steady.ecs.simulator.EmbeddedEcs;
 import steady.ecs.simulator.cloudformation.ResourceType;
 
@@ -38,8 +41,9 @@ public final class Handlers {
                 log(new String(message, StandardCharsets.UTF_8));
             }
         };
-        Context context = (Context) Proxy.newProxyInstance(
-                Context.class.getClassLoader(), new Class<?>[] {Context.class}, (proxy, method, arguments) -> logger);
+        // A stub keeps no record of its calls, of which a test run makes a great many.
+        Context context = mock(Context.class, Mockito.withSettings().stubOnly());
+        when(context.getLogger()).thenReturn(logger);
         try {
             type = new ResourceType(
                     new ObjectMapper().readTree(entryPoint.getClass().getResourceAsStream("/" + schemaFile)),

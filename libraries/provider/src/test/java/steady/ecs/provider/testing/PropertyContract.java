@@ -25,7 +25,7 @@ import steady.ecs.simulator.cloudformation.Reply;
 
 /** Every updatable property of a type reaches ECS, changes there, and is reset when it leaves the template. */
 public abstract class PropertyContract {
-    private static final int RANDOM_PAIRS = 25;
+    private static final int RANDOM_PAIRS = Boolean.getBoolean("steady.thorough") ? 25 : 3;
 
     private final PropertySamples samples;
     private final Schema schema;

@@ -3,7 +3,7 @@ package steady.ecs.provider.testing;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Objects;
-import steady.ecs.provider.handler.Digests;
+import steady.ecs.provider.Digests;
 import steady.ecs.simulator.Account;
 import steady.ecs.simulator.cloudformation.Operation;
 import steady.ecs.simulator.cloudformation.Reply;

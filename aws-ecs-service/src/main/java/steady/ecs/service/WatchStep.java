@@ -1,0 +1,56 @@
+package steady.ecs.service;
+
+import steady.ecs.core.aws.AwsCalls;
+import steady.ecs.core.model.Consistency;
+import steady.ecs.core.model.ServiceRef;
+import steady.ecs.core.rollout.ConvergenceSettings;
+import steady.ecs.core.rollout.Verdict;
+import steady.ecs.core.rollout.VerdictText;
+import steady.ecs.core.watch.LogTailReader;
+import steady.ecs.core.watch.RolloutWatcher;
+import steady.ecs.core.watch.WatchState;
+import steady.ecs.provider.HandlerFailure;
+import steady.ecs.provider.handler.Invocation;
+import steady.ecs.provider.handler.Outcome;
+import steady.ecs.provider.handler.Steps;
+import steady.ecs.service.model.ConvergenceProperty;
+import steady.ecs.service.stored.WatchFacts;
+
+/** The last step of a create, an update or a rollback: polls the rollout once, and turns the verdict into an outcome. */
+record WatchStep(Invocation invocation, ServiceRef ref) {
+    Outcome run(WatchFacts facts) {
+        WatchState state = Steps.require(facts == null ? null : facts.toState().orElse(null), "the rollout");
+        ConvergenceSettings asked = ConvergenceProperty.read(invocation.model(), invocation.typeConfiguration());
+        ConvergenceSettings settings = invocation.isRollback() ? asked.forRollback() : asked;
+        AwsCalls aws = invocation.aws();
+        RolloutWatcher.Poll poll = new RolloutWatcher(aws.ecs(), ref, settings, aws::log).poll(state);
+        facts.store(poll.state());
+        if (poll.shouldPollAgainForCause() && !facts.seekingCause.hasPassed(Consistency.SECOND_LOOK, aws)) {
+            return Outcome.again("Checking what went wrong");
+        }
+        return outcomeOf(poll.verdict(), settings.logLines());
+    }
+
+    private Outcome outcomeOf(Verdict verdict, int logLines) {
+        if (verdict instanceof Verdict.Waiting waiting) {
+            return Outcome.again(
+                    VerdictText.of(verdict), waiting.nextDecisionIn().orElse(null));
+        } else if (verdict instanceof Verdict.Soaking soaking) {
+            return Outcome.again(VerdictText.of(verdict), soaking.left());
+        } else if (verdict instanceof Verdict.NotShown) {
+            return Outcome.again(VerdictText.of(verdict));
+        } else if (verdict instanceof Verdict.Failed failed) {
+            throw HandlerFailure.notStabilized(
+                    VerdictText.of(new LogTailReader(invocation.aws(), logLines).addTo(failed)));
+        } else if (verdict instanceof Verdict.ServiceDeleted deleted) {
+            if (deleted.nameWasReused()) {
+                invocation.disown();
+            }
+            throw HandlerFailure.notFound(VerdictText.of(verdict));
+        } else if (verdict instanceof Verdict.Replaced && !invocation.isRollback()) {
+            throw HandlerFailure.notStabilized(VerdictText.of(verdict));
+        }
+        // The rollout has converged, or someone has deployed over a rollback, which leaves it nothing to do.
+        return Outcome.done();
+    }
+}

@@ -1,0 +1,153 @@
+package steady.ecs.core.aws;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeParseException;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import software.amazon.awssdk.awscore.AwsRequest;
+import software.amazon.awssdk.awscore.AwsResponse;
+import software.amazon.awssdk.awscore.client.builder.AwsClientBuilder;
+import software.amazon.awssdk.awscore.client.builder.AwsSyncClientBuilder;
+import software.amazon.awssdk.awscore.exception.AwsErrorDetails;
+import software.amazon.awssdk.awscore.exception.AwsServiceException;
+import software.amazon.awssdk.core.exception.SdkException;
+import software.amazon.awssdk.http.SdkHttpResponse;
+import software.amazon.awssdk.services.ecs.EcsClient;
+import software.amazon.awssdk.services.ecs.model.EcsRequest;
+
+/** One caller's calls to AWS. They are signed, kept within a time budget, and fail with an {@link AwsError}. */
+public final class AwsCalls {
+    private static final int READ_ATTEMPTS = 2;
+
+    private final RequestSigner signer;
+    private final Clients clients;
+    private final String region;
+    private final List<String> secrets;
+    private final Consumer<String> log;
+    private final long lastCallNanos;
+    private Instant now;
+
+    /**
+     * @param secrets the caller's credentials, which AWS echoes in some signature errors
+     * @param budget how long calls may go on; one that could outlast it is not begun
+     */
+    public AwsCalls(
+            RequestSigner signer,
+            Clients clients,
+            String region,
+            List<String> secrets,
+            Duration budget,
+            Consumer<String> log) {
+        this.signer = signer;
+        this.clients = clients;
+        this.region = region;
+        this.secrets = secrets;
+        this.log = log;
+        this.lastCallNanos =
+                System.nanoTime() + budget.minus(Clients.CALL_TIMEOUT).toNanos();
+    }
+
+    public EcsReader ecs() {
+        return new SdkEcsReader(this);
+    }
+
+    /** Reads from ECS. A dropped connection or a server fault is tried once more at once. */
+    public <Q extends EcsRequest, R extends AwsResponse> R read(Q request, BiFunction<EcsClient, Q, R> operation) {
+        for (int attempt = 1; ; attempt++) {
+            try {
+                return write(request, operation);
+            } catch (AwsError error) {
+                if (attempt == READ_ATTEMPTS || !(error.is(AwsError.NO_REPLY) || error.isServerFault())) {
+                    throw error;
+                }
+            }
+        }
+    }
+
+    /** Calls ECS exactly once. */
+    public <Q extends EcsRequest, R extends AwsResponse> R write(Q request, BiFunction<EcsClient, Q, R> operation) {
+        EcsClient ecs = client(EcsClient.class, EcsClient::builder, region);
+        return call(request, signed -> operation.apply(ecs, signed));
+    }
+
+    /** A client for the given Region, or for the caller's own if that is null. */
+    public <B extends AwsClientBuilder<B, C> & AwsSyncClientBuilder<B, C>, C> C client(
+            Class<C> type, Supplier<B> builder, String inRegion) {
+        return clients.get(type, builder, Objects.requireNonNullElse(inRegion, region));
+    }
+
+    /** Calls any service exactly once. */
+    public <Q extends AwsRequest, R extends AwsResponse> R call(Q request, Function<Q, R> operation) {
+        if (System.nanoTime() - lastCallNanos > 0) {
+            throw new AwsError(nameOf(request), AwsError.OUT_OF_TIME, 0, "earlier calls used up the invocation's time");
+        }
+        // A signer may log the errors that pass through it, so credentials are removed from them first.
+        return signer.signAndSend(request, signed -> send(signed, operation));
+    }
+
+    /** Runs one read that the caller can do without. See {@link OptionalReads}. */
+    public <T> Optional<T> optional(Supplier<T> read) {
+        return new OptionalReads(log).attempt(read);
+    }
+
+    /** Writes to the caller's log. */
+    public void log(String message) {
+        log.accept(message);
+    }
+
+    /** ECS's clock: the Date header of its latest reply, if there has been one. */
+    public Optional<Instant> clock() {
+        return Optional.ofNullable(now);
+    }
+
+    private <Q extends AwsRequest, R extends AwsResponse> R send(Q request, Function<Q, R> operation) {
+        try {
+            R response = operation.apply(request);
+            if (request instanceof EcsRequest) {
+                // ECS always sends the header. The local clock is used only behind a proxy that removes it.
+                now = dateOf(response.sdkHttpResponse()).orElseGet(Instant::now);
+            }
+            return response;
+        } catch (AwsServiceException error) {
+            AwsErrorDetails details = error.awsErrorDetails();
+            if (request instanceof EcsRequest) {
+                now = dateOf(details.sdkHttpResponse()).orElse(now);
+            }
+            String code = Objects.requireNonNullElse(details.errorCode(), "HTTP " + error.statusCode());
+            throw new AwsError(nameOf(request), code, error.statusCode(), redact(details.errorMessage()));
+        } catch (SdkException error) {
+            throw new AwsError(nameOf(request), AwsError.NO_REPLY, 0, redact(error.getMessage()));
+        }
+    }
+
+    private String redact(String message) {
+        String text = Objects.requireNonNullElse(message, "no reason given");
+        for (String secret : secrets) {
+            text = text.replace(secret, "[redacted]");
+        }
+        return text;
+    }
+
+    private static Optional<Instant> dateOf(SdkHttpResponse response) {
+        try {
+            return Optional.ofNullable(response)
+                    .flatMap(http -> http.firstMatchingHeader("Date"))
+                    .map(date -> ZonedDateTime.parse(date, DateTimeFormatter.RFC_1123_DATE_TIME)
+                            .toInstant());
+        } catch (DateTimeParseException e) {
+            return Optional.empty();
+        }
+    }
+
+    private static String nameOf(AwsRequest request) {
+        return request.getClass().getSimpleName().replace("Request", "");
+    }
+}

@@ -1,0 +1,38 @@
+package steady.ecs.core.aws;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import lombok.RequiredArgsConstructor;
+import software.amazon.awssdk.auth.credentials.AnonymousCredentialsProvider;
+import software.amazon.awssdk.awscore.client.builder.AwsClientBuilder;
+import software.amazon.awssdk.awscore.client.builder.AwsSyncClientBuilder;
+import software.amazon.awssdk.awscore.retry.AwsRetryStrategy;
+import software.amazon.awssdk.http.SdkHttpClient;
+import software.amazon.awssdk.regions.Region;
+
+/** SDK clients, built on first use and then kept. They never retry, since a retry would sleep and could repeat a write. */
+@RequiredArgsConstructor
+public final class Clients {
+    static final Duration CALL_TIMEOUT = Duration.ofSeconds(8);
+
+    private final SdkHttpClient http;
+
+    /** By type and Region. The key is a list because a record's first hashCode makes a cold start load some 60 classes. */
+    private final Map<List<?>, Object> built = new ConcurrentHashMap<>();
+
+    <B extends AwsClientBuilder<B, C> & AwsSyncClientBuilder<B, C>, C> C get(
+            Class<C> type, Supplier<B> builder, String region) {
+        return type.cast(built.computeIfAbsent(
+                List.of(type, region),
+                key -> builder.get()
+                        .region(Region.of(region))
+                        .credentialsProvider(AnonymousCredentialsProvider.create())
+                        .httpClient(http)
+                        .overrideConfiguration(settings ->
+                                settings.apiCallTimeout(CALL_TIMEOUT).retryStrategy(AwsRetryStrategy.doNotRetry()))
+                        .build()));
+    }
+}

@@ -1,0 +1,157 @@
+package steady.ecs.core.aws;
+
+import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import lombok.RequiredArgsConstructor;
+import software.amazon.awssdk.awscore.AwsResponse;
+import software.amazon.awssdk.services.ecs.EcsClient;
+import software.amazon.awssdk.services.ecs.model.CapacityProvider;
+import software.amazon.awssdk.services.ecs.model.Cluster;
+import software.amazon.awssdk.services.ecs.model.ClusterField;
+import software.amazon.awssdk.services.ecs.model.DescribeCapacityProvidersRequest;
+import software.amazon.awssdk.services.ecs.model.DescribeClustersRequest;
+import software.amazon.awssdk.services.ecs.model.DescribeServiceDeploymentsRequest;
+import software.amazon.awssdk.services.ecs.model.DescribeServicesRequest;
+import software.amazon.awssdk.services.ecs.model.DescribeTaskDefinitionRequest;
+import software.amazon.awssdk.services.ecs.model.DescribeTasksRequest;
+import software.amazon.awssdk.services.ecs.model.EcsRequest;
+import software.amazon.awssdk.services.ecs.model.ListClustersRequest;
+import software.amazon.awssdk.services.ecs.model.ListServiceDeploymentsRequest;
+import software.amazon.awssdk.services.ecs.model.ListServicesRequest;
+import software.amazon.awssdk.services.ecs.model.ListTasksRequest;
+import software.amazon.awssdk.services.ecs.model.Service;
+import software.amazon.awssdk.services.ecs.model.ServiceDeployment;
+import software.amazon.awssdk.services.ecs.model.ServiceDeploymentBrief;
+import software.amazon.awssdk.services.ecs.model.ServiceField;
+import software.amazon.awssdk.services.ecs.model.Task;
+import software.amazon.awssdk.services.ecs.model.TaskDefinition;
+import steady.ecs.core.model.Arns;
+import steady.ecs.core.model.CapacityProviders;
+import steady.ecs.core.model.ServiceRef;
+
+/** Reads ECS through the AWS SDK. */
+@RequiredArgsConstructor
+final class SdkEcsReader implements EcsReader {
+    private final AwsCalls aws;
+
+    @Override
+    public Optional<Service> service(ServiceRef ref) {
+        var request = DescribeServicesRequest.builder()
+                .cluster(ref.cluster())
+                .services(ref.name())
+                .include(ServiceField.TAGS);
+        return readInCluster(request.build(), EcsClient::describeServices)
+                .flatMap(reply -> reply.services().stream().findFirst());
+    }
+
+    @Override
+    public Page serviceArns(String cluster, String token) {
+        var request = ListServicesRequest.builder().cluster(cluster).nextToken(token);
+        return readInCluster(request.maxResults(Page.SIZE).build(), EcsClient::listServices)
+                .map(reply -> new Page(reply.serviceArns(), reply.nextToken()))
+                .orElse(new Page(List.of(), null));
+    }
+
+    @Override
+    public Page taskArns(String cluster, TaskFilter filter, String from, int enough) {
+        var request = ListTasksRequest.builder()
+                .cluster(cluster)
+                .serviceName(filter.serviceName())
+                .startedBy(filter.startedBy())
+                .desiredStatus(filter.desiredStatus());
+        return Page.collect(from, enough, token -> {
+            var reply = aws.read(request.nextToken(token).build(), EcsClient::listTasks);
+            return new Page(reply.taskArns(), reply.nextToken());
+        });
+    }
+
+    @Override
+    public List<Task> tasks(String cluster, List<String> arnsOrIds) {
+        var request = DescribeTasksRequest.builder().cluster(cluster);
+        return Page.batches(arnsOrIds, Page.SIZE).stream()
+                .flatMap(batch -> aws.read(request.tasks(batch).build(), EcsClient::describeTasks).tasks().stream())
+                .toList();
+    }
+
+    @Override
+    public TaskDefinition taskDefinition(String nameOrArn) {
+        var request = DescribeTaskDefinitionRequest.builder().taskDefinition(nameOrArn);
+        return aws.read(request.build(), EcsClient::describeTaskDefinition).taskDefinition();
+    }
+
+    @Override
+    public Optional<Cluster> cluster(String nameOrArn) {
+        var request = DescribeClustersRequest.builder().clusters(nameOrArn);
+        request.include(
+                ClusterField.TAGS, ClusterField.SETTINGS, ClusterField.CONFIGURATIONS, ClusterField.ATTACHMENTS);
+        return aws.read(request.build(), EcsClient::describeClusters).clusters().stream()
+                .filter(cluster -> !"INACTIVE".equals(cluster.status()))
+                .findFirst();
+    }
+
+    @Override
+    public Page clusterArns(String token, int most) {
+        var request = ListClustersRequest.builder().nextToken(token).maxResults(most);
+        var reply = aws.read(request.build(), EcsClient::listClusters);
+        return new Page(reply.clusterArns(), reply.nextToken());
+    }
+
+    @Override
+    public List<CapacityProvider> instanceCapacityProviders(Collection<String> names) {
+        List<String> wanted = names.stream()
+                .filter(name -> !CapacityProviders.isFargate(name))
+                .toList();
+        var request = DescribeCapacityProvidersRequest.builder().capacityProviders(wanted);
+        return wanted.isEmpty()
+                ? List.of()
+                : aws.read(request.build(), EcsClient::describeCapacityProviders)
+                        .capacityProviders();
+    }
+
+    /** The service deployment of deployment ecs-svc/N is the one whose target revision ends in N. */
+    @Override
+    public Optional<String> serviceDeploymentArn(ServiceRef ref, String deploymentId) {
+        String revision = Arns.nameOf(deploymentId);
+        var request = ListServiceDeploymentsRequest.builder()
+                .cluster(ref.cluster())
+                .service(ref.name())
+                .maxResults(Page.SIZE);
+        Page found = Page.collect(null, 1, token -> {
+            var reply = aws.read(request.nextToken(token).build(), EcsClient::listServiceDeployments);
+            List<String> matching = reply.serviceDeployments().stream()
+                    .filter(brief -> revision.equals(Arns.nameOf(String.valueOf(brief.targetServiceRevisionArn()))))
+                    .map(ServiceDeploymentBrief::serviceDeploymentArn)
+                    .toList();
+            return new Page(matching, reply.nextToken());
+        });
+        return found.arns().stream().findFirst();
+    }
+
+    @Override
+    public Optional<ServiceDeployment> serviceDeployment(String arn) {
+        var request = DescribeServiceDeploymentsRequest.builder().serviceDeploymentArns(arn);
+        return aws.read(request.build(), EcsClient::describeServiceDeployments).serviceDeployments().stream()
+                .findFirst();
+    }
+
+    @Override
+    public Instant now() {
+        return aws.clock().orElseThrow(() -> new IllegalStateException("ECS has not replied in this invocation"));
+    }
+
+    /** The reply, or nothing if the cluster does not exist. */
+    private <Q extends EcsRequest, R extends AwsResponse> Optional<R> readInCluster(
+            Q request, BiFunction<EcsClient, Q, R> operation) {
+        try {
+            return Optional.of(aws.read(request, operation));
+        } catch (AwsError error) {
+            if (error.is("ClusterNotFoundException")) {
+                return Optional.empty();
+            }
+            throw error;
+        }
+    }
+}

@@ -1,0 +1,382 @@
+package steady.ecs.core.diagnosis;
+
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import lombok.AccessLevel;
+import lombok.Getter;
+import lombok.experimental.Accessors;
+
+/**
+ * The one table of why a task or a rollout fails. A row has the cause's code, its kind, the pattern that recognises it in
+ * ECS's words, and the headline and fix that the user reads. ECS words each cause in many ways, so a pattern holds only
+ * the stable part, in lower case. The first row that matches wins.
+ *
+ * <p>Users see the codes, and callback contexts store the names of the constants. Neither may change.
+ */
+@Getter
+@Accessors(fluent = true)
+public enum Cause {
+    // These stops are not the fault of the revision that is being deployed.
+    SCALE_IN(
+            "scale-in",
+            Kind.BENIGN,
+            "scaling activity initiated|rebalancing initiated|instance is (in )?draining",
+            "The scheduler stopped the task",
+            ""),
+    SPOT_INTERRUPTION("spot-interruption", Kind.BENIGN, "spot task was interrupted", "Spot capacity was reclaimed", ""),
+    HOST_LOST(
+            "host-lost",
+            Kind.BENIGN,
+            "performing maintenance|host ec2 .*(stopped|terminated)|deregistration forced by user",
+            "The host went away",
+            ""),
+    USER_STOPPED("user-stopped", Kind.BENIGN, "task stopped by user", "Someone stopped the task", ""),
+
+    // ECS itself has failed the deployment.
+    ALARM_TRIGGERED(
+            "alarm-triggered",
+            Kind.ECS_VERDICT,
+            "alarm detected|active alarms",
+            "An alarm failed the deployment",
+            "Look at the alarm's metric around this time."),
+    HOOK_FAILED(
+            "hook-failed",
+            Kind.ECS_VERDICT,
+            "lifecycle hook|hook execution fail",
+            "A lifecycle hook failed the deployment",
+            "Look at the hook's log."),
+    ROLLED_BACK(
+            "rolled-back",
+            Kind.ECS_VERDICT,
+            "rolling back to deployment",
+            "ECS rolled the deployment back",
+            "Look at the service's stopped tasks."),
+    CIRCUIT_BREAKER(
+            "circuit-breaker-tripped",
+            Kind.ECS_VERDICT,
+            "circuit breaker|deployment failed",
+            "ECS failed the deployment",
+            "Look at the service's stopped tasks."),
+
+    // Network faults come first, since their texts also name what could not be reached.
+    LOGS_UNREACHABLE(
+            "no-route-to-logs",
+            Kind.MAY_HEAL,
+            "(logger args|logging driver).*(" + Fragment.NO_ROUTE + ")",
+            "Tasks cannot reach CloudWatch Logs",
+            "Give their subnets a NAT gateway or a VPC endpoint for Logs, and allow HTTPS out."),
+    SECRETS_UNREACHABLE(
+            "no-route-to-secrets",
+            Kind.MAY_HEAL,
+            "secrets? from (asm|ssm).*(" + Fragment.NO_ROUTE + ")",
+            "Tasks cannot reach Secrets Manager or Parameter Store",
+            "Give their subnets a NAT gateway or a VPC endpoint for it, and allow HTTPS out."),
+    REGISTRY_UNREACHABLE(
+            "no-route-to-registry",
+            Kind.MAY_HEAL,
+            "(cannotpull|registry auth).*(" + Fragment.NO_ROUTE + ")",
+            "Tasks cannot reach the registry of image {image}",
+            "Give their subnets a NAT gateway or VPC endpoints for ECR and S3, or set AssignPublicIp in a public subnet, and allow HTTPS out."),
+
+    // A new role or policy takes a minute or two to propagate, so a denial may end by itself.
+    ROLE_NOT_ASSUMABLE(
+            "role-not-assumable",
+            Kind.MAY_HEAL,
+            "unable to assume the role",
+            "ECS cannot assume a role of {definition}",
+            "Let ecs-tasks.amazonaws.com assume it in its trust policy."),
+    KMS_DENIED(
+            "kms-denied",
+            Kind.MAY_HEAL,
+            "access to kms is not allowed|kms:decrypt",
+            "Tasks may not decrypt a secret",
+            "Allow the execution role of {definition} kms:Decrypt on the key."),
+    LOGS_DENIED(
+            "logs-denied",
+            Kind.MAY_HEAL,
+            "(logger args|logging driver).*accessdenied",
+            "Tasks may not write their logs",
+            "Allow the execution role of {definition} the Logs action named."),
+    SECRET_DENIED(
+            "secret-denied",
+            Kind.MAY_HEAL,
+            "(secrets? from (asm|ssm)|fetching secret data).*accessdenied",
+            "Tasks may not read a secret",
+            "Allow the execution role of {definition} secretsmanager:GetSecretValue or ssm:GetParameters on it."),
+    IMAGE_DENIED(
+            "image-denied",
+            Kind.MAY_HEAL,
+            "(cannotpull|registry auth).*(403 forbidden|401 unauthorized|access ?denied)",
+            "Tasks may not pull image {image}",
+            "Check that the tag exists, and that the execution role of {definition} may pull it."),
+
+    // Something is missing or wrong, and will be so for every task.
+    IMAGE_PLATFORM(
+            "wrong-image-platform",
+            Kind.PERMANENT,
+            "descriptor (for|matching) platform|no matching manifest for",
+            "Image {image} is not built for this platform",
+            "Build it for that platform, or change RuntimePlatform in {definition}."),
+    IMAGE_FORMAT(
+            "wrong-image-format",
+            Kind.PERMANENT,
+            "no processor for media-type",
+            "Image {image} is in a format that ECS cannot unpack",
+            "Push it again without attestations, for example with --provenance=false."),
+    IMAGE_NOT_FOUND(
+            "image-not-found",
+            Kind.PERMANENT,
+            "cannotpull.*(not found|manifest unknown)",
+            "Image {image} does not exist",
+            "Push that tag, or correct Image in {definition}."),
+    SECRET_KEY_MISSING(
+            "secret-key-missing",
+            Kind.PERMANENT,
+            "did not contain json key",
+            "A secret lacks a key that {definition} asks for",
+            "Add the key to the secret, or correct ValueFrom."),
+    SECRET_NOT_JSON(
+            "secret-not-json",
+            Kind.PERMANENT,
+            "secret from asm.*invalid character",
+            "A secret that {definition} reads by key is not JSON",
+            "Store it as a JSON object, or drop the key from ValueFrom."),
+    SECRET_NOT_FOUND(
+            "secret-not-found",
+            Kind.PERMANENT,
+            "can't find the specified secret",
+            "A secret that {definition} asks for does not exist",
+            "Create it, or correct ValueFrom."),
+    PARAMETER_NOT_FOUND(
+            "parameter-not-found",
+            Kind.PERMANENT,
+            "invalid (ssm )?parameters:",
+            "A parameter that {definition} asks for does not exist",
+            "Create it, or correct ValueFrom."),
+    LOG_GROUP_NOT_FOUND(
+            "log-group-not-found",
+            Kind.PERMANENT,
+            "log group does not exist",
+            "Log group {logGroup} does not exist",
+            "Create it before the service, or set awslogs-create-group in {definition}."),
+    MEMORY_TOO_LOW(
+            "memory-too-low",
+            Kind.PERMANENT,
+            "init was oom-killed",
+            "Container {container} has too little memory to start",
+            "Raise the memory of {definition}."),
+    ENTRY_POINT_NOT_FOUND(
+            "entry-point-not-found",
+            Kind.PERMANENT,
+            "executable file not found|exec: .*no such file",
+            "The command of container {container} is not in its image",
+            "Correct EntryPoint or Command in {definition}."),
+    EFS_PATH_NOT_FOUND(
+            "efs-path-not-found",
+            Kind.PERMANENT,
+            "efs utils.*no such file or directory",
+            "An EFS directory does not exist",
+            "Create it, or correct RootDirectory in {definition}."),
+    TASK_OVER_QUOTA(
+            "task-over-quota",
+            Kind.PERMANENT,
+            "configuration is above your limit",
+            "The task is larger than the account's quota",
+            "Lower the CPU or memory of {definition}, or ask for a higher quota."),
+    NO_ROOM_TO_ROLL(
+            "no-room-to-roll",
+            Kind.PERMANENT,
+            "unable to stop or start tasks during a deployment",
+            "ECS may neither add a task nor stop one",
+            "Raise MaximumPercent or lower MinimumHealthyPercent."),
+
+    // Tasks cannot be placed. A new instance, or a little time, could change that.
+    NO_INSTANCES(
+            "no-instances",
+            Kind.PLACEMENT,
+            "no container instances were found|empty capacity provider",
+            "There is no container instance to run tasks on",
+            "Check that the instances start, reach ECS and name this cluster in ecs.config."),
+    AGENT_DISCONNECTED(
+            "agent-disconnected",
+            Kind.PLACEMENT,
+            "doesn't have the agent connected|taskfailedtostart: agent",
+            "The ECS agent on the instances is not connected",
+            "Check the agent's log and its route to ECS."),
+    CONSTRAINT_UNMET(
+            "constraint-unmet",
+            Kind.PLACEMENT,
+            "missing an attribute|taskfailedtostart: attribute|placement constraint",
+            "No instance has what the task asks for",
+            "Compare the constraints and required attributes of {definition} with the instances."),
+    NO_ROOM(
+            "no-room-on-instances",
+            Kind.PLACEMENT,
+            "has insufficient|resource:(cpu|memory|gpu|eni|ports)|already using a port|no container instance met",
+            "No instance has room for the task",
+            "Add instances, ask for less in {definition}, or lower MinimumHealthyPercent so that old tasks make way."),
+    FARGATE_CAPACITY(
+            "fargate-capacity",
+            Kind.PLACEMENT,
+            "capacity is unavailable",
+            "Fargate has no capacity to give",
+            "Add subnets in other zones, or add FARGATE to a Spot-only strategy."),
+    FARGATE_QUOTA(
+            "fargate-quota",
+            Kind.PLACEMENT,
+            "reached the limit on the number of",
+            "The account has reached a Fargate quota",
+            "Ask for a higher quota, or run fewer tasks."),
+
+    // Other failures to start.
+    REGISTRY_RATE_LIMIT(
+            "registry-rate-limit",
+            Kind.MAY_HEAL,
+            "toomanyrequests|cannotpull.*(rate exceeded|too many requests)",
+            "The registry is limiting pulls of image {image}",
+            "Authenticate to it, or copy the image to ECR."),
+    EFS_UNREACHABLE(
+            "efs-mount-failed",
+            Kind.MAY_HEAL,
+            "efs utils",
+            "Tasks cannot mount EFS",
+            "Check for a mount target in each zone, and that its security group admits port 2049."),
+    SUBNET_FULL(
+            "subnet-full",
+            Kind.MAY_HEAL,
+            "insufficientfreeaddresses",
+            "A subnet has no free addresses",
+            "Use larger subnets, or more of them."),
+    NETWORK_INTERFACE(
+            "network-interface-timeout",
+            Kind.MAY_HEAL,
+            "network interface provisioning",
+            "Tasks' network interfaces are not coming up",
+            "Check the subnets and the account's quota of network interfaces."),
+    DISK_FULL(
+            "disk-full",
+            Kind.MAY_HEAL,
+            "no space left on device",
+            "There is no disk space for image {image}",
+            "Give the tasks or instances more storage, or shrink the image."),
+
+    // Tasks that ran.
+    OUT_OF_MEMORY(
+            "out-of-memory",
+            Kind.CRASH,
+            "outofmemory",
+            "Container {container} keeps crashing",
+            "Raise the memory of {definition}."),
+    TARGET_UNHEALTHY(
+            "target-unhealthy",
+            Kind.CRASH,
+            "failed elb health checks|is unhealthy in",
+            "Tasks keep failing the load balancer's health checks",
+            "Check the health check's path, port and security groups, or raise HealthCheckGracePeriodSeconds."),
+    CONTAINER_UNHEALTHY(
+            "container-unhealthy",
+            Kind.CRASH,
+            "failed container health checks|due to an unhealthy status",
+            "Container {container} keeps failing its health check",
+            "Check the HealthCheck command in {definition}, or raise its StartPeriod."),
+    EXITED(
+            "container-exited",
+            Kind.CRASH,
+            "essential container in task exited",
+            "Container {container} keeps crashing",
+            "Look at the container's log, or set Convergence.LogLines to see it here."),
+
+    // The rest have no pattern. They are recognised by an exit code, by elimination, or by the gate.
+    COMPLETED(
+            "container-completed",
+            Kind.CRASH,
+            null,
+            "Container {container} keeps finishing",
+            "A service restarts a task that ends. If it is meant to end, set Convergence.AllowCompletion."),
+    UNKNOWN(
+            "unrecognised",
+            Kind.MAY_HEAL,
+            null,
+            "Tasks keep failing",
+            "Look at the service's stopped tasks and events."),
+    NO_CAPACITY_CHOSEN(
+            "no-capacity-chosen",
+            Kind.PLACEMENT,
+            null,
+            "The service has no LaunchType and no CapacityProviderStrategy, and its cluster has no default strategy and no container instances",
+            "Set LaunchType: FARGATE or a CapacityProviderStrategy, give the cluster a DefaultCapacityProviderStrategy, or add instances."),
+    STUCK_DRAINING(
+            "stuck-draining",
+            Kind.STALL,
+            null,
+            "The new tasks are running, but the old ones are stuck draining",
+            "Check that the target groups and the service's role still exist."),
+    STALLED(
+            "stalled",
+            Kind.STALL,
+            null,
+            "The rollout is stuck",
+            "Look at the service's tasks and events, or raise Convergence.StallSeconds.");
+
+    public enum Kind {
+        /** Fails the rollout at once if none of its tasks has run, and is a strike otherwise. */
+        PERMANENT,
+        /** A task could not start, but the next one might. This is a strike. */
+        MAY_HEAL,
+        /** A task ran and then failed. This is a strike. */
+        CRASH,
+        /** Fails the rollout after the placement grace. */
+        PLACEMENT,
+        /** The rollout makes no progress, and no task or event says why. */
+        STALL,
+        /** Fails the rollout at once if it is about our deployment. */
+        ECS_VERDICT,
+        /** Is ignored. */
+        BENIGN
+    }
+
+    private static final class Fragment {
+        static final String NO_ROUTE =
+                "i/o timeout|dial tcp|no such host|connection issue|request canceled|context deadline exceeded";
+    }
+
+    private final String code;
+    private final Kind kind;
+    private final String headline;
+    private final String fix;
+
+    @Getter(AccessLevel.NONE)
+    private final Pattern pattern;
+
+    Cause(String code, Kind kind, String pattern, String headline, String fix) {
+        this.code = code;
+        this.kind = kind;
+        this.pattern = pattern == null ? null : Pattern.compile(pattern, Pattern.DOTALL);
+        this.headline = headline;
+        this.fix = fix;
+    }
+
+    /** The first row that the text matches. */
+    public static Cause of(String text) {
+        String lower = text.toLowerCase(Locale.ROOT);
+        return Arrays.stream(values())
+                .filter(cause ->
+                        cause.pattern != null && cause.pattern.matcher(lower).find())
+                .findFirst()
+                .orElse(UNKNOWN);
+    }
+
+    /** The first row that any of the texts matches. */
+    public static Cause of(List<String> texts, Function<String, Cause> lookUp) {
+        return texts.stream().map(lookUp).min(Comparator.naturalOrder()).orElse(UNKNOWN);
+    }
+
+    /** Whether a task that stopped for this cause counts as a failed task. */
+    public boolean isStrike() {
+        return kind == Kind.PERMANENT || kind == Kind.MAY_HEAL || kind == Kind.CRASH;
+    }
+}

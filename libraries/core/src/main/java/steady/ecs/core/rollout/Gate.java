@@ -1,0 +1,65 @@
+package steady.ecs.core.rollout;
+
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Judges a rollout from one snapshot and from what earlier polls found. The rules are asked in order, and the first
+ * answer wins. Failing a good deployment is worse than failing a bad one late, so a read that failed is never counted as a
+ * failed task.
+ */
+public final class Gate {
+    /** These come before progress is recorded, because the snapshot may not show our deployment at all. */
+    private static final List<Rule> ON_THE_DEPLOYMENT = List.of(new EndedOrReplacedRule(), new StaleReadRule());
+
+    private static final Rule CONVERGED_OR_SOAKING = new ConvergedRule();
+
+    /** These are asked only with FailFast. */
+    private static final List<Rule> EARLY_FAILURES = List.of(
+            new PermanentCauseRule(),
+            new NoRoomToRollRule(),
+            new StrikeLimitRule(),
+            new BlockedRule(),
+            new StalledRule());
+
+    /** A verdict, and the state to pass in with the next snapshot. */
+    public record Judgement(Verdict verdict, RolloutState state) {}
+
+    private Gate() {}
+
+    public static Judgement judge(Snapshot snapshot, RolloutState before, ConvergenceSettings settings) {
+        RolloutView view = new RolloutView(snapshot, before.rollout(), settings);
+        RolloutState counted = before.withStrikes(before.strikes().after(view));
+        Optional<Verdict> onTheDeployment = firstAnswer(ON_THE_DEPLOYMENT, view, counted);
+        if (onTheDeployment.isPresent()) {
+            return new Judgement(onTheDeployment.get(), counted);
+        }
+        Progress progress = before.progress().after(view, before.strikes(), counted.strikes());
+        RolloutState state = counted.withProgress(progress);
+        Optional<Verdict> converged = CONVERGED_OR_SOAKING.apply(view, state);
+        if (converged.isPresent()) {
+            return new Judgement(converged.get(), state.withProgress(progress.afterConverging(view.now())));
+        }
+        Optional<Verdict> failed = firstAnswer(settings.failFast() ? EARLY_FAILURES : List.of(), view, state);
+        return new Judgement(failed.orElseGet(() -> waiting(view, state)), state);
+    }
+
+    private static Optional<Verdict> firstAnswer(List<Rule> rules, RolloutView view, RolloutState state) {
+        return rules.stream().flatMap(rule -> rule.apply(view, state).stream()).findFirst();
+    }
+
+    private static Verdict waiting(RolloutView view, RolloutState state) {
+        Optional<Duration> nextDecisionIn = Stream.of(
+                        new ProvenTasks(view, state).enoughAt(),
+                        BlockedRule.deadline(view, state),
+                        Optional.of(StalledRule.deadline(view, state)))
+                .flatMap(Optional::stream)
+                .filter(view.now()::isBefore)
+                .map(time -> Duration.between(view.now(), time))
+                .min(Comparator.naturalOrder());
+        return new Verdict.Waiting(Status.of(view, state), nextDecisionIn);
+    }
+}

@@ -1,0 +1,19 @@
+package steady.ecs.core.rollout;
+
+import java.time.Duration;
+import steady.ecs.core.diagnosis.Finding;
+
+/** Which rule failed a rollout. What went wrong in ECS is the failure's cause, which is a separate thing. */
+public sealed interface Reason {
+    record EndedByEcs(Finding announcement) implements Reason {}
+
+    record PermanentCause() implements Reason {}
+
+    record NoRoomToRoll() implements Reason {}
+
+    record StrikeLimit() implements Reason {}
+
+    record Blocked(Duration waited) implements Reason {}
+
+    record Stalled(Duration idle) implements Reason {}
+}

@@ -1,0 +1,59 @@
+package steady.ecs.core.rollout;
+
+import java.time.Instant;
+import java.util.Objects;
+import java.util.Optional;
+import lombok.With;
+import software.amazon.awssdk.services.ecs.model.DeploymentControllerType;
+import software.amazon.awssdk.services.ecs.model.Service;
+import steady.ecs.core.model.Services;
+import steady.ecs.core.model.TaskGroup;
+import steady.ecs.core.model.Times;
+
+/**
+ * What was true when a rollout began, which is at the call that created or updated the service.
+ *
+ * @param deploymentId the PRIMARY deployment that the call returned, or null if the service has task sets instead
+ * @param desiredBefore the count that the call replaced, or null if it kept the count. A read that shows it is stale
+ * @param alreadyRunning the deployment's tasks that were running before the call, and so count as proven
+ * @param deploymentWasComplete whether ECS had already completed the deployment, as in a change of count. The
+ *     deployment's state then says nothing about the new tasks
+ */
+@With
+public record Rollout(
+        String deploymentId,
+        String taskDefinition,
+        Instant beganAt,
+        Instant serviceCreatedAt,
+        int desired,
+        Integer desiredBefore,
+        int alreadyRunning,
+        boolean deploymentWasComplete) {
+    /**
+     * The rollout that a call began.
+     *
+     * @param service the service as the call left it
+     * @param notBefore a time no later than the call
+     */
+    public static Rollout of(Service service, Instant notBefore, Integer desiredBefore, String deploymentBefore) {
+        Optional<TaskGroup> primary = TaskGroup.primaryOf(service);
+        Optional<TaskGroup> created = primary.filter(group -> !group.id().equals(deploymentBefore));
+        Optional<TaskGroup> existing = primary.filter(group -> created.isEmpty());
+        boolean hasDeployments = Services.controllerOf(service) == DeploymentControllerType.ECS;
+        int desired = Services.orZero(service.desiredCount());
+        return new Rollout(
+                hasDeployments ? primary.map(TaskGroup::id).orElse(null) : null,
+                primary.map(TaskGroup::taskDefinition).orElse(service.taskDefinition()),
+                created.map(TaskGroup::createdAt).orElse(notBefore),
+                service.createdAt(),
+                desired,
+                Objects.equals(desiredBefore, desired) ? null : desiredBefore,
+                existing.map(TaskGroup::running).orElse(0),
+                existing.filter(TaskGroup::isCompleted).isPresent());
+    }
+
+    /** Whether something that happened at this time belongs to the rollout. What has no timestamp does not. */
+    boolean covers(Instant time) {
+        return Times.isAtOrAfter(time, beganAt);
+    }
+}

@@ -1,0 +1,52 @@
+package steady.ecs.core.rollout;
+
+import java.time.Duration;
+import java.util.Objects;
+import java.util.Optional;
+import lombok.With;
+import steady.ecs.core.diagnosis.Cause;
+import steady.ecs.core.diagnosis.Diagnosis;
+import steady.ecs.core.diagnosis.Finding;
+import steady.ecs.core.model.ServiceRef;
+import steady.ecs.core.model.TaskGroup;
+
+/** The judgement on a rollout, as data. {@link VerdictText} puts it into words. */
+public sealed interface Verdict {
+    record Converged() implements Verdict {}
+
+    /** @param nextDecisionIn how soon the passing of time alone may change the verdict */
+    record Waiting(Status status, Optional<Duration> nextDecisionIn) implements Verdict {}
+
+    /** The rollout has converged, and is watched for the rest of SoakSeconds. */
+    record Soaking(Status status, Duration left) implements Verdict {}
+
+    /** ECS's reads do not show the rollout yet, so there is nothing to judge. */
+    enum NotShown implements Verdict {
+        SERVICE,
+        DEPLOYMENT
+    }
+
+    /** @param diagnosis empty only for a stall that no task or event explains */
+    record Failed(Reason reason, Cause cause, @With Optional<Diagnosis> diagnosis, Status status) implements Verdict {
+        static Failed of(Reason reason, Finding finding, RolloutView view, RolloutState state) {
+            Strikes strikes = state.strikes();
+            boolean isUnhealthyTask =
+                    finding.cause() == Cause.TARGET_UNHEALTHY && finding.task().isPresent();
+            Diagnosis diagnosis = new Diagnosis(
+                    finding,
+                    strikes.total(),
+                    view.since(Objects.requireNonNullElse(strikes.firstLaunchAt(), finding.at())),
+                    Objects.requireNonNullElse(view.rollout().taskDefinition(), ""),
+                    view.snapshot().containerDefinitions(),
+                    isUnhealthyTask ? view.events().targetHealthReason() : Optional.empty(),
+                    Optional.empty());
+            return new Failed(reason, finding.cause(), Optional.of(diagnosis), Status.of(view, state));
+        }
+    }
+
+    /** Someone else started a deployment before ours had finished. */
+    record Replaced(String deploymentId, TaskGroup by, Status status) implements Verdict {}
+
+    /** @param nameWasReused whether another service now has the name */
+    record ServiceDeleted(ServiceRef service, boolean nameWasReused) implements Verdict {}
+}

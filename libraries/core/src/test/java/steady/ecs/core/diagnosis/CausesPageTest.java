@@ -1,0 +1,68 @@
+package steady.ecs.core.diagnosis;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+
+/** Writes docs/causes.md from the table of causes when steady.record is true, and otherwise holds the page to it. */
+class CausesPageTest {
+    private static final String INTRODUCTION = """
+            # Causes
+
+            Every cause that Steady can name, with its code, its class and the fix that the message gives. Steady looks for
+            them in a task's stopped reason, its containers' reasons and the service's events. The first row that matches
+            wins. Any other reason is `unrecognised`, and is quoted as it is. [The gate](gate.md) acts on the class.
+
+            | Class | Effect |
+            |---|---|
+            | Permanent | Fails the rollout at once if none of its tasks has run, and is a strike otherwise |
+            | Strike | Counts toward the strike limit |
+            | Placement | Fails the rollout after `PlacementGraceSeconds` without progress |
+            | Stall | No task or event explains why there has been no progress for `StallSeconds` |
+            | ECS's verdict | Fails the rollout at once |
+            | Ignored | Says nothing about the revision that is being deployed |
+
+            This page is generated from `Cause`. [Development](development.md#generated-and-pinned-files) says how.
+
+            | Code | Cause | Class | Fix |
+            |---|---|---|---|
+            """;
+
+    @Test
+    void thePageListsEveryCause() throws IOException {
+        Path file = Path.of(System.getProperty("steady.root"), "docs/causes.md");
+        String page = Arrays.stream(Cause.values())
+                .map(CausesPageTest::row)
+                .collect(Collectors.joining("", INTRODUCTION, ""));
+        if (Boolean.getBoolean("steady.record")) {
+            Files.writeString(file, page);
+        }
+
+        assertThat(file).hasContent(page);
+    }
+
+    private static String row(Cause cause) {
+        String headline = plain(cause.headline()) + (cause == Cause.OUT_OF_MEMORY ? ": out of memory" : "");
+        return "| `%s` | %s | %s | %s |\n".formatted(cause.code(), headline, classOf(cause), plain(cause.fix()));
+    }
+
+    private static String classOf(Cause cause) {
+        return switch (cause.kind()) {
+            case PERMANENT -> "Permanent";
+            case MAY_HEAL, CRASH -> "Strike";
+            case PLACEMENT -> "Placement";
+            case STALL -> "Stall";
+            case ECS_VERDICT -> "ECS's verdict";
+            case BENIGN -> "Ignored";
+        };
+    }
+
+    private static String plain(String template) {
+        return template.replace("{definition}", "the task definition").replaceAll("\\{\\w+}", "*X*");
+    }
+}
