@@ -11,7 +11,7 @@ public final class OptionalReads {
     private final Consumer<String> log;
     private boolean transientFailure;
 
-    /** @param read may return null, which also gives an empty result */
+    /** A read that returns null also gives an empty result. */
     public <T> Optional<T> attempt(Supplier<T> read) {
         try {
             return Optional.ofNullable(read.get());

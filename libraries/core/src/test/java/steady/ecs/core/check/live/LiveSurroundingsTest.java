@@ -1,0 +1,96 @@
+package steady.ecs.core.check.live;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.mockito.Mockito.mock;
+import static org.mockito.Mockito.when;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import steady.ecs.core.SimulatedAws;
+import steady.ecs.core.aws.AwsError;
+import steady.ecs.core.aws.EcsReader;
+import steady.ecs.core.check.CheckResult;
+import steady.ecs.core.check.Checks;
+import steady.ecs.core.check.Fact;
+import steady.ecs.core.check.Surroundings;
+import steady.ecs.simulator.scenario.ApiFaults;
+
+class LiveSurroundingsTest {
+    private static final String ECR = "123456789012.dkr.ecr.us-east-1.amazonaws.com/";
+
+    @AutoClose
+    private final SimulatedAws aws = new SimulatedAws();
+
+    private Surroundings.PlannedService service =
+            new Surroundings.PlannedService("shop:1", true, 2, List.of(), true, true, Optional.empty());
+
+    @ParameterizedTest
+    @CsvSource({"shop:7, true, Absent", "shop:7, false, Unknown", "'', true, Unknown", "shop:1, true, Known"})
+    void aTaskDefinitionIsAbsentOnlyIfItIsSentAndEcsLacksIt(String name, boolean sent, String fact) {
+        aws.register("nginx");
+        service = service.withTaskDefinition(name).withSendsTaskDefinition(sent);
+
+        assertThat(read().taskDefinition().getClass().getSimpleName()).isEqualTo(fact);
+    }
+
+    @Test
+    void aDeniedReadOfTheTaskDefinitionIsUnknown() {
+        EcsReader ecs = mock(EcsReader.class);
+        AwsError denied = new AwsError("DescribeTaskDefinition", "AccessDeniedException", 400, "no");
+        when(ecs.taskDefinition("shop:1")).thenThrow(denied);
+
+        Surroundings surroundings = new LiveSurroundings(ecs, new EcrImages(aws.calls), aws.log::add).read(service);
+
+        assertThat(Checks.run(surroundings)).containsExactly(new CheckResult.Unknown(denied.getMessage()));
+        assertThat(aws.log).containsExactly("Skipping a preflight check: " + denied.getMessage());
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "shop,          , Known",
+        "shop:latest,   , Known",
+        "shop:v2,       , Absent",
+        "other:v1,      , Absent",
+        "shop@sha256:0123456789abcdef0123456789abcdef0123456789abcdef0123456789abcdef, , Absent",
+        "cache/nginx:1, , Unknown",
+        "team/shop:v2,  , Absent",
+        "team/shop:v2,  ecr:DescribePullThroughCacheRules, Unknown",
+        "shop:v2,       ecr:DescribePullThroughCacheRules, Absent",
+        "shop:v2,       ecr:DescribeImages,                Unknown",
+    })
+    void anImageIsAbsentOnlyIfEcrLacksItAndNoCacheCouldPullIt(String image, String denied, String fact) {
+        aws.account.pushImage(ECR + "shop:latest");
+        aws.account.addPullThroughCache("cache");
+        aws.account.deny(Stream.ofNullable(denied).toArray(String[]::new));
+        aws.register(ECR + image, ECR + image);
+
+        assertThat(read().images().get(ECR + image).getClass().getSimpleName()).isEqualTo(fact);
+        assertThat(aws.operations()).containsOnlyOnce("DescribeImages");
+    }
+
+    @Test
+    void afterEcrHasFailedToAnswerItIsNotAskedAgain() {
+        aws.register(ECR + "a:1", ECR + "b:1");
+        aws.account.injectNext("DescribeImages", 1, ApiFaults.Kind.THROTTLE);
+
+        assertThat(read().images().values()).hasSize(2).allMatch(Fact.Unknown.class::isInstance);
+        assertThat(aws.operations()).containsExactly("DescribeTaskDefinition", "DescribeImages");
+    }
+
+    @Test
+    void imagesAreNotReadForZeroTasks() {
+        aws.register(ECR + "a:1");
+        service = service.withDesiredCount(0);
+
+        assertThat(read().images()).isEmpty();
+    }
+
+    private Surroundings read() {
+        return new LiveSurroundings(aws.calls.ecs(), new EcrImages(aws.calls), aws.log::add).read(service);
+    }
+}

@@ -1,0 +1,41 @@
+package steady.ecs.core.rollout;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static steady.ecs.core.rollout.PreparedRollout.at;
+
+import org.junit.jupiter.api.Test;
+import software.amazon.awssdk.services.ecs.model.Service;
+
+class RolloutTest {
+    private final Service.Builder service = Service.builder()
+            .taskDefinition("shop:0")
+            .createdAt(at(-1000))
+            .desiredCount(4)
+            .deployments(deployment -> deployment
+                    .id("ecs-svc/2")
+                    .status("PRIMARY")
+                    .taskDefinition("shop:2")
+                    .createdAt(at(5))
+                    .runningCount(3)
+                    .rolloutState("COMPLETED"));
+
+    @Test
+    void aNewDeploymentBeginsWhenEcsCreatedIt() {
+        assertThat(Rollout.of(service.build(), at(0), 4, "ecs-svc/1"))
+                .isEqualTo(new Rollout("ecs-svc/2", "shop:2", at(5), at(-1000), 4, null, 0, false));
+    }
+
+    @Test
+    void aChangeOfCountBeginsAtTheCallWithTheTasksThatAlreadyRun() {
+        assertThat(Rollout.of(service.build(), at(60), 3, "ecs-svc/2"))
+                .isEqualTo(new Rollout("ecs-svc/2", "shop:2", at(60), at(-1000), 4, 3, 3, true));
+    }
+
+    @Test
+    void aServiceWithTaskSetsHasNoDeploymentToFollow() {
+        service.deploymentController(controller -> controller.type("CODE_DEPLOY"));
+
+        assertThat(Rollout.of(service.build(), at(0), null, null))
+                .isEqualTo(new Rollout(null, "shop:0", at(0), at(-1000), 4, null, 0, false));
+    }
+}
