@@ -18,7 +18,7 @@ import steady.ecs.service.model.ServiceProperties;
 final class PreflightStep {
     private PreflightStep() {}
 
-    /** @param properties those that the service will have. See {@link PlannedServices#of} for the other two */
+    /** Takes the properties that the service will have. See {@link PlannedServices#of} for the other two arguments. */
     static void run(Invocation invocation, JsonNode properties, boolean sendsTaskDefinition, int tasksToReplace) {
         boolean failFast = ConvergenceProperty.read(invocation.model(), invocation.typeConfiguration())
                 .failFast();

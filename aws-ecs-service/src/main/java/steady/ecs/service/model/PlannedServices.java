@@ -13,7 +13,7 @@ import steady.ecs.provider.properties.Json;
 public final class PlannedServices {
     private PlannedServices() {}
 
-    /** @param tasksToReplace the count at which ECS will have to replace healthy tasks, or 0 if it has none to replace */
+    /** The last argument is the count at which ECS will have to replace healthy tasks, or 0 if it has none to replace. */
     public static PlannedService of(JsonNode properties, boolean sendsTaskDefinition, int tasksToReplace) {
         List<LoadBalancerTarget> targets = Json.items(properties.path("LoadBalancers"))
                 .map(each -> new LoadBalancerTarget(

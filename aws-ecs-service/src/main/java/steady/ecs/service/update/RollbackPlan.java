@@ -4,6 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.Optional;
+import lombok.Getter;
+import lombok.experimental.Accessors;
 import software.amazon.awssdk.services.ecs.model.Service;
 import steady.ecs.core.model.Arns;
 import steady.ecs.core.model.TaskGroup;
@@ -16,14 +18,17 @@ import steady.ecs.service.model.ServiceProperties;
 import steady.ecs.service.stored.Undo;
 
 /** Works out what a failed update has left in the live service, which is all that its rollback may undo. */
+@Accessors(fluent = true)
 public final class RollbackPlan {
+    @Getter
     private final Service service;
+
     private final ObjectNode live;
     private final ObjectNode failed;
     private final ObjectNode restored;
     private final boolean undoTagged;
 
-    /** @param undo the steady:undo tag, if any read has shown it */
+    /** The steady:undo tag is given if any read has shown it. */
     public RollbackPlan(JsonNode failedTemplate, JsonNode restoredTemplate, Service service, Optional<Undo> undo) {
         this.service = service;
         this.live = ServiceModel.of(service);
@@ -38,10 +43,6 @@ public final class RollbackPlan {
             // The failed update left the choice of capacity to the cluster, so the live strategy is what it set.
             Json.put(failed, ServiceProperties.STRATEGY.path(), live.path(ServiceProperties.STRATEGY.path()));
         }
-    }
-
-    public Service service() {
-        return service;
     }
 
     public List<Property> stillOurs() {

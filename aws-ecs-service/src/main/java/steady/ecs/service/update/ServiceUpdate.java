@@ -22,10 +22,7 @@ public final class ServiceUpdate {
     private final JsonNode live;
     private final ObjectNode values;
 
-    /**
-     * @param from the template being left
-     * @param to the template being applied
-     */
+    /** Builds the call that takes the service from one template to another. */
     public ServiceUpdate(List<Property> changed, JsonNode from, JsonNode to, JsonNode live) {
         this.changed = changed;
         this.from = from;

@@ -12,6 +12,7 @@ import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import lombok.RequiredArgsConstructor;
 import software.amazon.awssdk.awscore.AwsRequest;
 import software.amazon.awssdk.awscore.AwsResponse;
 import software.amazon.awssdk.awscore.client.builder.AwsClientBuilder;
@@ -24,36 +25,23 @@ import software.amazon.awssdk.services.ecs.EcsClient;
 import software.amazon.awssdk.services.ecs.model.EcsRequest;
 
 /** One caller's calls to AWS. They are signed, kept within a time budget, and fail with an {@link AwsError}. */
+@RequiredArgsConstructor
 public final class AwsCalls {
     private static final int READ_ATTEMPTS = 2;
 
     private final RequestSigner signer;
     private final Clients clients;
     private final String region;
-    private final List<String> secrets;
-    private final Consumer<String> log;
-    private final long lastCallNanos;
-    private Instant now;
 
-    /**
-     * @param secrets the caller's credentials, which AWS echoes in some signature errors
-     * @param budget how long calls may go on; one that could outlast it is not begun
-     */
-    public AwsCalls(
-            RequestSigner signer,
-            Clients clients,
-            String region,
-            List<String> secrets,
-            Duration budget,
-            Consumer<String> log) {
-        this.signer = signer;
-        this.clients = clients;
-        this.region = region;
-        this.secrets = secrets;
-        this.log = log;
-        this.lastCallNanos =
-                System.nanoTime() + budget.minus(Clients.CALL_TIMEOUT).toNanos();
-    }
+    /** The caller's credentials, which AWS repeats in some signature errors. */
+    private final List<String> secrets;
+
+    /** How long calls may go on. A call that could outlast it is not begun. */
+    private final Duration budget;
+
+    private final Consumer<String> log;
+    private final long startNanos = System.nanoTime();
+    private Instant now;
 
     public EcsReader ecs() {
         return new SdkEcsReader(this);
@@ -86,7 +74,7 @@ public final class AwsCalls {
 
     /** Calls any service exactly once. */
     public <Q extends AwsRequest, R extends AwsResponse> R call(Q request, Function<Q, R> operation) {
-        if (System.nanoTime() - lastCallNanos > 0) {
+        if (System.nanoTime() - startNanos > budget.minus(Clients.CALL_TIMEOUT).toNanos()) {
             throw new AwsError(nameOf(request), AwsError.OUT_OF_TIME, 0, "earlier calls used up the invocation's time");
         }
         // A signer may log the errors that pass through it, so credentials are removed from them first.

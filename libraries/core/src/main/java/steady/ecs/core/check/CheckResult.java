@@ -4,7 +4,7 @@ package steady.ecs.core.check;
 public sealed interface CheckResult {
     record Pass() implements CheckResult {}
 
-    /** @param fix an empty string if the problem already says what to do */
+    /** The fix is an empty string if the problem already says what to do. */
     record Fail(String problem, String fix) implements CheckResult {
         public String message() {
             return fix.isEmpty() ? problem : problem + " " + fix;

@@ -14,7 +14,7 @@ import steady.ecs.core.model.TaskGroup;
 public sealed interface Verdict {
     record Converged() implements Verdict {}
 
-    /** @param nextDecisionIn how soon the passing of time alone may change the verdict */
+    /** No rule has decided. After nextDecisionIn, the passing of time alone may change that. */
     record Waiting(Status status, Optional<Duration> nextDecisionIn) implements Verdict {}
 
     /** The rollout has converged, and is watched for the rest of SoakSeconds. */
@@ -26,7 +26,7 @@ public sealed interface Verdict {
         DEPLOYMENT
     }
 
-    /** @param diagnosis empty only for a stall that no task or event explains */
+    /** The diagnosis is empty only for a stall that no task or event explains. */
     record Failed(Reason reason, Cause cause, @With Optional<Diagnosis> diagnosis, Status status) implements Verdict {
         static Failed of(Reason reason, Finding finding, RolloutView view, RolloutState state) {
             Strikes strikes = state.strikes();
@@ -47,6 +47,6 @@ public sealed interface Verdict {
     /** Someone else started a deployment before ours had finished. */
     record Replaced(String deploymentId, TaskGroup by, Status status) implements Verdict {}
 
-    /** @param nameWasReused whether another service now has the name */
+    /** Someone deleted the service during the rollout, and may have created another of the same name. */
     record ServiceDeleted(ServiceRef service, boolean nameWasReused) implements Verdict {}
 }

@@ -6,6 +6,8 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import lombok.AllArgsConstructor;
+import lombok.Getter;
+import lombok.experimental.Accessors;
 import software.amazon.awssdk.services.ecs.model.AutoScalingGroupProvider;
 import software.amazon.awssdk.services.ecs.model.CapacityProvider;
 import software.amazon.awssdk.services.ecs.model.CapacityProviderStrategyItem;
@@ -34,6 +36,7 @@ import steady.ecs.core.rollout.Snapshot;
  * whatever the number of tasks, and may fail.
  */
 @AllArgsConstructor
+@Accessors(fluent = true)
 final class SnapshotReader {
     /** How many live tasks to read once there are strikes. Until then one page is enough. */
     private static final int LIVE_TASKS_AFTER_A_STRIKE = 500;
@@ -46,12 +49,10 @@ final class SnapshotReader {
     private final EcsReader ecs;
     private final OptionalReads reads;
     private final ServiceRef ref;
-    private WatchState state;
 
     /** The state, with the positions that this poll's reads have reached. */
-    WatchState state() {
-        return state;
-    }
+    @Getter
+    private WatchState state;
 
     Snapshot read(Service service, ConvergenceSettings settings) {
         Rollout rollout = state.gate().rollout();

@@ -3,6 +3,8 @@ package steady.ecs.provider.handler;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Map;
+import lombok.Getter;
+import lombok.experimental.Accessors;
 import software.amazon.cloudformation.Action;
 import software.amazon.cloudformation.proxy.HandlerRequest;
 import steady.ecs.core.aws.AwsCalls;
@@ -12,15 +14,23 @@ import steady.ecs.provider.properties.Json;
 import steady.ecs.provider.tags.TagRequest;
 
 /** One call from CloudFormation to a handler. Only handlers and their steps see it; other code takes the values it needs. */
+@Accessors(fluent = true)
 public final class Invocation {
     /** The stoppedReason of a task that a delete stops. */
     public static final String DELETE_REASON = "CloudFormation stack deletion";
 
     private final HandlerRequest<?, Object, ?> request;
+
+    @Getter
     private final AwsCalls aws;
 
+    /** The desired properties. What a handler adds, such as identifiers, goes out with its reply and returns in the callback. */
+    @Getter
     private final ObjectNode model;
+
+    @Getter
     private final ObjectNode previous;
+
     private boolean owned;
 
     Invocation(HandlerRequest<?, Object, ?> request, AwsCalls aws) {
@@ -30,19 +40,6 @@ public final class Invocation {
         this.model = Json.treeOf(request.getRequestData().getResourceProperties());
         this.previous = Json.treeOf(request.getRequestData().getPreviousResourceProperties());
         this.owned = action() == Action.UPDATE || action() == Action.DELETE || !isFirst();
-    }
-
-    public AwsCalls aws() {
-        return aws;
-    }
-
-    /** The desired properties. What a handler adds, such as identifiers, goes out with its reply and returns in the next callback. */
-    public ObjectNode model() {
-        return model;
-    }
-
-    public ObjectNode previous() {
-        return previous;
     }
 
     public JsonNode typeConfiguration() {
