@@ -41,13 +41,14 @@ public record SchemaCheck(JsonNode document) {
             .unknownKeywordFactory((name, context) -> new AnnotationKeyword(name))
             .build();
 
+    /** Loose typing lets the string "20" match the number 20 in an {@code enum}. */
+    private static final SchemaRegistryConfig CONFIG =
+            SchemaRegistryConfig.builder().typeLoose(true).preloadSchema(false).build();
+
+    /** Its loader refuses every address, so a {@code $ref} is never fetched. */
     private static final SchemaRegistry VALIDATORS = SchemaRegistry.withDialect(
             DIALECT,
-            registry -> registry.schemaRegistryConfig(SchemaRegistryConfig.builder()
-                            .typeLoose(true)
-                            .preloadSchema(false)
-                            .build())
-                    .schemaLoader(loader -> loader.block(address -> true)));
+            registry -> registry.schemaRegistryConfig(CONFIG).schemaLoader(loader -> loader.block(address -> true)));
 
     /** Checks a value that was evaluated from {@code written}, and which messages call {@code name}. */
     public void check(JsonNode value, JsonNode schema, Node written, String name) {
@@ -63,12 +64,10 @@ public record SchemaCheck(JsonNode document) {
         };
         VALIDATORS.getSchema(root).validate(execution, value);
         // A map's keys are left to the handlers, so only a schema with named properties has unknown ones.
-        firstByKeyword
-                .values()
-                .removeIf(error ->
-                        isUnknownProperty(error) && knownProperties(error, root).isEmpty());
-        Optional<Error> first =
-                firstByKeyword.values().stream().min(comparing(error -> position(error, value), Arrays::compare));
+        Optional<Error> first = firstByKeyword.values().stream()
+                .filter(error -> !isUnknownProperty(error)
+                        || !knownProperties(error, root).isEmpty())
+                .min(comparing(error -> position(error, value), Arrays::compare));
         if (first.isPresent()) {
             throw explain(first.get(), root, value, written, name);
         }
