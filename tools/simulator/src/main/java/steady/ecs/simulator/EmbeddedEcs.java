@@ -15,8 +15,8 @@ import org.apache.hc.core5.http.impl.bootstrap.HttpServer;
 import org.apache.hc.core5.http.io.HttpRequestHandler;
 import org.apache.hc.core5.io.CloseMode;
 import steady.ecs.simulator.wire.AwsEndpoint;
+import steady.ecs.simulator.wire.CallHandler;
 import steady.ecs.simulator.wire.LoopbackServer;
-import steady.ecs.simulator.wire.Recipient;
 
 /**
  * ECS, and as much of ECR, CloudWatch and STS as a deployer needs, on loopback. Thread-safe. Until it is closed, its
@@ -25,7 +25,7 @@ import steady.ecs.simulator.wire.Recipient;
 public final class EmbeddedEcs implements AutoCloseable {
     private final Map<String, Account> accounts = new ConcurrentHashMap<>();
     private final AtomicLong serial = new AtomicLong();
-    private final AwsEndpoint aws = new AwsEndpoint(this::recipient);
+    private final AwsEndpoint aws = new AwsEndpoint(this::callHandler);
     private final Map<String, HttpRequestHandler> mounts = new ConcurrentHashMap<>();
     private final HttpServer server;
     private final String scheme;
@@ -101,9 +101,9 @@ public final class EmbeddedEcs implements AutoCloseable {
                 .orElse(aws);
     }
 
-    private Optional<Recipient> recipient(String accessKeyId) {
+    private Optional<CallHandler> callHandler(String accessKeyId) {
         return Optional.ofNullable(accounts.get(accessKeyId))
                 .or(() -> defaultAccount)
-                .map(Account::recipient);
+                .map(Account::callHandler);
     }
 }

@@ -152,7 +152,7 @@ class ApiFaultsTest extends SimulatorTestBase {
     }
 
     @Test
-    void outOfBandCallsMeetNoTroubleAndLeaveNoRecord() {
+    void outOfBandCallsMeetNoFaultAndLeaveNoRecord() {
         account.deny("ecs:*");
         account.setApiFaults(ApiFaults.none().with(Kind.THROTTLE, 1));
         account.clearCalls();

@@ -29,7 +29,7 @@ class ClusterTest extends SimulatorTestBase {
     }
 
     @Test
-    void creatingATakenNameReturnsItsHolderUnchanged() {
+    void creatingATakenNameReturnsTheExistingClusterUnchanged() {
         Cluster again = ecs.createCluster(request ->
                         request.clusterName("shop").tags(tag -> tag.key("mine").value("yes")))
                 .cluster();

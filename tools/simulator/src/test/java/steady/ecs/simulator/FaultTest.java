@@ -32,7 +32,7 @@ class FaultTest extends SimulatorTestBase {
 
     @ParameterizedTest
     @MethodSource("everyFaultOnEveryKindOfService")
-    void onlyDoomedFaultsKeepACreateFromCompleting(Fault fault, String kind) {
+    void onlyPermanentFaultsKeepACreateFromCompleting(Fault fault, String kind) {
         account.addInstances("shop", 3);
         account.inject(fault, kind.equals(ON_EC2) ? "bridged" : v1);
         create(kind);
@@ -46,7 +46,7 @@ class FaultTest extends SimulatorTestBase {
 
     @ParameterizedTest
     @EnumSource(Fault.class)
-    void onlyDoomedFaultsKeepAnUpdateFromCompletingAndGoingBackWorks(Fault fault) {
+    void onlyPermanentFaultsKeepAnUpdateFromCompletingAndGoingBackWorks(Fault fault) {
         createSteady(BALANCED);
         account.inject(fault, v2);
         update("taskDefinition: 'web:2'");
@@ -60,7 +60,7 @@ class FaultTest extends SimulatorTestBase {
 
     @ParameterizedTest
     @EnumSource(Fault.class)
-    void theDefaultBreakerSparesEverySoundFault(Fault fault) {
+    void theDefaultBreakerDoesNotTripOnFaultsThatHeal(Fault fault) {
         account.inject(fault, v1);
         create("deploymentConfiguration: {deploymentCircuitBreaker: {enable: true}}");
         pass(TWO_HOURS);

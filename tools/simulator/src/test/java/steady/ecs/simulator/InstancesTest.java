@@ -148,7 +148,7 @@ class InstancesTest extends SimulatorTestBase {
     }
 
     @Test
-    void assumedSurroundingsComeWithAServiceAndLeaveAfterIt() {
+    void assumedResourcesComeWithAServiceAndLeaveAfterIt() {
         ecs.deleteCluster(request -> request.cluster("shop"));
         account.assumeExternalResources();
 

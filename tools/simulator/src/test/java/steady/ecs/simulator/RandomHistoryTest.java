@@ -35,57 +35,57 @@ class RandomHistoryTest extends SimulatorTestBase {
     @Test
     void everyHistoryCanBeRepairedAndDeleted() {
         for (int seed = 0; seed < HISTORIES; seed++) {
-            Account world = server.newAccount(seed);
+            Account subject = server.newAccount(seed);
             Random random = new SeededRandom(seed).fork();
-            world.assumeExternalResources();
-            world.call(
+            subject.assumeExternalResources();
+            subject.call(
                     "CreateService",
                     json("cluster: 'shop', serviceName: 'web', desiredCount: 3, launchType: 'FARGATE', " + NETWORK
                             + ", " + pick(random, KINDS) + ", taskDefinition: 'web:1'"));
-            IntStream.range(0, 12).forEach(step -> disturb(world, random));
+            IntStream.range(0, 12).forEach(step -> applyRandomChange(subject, random));
 
-            world.call(
+            subject.call(
                     "UpdateService",
                     ofWeb("taskDefinition: 'web:9', desiredCount: 4, deploymentConfiguration: {maximumPercent: 200}"));
-            world.advance(Duration.ofHours(1));
-            assertThat(world.steadySince("web")).as("seed %d", seed).isPresent();
-            assertThat(world.tasks().stream().filter(task -> !task.isStopped()))
+            subject.advance(Duration.ofHours(1));
+            assertThat(subject.steadySince("web")).as("seed %d", seed).isPresent();
+            assertThat(subject.tasks().stream().filter(task -> !task.isStopped()))
                     .as("seed %d", seed)
                     .hasSize(4)
                     .allMatch(task -> task.taskDefinition().endsWith("web:9"));
 
-            world.call("DeleteService", ofWeb("force: true"));
-            world.advance(Duration.ofMinutes(10));
-            assertThat(world.call("DeleteCluster", json("cluster: 'shop'"))
+            subject.call("DeleteService", ofWeb("force: true"));
+            subject.advance(Duration.ofMinutes(10));
+            assertThat(subject.call("DeleteCluster", json("cluster: 'shop'"))
                             .at("/cluster/status")
                             .asText())
                     .isEqualTo("INACTIVE");
-            server.remove(world);
+            server.remove(subject);
         }
     }
 
-    private static void disturb(Account world, Random random) {
+    private static void applyRandomChange(Account subject, Random random) {
         String revision = "web:" + random.nextInt(1, 4);
         switch (random.nextInt(6)) {
-            case 0 -> world.inject(pick(random, List.of(Fault.values())), revision);
-            case 1 -> world.call("UpdateService", ofWeb("desiredCount: " + random.nextInt(30)));
-            case 2 -> world.call("UpdateService", ofWeb("deploymentConfiguration: {" + pick(random, SETTINGS) + "}"));
+            case 0 -> subject.inject(pick(random, List.of(Fault.values())), revision);
+            case 1 -> subject.call("UpdateService", ofWeb("desiredCount: " + random.nextInt(30)));
+            case 2 -> subject.call("UpdateService", ofWeb("deploymentConfiguration: {" + pick(random, SETTINGS) + "}"));
             case 3 ->
-                Json.texts(world.call("ListContainerInstances", json("cluster: 'shop'"))
+                Json.texts(subject.call("ListContainerInstances", json("cluster: 'shop'"))
                                 .path("containerInstanceArns"))
                         .stream()
                         .limit(1)
-                        .forEach(instance -> takeAway(world, instance, random));
-            default -> world.call("UpdateService", ofWeb("taskDefinition: '" + revision + "'"));
+                        .forEach(instance -> takeAway(subject, instance, random));
+            default -> subject.call("UpdateService", ofWeb("taskDefinition: '" + revision + "'"));
         }
-        world.advance(Duration.ofSeconds(random.nextInt(400)));
+        subject.advance(Duration.ofSeconds(random.nextInt(400)));
     }
 
-    private static void takeAway(Account world, String instance, Random random) {
+    private static void takeAway(Account subject, String instance, Random random) {
         if (random.nextBoolean()) {
-            world.terminateInstance(instance);
+            subject.terminateInstance(instance);
         } else {
-            world.call(
+            subject.call(
                     "UpdateContainerInstancesState",
                     json("cluster: 'shop', status: 'DRAINING', containerInstances: ['" + instance + "']"));
         }

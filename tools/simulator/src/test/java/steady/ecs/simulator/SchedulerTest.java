@@ -137,7 +137,7 @@ class SchedulerTest extends SimulatorTestBase {
     }
 
     @Test
-    void aStragglerRunsOnUntilSomeoneStopsIt() {
+    void aTaskThatOutlivesItsServiceRunsUntilSomeoneStopsIt() {
         account.behave(v1, launch -> TaskOutcome.runs().with(TaskOutcome.Quirk.OUTLIVES_ITS_SERVICE));
         createSteady("desiredCount: 1");
         delete();
@@ -213,7 +213,7 @@ class SchedulerTest extends SimulatorTestBase {
     }
 
     @Test
-    void aChangedBehaviourSparesRunningTasks() {
+    void aChangedBehaviourDoesNotAffectRunningTasks() {
         createSteady("");
         account.inject(Fault.CRASH_LOOP, v1);
         update("desiredCount: 4");

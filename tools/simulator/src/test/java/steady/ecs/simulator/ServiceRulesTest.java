@@ -223,7 +223,7 @@ class ServiceRulesTest extends SimulatorTestBase {
     }
 
     @Test
-    void aServiceConnectNameHasOneHolder() {
+    void aServiceConnectNameBelongsToOneService() {
         create(CONNECT);
 
         assertInvalid(

@@ -20,7 +20,7 @@ class TagTest extends SimulatorTestBase {
     }
 
     @Test
-    void fiftyTagsFitBesideAwsOwn() {
+    void reservedTagsDoNotCountTowardsTheLimitOfFifty() {
         account.putSystemTag(SHOP, "aws:cloudformation:stack-name", "shop");
         IntStream.range(0, 50).forEach(index -> tag(SHOP, "key" + index, "é"));
         tag(SHOP, "key0", "replaced");

@@ -44,7 +44,7 @@ public final class Operation {
 
     private SplittableRandom redelivery = new SplittableRandom(0);
     private double redeliveryChance;
-    private Reply firstOfTwo;
+    private Reply firstDeliveryReply;
 
     /** The handler's time limit counts from now. */
     public Operation(ResourceType type, Request request, Timeline timeline) {
@@ -158,11 +158,11 @@ public final class Operation {
         }
         invocations++;
         Reply reply = type.invoke(next);
-        if (firstOfTwo != null) {
-            accept(redelivery.nextBoolean() ? firstOfTwo : reply);
-            firstOfTwo = null;
+        if (firstDeliveryReply != null) {
+            accept(redelivery.nextBoolean() ? firstDeliveryReply : reply);
+            firstDeliveryReply = null;
         } else if (redelivery.nextDouble() < redeliveryChance) {
-            firstOfTwo = reply;
+            firstDeliveryReply = reply;
             dueIn(Duration.ofSeconds(redelivery.nextBoolean() ? 0 : redelivery.nextInt(MAX_REDELIVERY_SECONDS) + 1));
         } else {
             accept(reply);

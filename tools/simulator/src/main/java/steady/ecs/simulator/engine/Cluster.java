@@ -29,7 +29,7 @@ final class Cluster {
     final Set<Task> waiting = new LinkedHashSet<>();
 
     final TaskIndex tasks = new TaskIndex();
-    final Census census = new Census();
+    final TaskCounts counts = new TaskCounts();
     private final Map<String, TaskIndex> tasksByService = new HashMap<>();
 
     String status = "ACTIVE";
@@ -39,7 +39,7 @@ final class Cluster {
     ObjectNode configuration = Json.object();
     List<String> providers = List.of();
     JsonNode defaultStrategy = Json.textArray(List.of());
-    int instancesEver;
+    int instancesRegistered;
 
     Cluster(String name) {
         this.name = name;

@@ -23,11 +23,11 @@ final class ClusterCalls {
             "defaultCapacityProviderStrategy",
             "serviceConnectDefaults");
 
-    private final World world;
+    private final AccountState state;
     private final Map<String, JsonNode> createArguments = new HashMap<>();
 
-    ClusterCalls(World world) {
-        this.world = world;
+    ClusterCalls(AccountState state) {
+        this.state = state;
     }
 
     static String checkedName(String kind, String name) {
@@ -42,7 +42,7 @@ final class ClusterCalls {
         JsonNode arguments = Json.copy(request, Json.object(), ARGUMENTS).deepCopy();
         cluster.tags.add(request.path("tags"));
         ClusterSettings.apply(cluster, request);
-        Optional<Cluster> existing = world.findCluster(cluster.name);
+        Optional<Cluster> existing = state.findCluster(cluster.name);
         if (existing.isPresent()) {
             refuseIf(
                     !arguments.isEmpty() && !arguments.equals(createArguments.get(cluster.name)),
@@ -54,7 +54,7 @@ final class ClusterCalls {
             attach(cluster, request);
             cluster.status = hasOwnProviders(cluster) ? "PROVISIONING" : "ACTIVE";
         }
-        world.clusters.put(cluster.name, cluster);
+        state.clusters.put(cluster.name, cluster);
         createArguments.put(cluster.name, arguments);
         return reply(cluster);
     }
@@ -66,7 +66,7 @@ final class ClusterCalls {
                 asked,
                 100,
                 "clusters",
-                name -> Optional.ofNullable(world.clusters.get(Arns.name(name)))
+                name -> Optional.ofNullable(state.clusters.get(Arns.name(name)))
                         .map(cluster -> EcsApi.keepIncluded(view(cluster), request)),
                 name -> Arns.ecs("cluster", name));
     }
@@ -75,14 +75,14 @@ final class ClusterCalls {
         return Pages.page(
                 request,
                 100,
-                world.clusters,
+                state.clusters,
                 cluster -> !cluster.isInactive(),
                 "clusterArns",
                 cluster -> TextNode.valueOf(cluster.arn));
     }
 
     JsonNode update(ObjectNode request) {
-        Cluster cluster = world.clusterOf(request);
+        Cluster cluster = state.clusterOf(request);
         refuseIf(
                 request.has("settings") && request.get("settings").isEmpty(),
                 "Settings can only be modified, not removed. Required Settings: [containerInsights]");
@@ -91,33 +91,33 @@ final class ClusterCalls {
     }
 
     JsonNode putProviders(ObjectNode request) {
-        Cluster cluster = world.clusterOf(request);
+        Cluster cluster = state.clusterOf(request);
         if (!cluster.status.equals("ACTIVE")) {
-            throw Wording.clusterNotActive();
+            throw EcsMessages.clusterNotActive();
         }
         if (cluster.isBusy()) {
-            throw Wording.clusterBusy();
+            throw EcsMessages.clusterBusy();
         }
         attach(cluster, request);
         return reply(cluster);
     }
 
     JsonNode delete(ObjectNode request) {
-        Cluster cluster = world.clusterOf(request);
+        Cluster cluster = state.clusterOf(request);
         if (cluster.isBusy()) {
-            throw Wording.clusterBusy();
+            throw EcsMessages.clusterBusy();
         }
         refuseToDelete(cluster.liveServices().findAny().isPresent(), "Services", "Services are active.");
-        refuseToDelete(cluster.census.notStopped() > 0, "Tasks", "Tasks are active.");
+        refuseToDelete(cluster.counts.notStopped() > 0, "Tasks", "Tasks are active.");
         refuseToDelete(
                 !cluster.instances.isEmpty(), "ContainerInstances", "Container Instances are active or draining.");
         refuseToDelete(
-                !world.providers.scopedTo(cluster).isEmpty(),
+                !state.providers.scopedTo(cluster).isEmpty(),
                 "CapacityProvider",
                 "Cluster Scoped Capacity Providers are attached to the cluster.");
         if (hasOwnProviders(cluster)) {
             cluster.status = "DEPROVISIONING";
-            world.agenda.after(world.dice.seconds(10, 25), () -> deactivate(cluster));
+            state.clock.after(state.random.seconds(10, 25), () -> deactivate(cluster));
         } else {
             deactivate(cluster);
         }
@@ -138,11 +138,11 @@ final class ClusterCalls {
     }
 
     private void attach(Cluster cluster, JsonNode request) {
-        List<String> providers = world.providers.attachable(cluster, request.path("capacityProviders"));
-        JsonNode strategy = world.providers.strategy(
+        List<String> providers = state.providers.attachable(cluster, request.path("capacityProviders"));
+        JsonNode strategy = state.providers.strategy(
                 request.path("defaultCapacityProviderStrategy"),
                 name -> providers.contains(name)
-                        || world.providers.scopedTo(cluster).contains(name));
+                        || state.providers.scopedTo(cluster).contains(name));
         if (cluster.providers.stream().anyMatch(name -> !providers.contains(name) && isInUse(cluster, name))) {
             throw new ApiException(
                     "ResourceInUseException", "The specified capacity provider is in use and cannot be removed.");
@@ -150,8 +150,8 @@ final class ClusterCalls {
         cluster.providers = providers;
         cluster.defaultStrategy = strategy;
         cluster.attachmentsStatus = Optional.of("UPDATE_IN_PROGRESS");
-        String outcome = world.surroundings.nextAttachmentOutcome();
-        world.agenda.after(hasOwnProviders(cluster) ? world.dice.seconds(10, 25) : world.dice.seconds(3, 8), () -> {
+        String outcome = state.external.nextAttachmentOutcome();
+        state.clock.after(hasOwnProviders(cluster) ? state.random.seconds(10, 25) : state.random.seconds(3, 8), () -> {
             cluster.attachmentsStatus = Optional.of(outcome);
             if (cluster.status.equals("PROVISIONING")) {
                 cluster.status = outcome.equals("UPDATE_FAILED") ? "FAILED" : "ACTIVE";
@@ -162,13 +162,13 @@ final class ClusterCalls {
     private static boolean isInUse(Cluster cluster, String provider) {
         return cluster.liveServices()
                         .flatMap(service -> service.deployments.stream())
-                        .anyMatch(deployment -> deployment.spec.providers().contains(provider))
+                        .anyMatch(deployment -> deployment.settings.providers().contains(provider))
                 || cluster.tasks.running.values().stream()
-                        .anyMatch(task -> task.order.provider().equals(Optional.of(provider)));
+                        .anyMatch(task -> task.launch.provider().equals(Optional.of(provider)));
     }
 
     private static boolean hasOwnProviders(Cluster cluster) {
-        return !cluster.providers.stream().allMatch(Providers::isFargate);
+        return !cluster.providers.stream().allMatch(CapacityProviders::isFargate);
     }
 
     private JsonNode reply(Cluster cluster) {
@@ -181,20 +181,20 @@ final class ClusterCalls {
                 .put("clusterName", cluster.name)
                 .put("status", cluster.status)
                 .put("registeredContainerInstancesCount", cluster.instances.size())
-                .put("runningTasksCount", cluster.census.running())
-                .put("pendingTasksCount", cluster.census.pending())
+                .put("runningTasksCount", cluster.counts.running())
+                .put("pendingTasksCount", cluster.counts.pending())
                 .put(
                         "activeServicesCount",
                         cluster.liveServices()
                                 .filter(service -> service.status == Service.Status.ACTIVE)
                                 .count());
-        view.set("capacityProviders", Json.textArray(world.providers.on(cluster)));
+        view.set("capacityProviders", Json.textArray(state.providers.on(cluster)));
         view.set("defaultCapacityProviderStrategy", cluster.defaultStrategy);
         view.set("tags", cluster.tags.view());
         view.putArray("settings")
                 .addObject()
                 .put("name", "containerInsights")
-                .put("value", cluster.containerInsights.orElse(world.surroundings.containerInsights()));
+                .put("value", cluster.containerInsights.orElse(state.external.containerInsights()));
         if (!cluster.configuration.isEmpty()) {
             view.set("configuration", cluster.configuration);
         }
@@ -204,7 +204,7 @@ final class ClusterCalls {
         return view.set(
                 "attachments",
                 Json.array(cluster.providers.stream()
-                        .filter(name -> !Providers.isFargate(name))
+                        .filter(name -> !CapacityProviders.isFargate(name))
                         .map(name -> attachment(cluster, name))));
     }
 

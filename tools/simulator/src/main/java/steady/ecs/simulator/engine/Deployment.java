@@ -17,14 +17,14 @@ final class Deployment {
 
     final Service service;
     final String id;
-    final ServiceSettings spec;
-    final Definition definition;
+    final ServiceSettings settings;
+    final TaskDefinition definition;
     final long createdAt;
-    final Census census = new Census();
+    final TaskCounts counts = new TaskCounts();
     /** The tasks whose desired status is RUNNING, oldest first. */
     final Set<Task> live = new LinkedHashSet<>();
     /** Live tasks that are due for replacement, and why. None counts as healthy. */
-    final Map<Task, Task.Stop> condemned = new LinkedHashMap<>();
+    final Map<Task, Task.Stop> toReplace = new LinkedHashMap<>();
 
     final Map<String, Integer> liveByProvider = new HashMap<>();
 
@@ -38,15 +38,15 @@ final class Deployment {
     long nextLaunchAt;
     long refusalCountedAt;
     /** Waves of tasks in a row that never ran, and when the last was noticed. */
-    int failedWaves;
+    int failedBatches;
 
-    long failedWaveAt;
+    long failedBatchAt;
     long retireAt;
 
-    Deployment(Service service, String digits, ServiceSettings spec, Definition definition, long now) {
+    Deployment(Service service, String digits, ServiceSettings settings, TaskDefinition definition, long now) {
         this.service = service;
         this.id = "ecs-svc/" + digits;
-        this.spec = spec;
+        this.settings = settings;
         this.definition = definition;
         this.createdAt = now;
         enter(State.IN_PROGRESS, "ECS deployment " + id + " in progress.", now);
@@ -67,7 +67,7 @@ final class Deployment {
     }
 
     int desired() {
-        if (service.spec.usesTaskSets()) {
+        if (service.settings.usesTaskSets()) {
             return (int) Math.ceil(service.desired * scale / 100);
         }
         return isPrimary() ? service.desired : live.size();
@@ -75,43 +75,43 @@ final class Deployment {
 
     /** Live tasks that are here to stay. */
     int kept() {
-        return live.size() - condemned.size();
+        return live.size() - toReplace.size();
     }
 
     int leaving() {
-        return census.notStopped() - live.size();
+        return counts.notStopped() - live.size();
     }
 
     boolean isSteady() {
-        return healthy == desired() && census.notStopped() == healthy;
+        return healthy == desired() && counts.notStopped() == healthy;
     }
 
     void add(Task task) {
         live.add(task);
-        task.countIn(census);
-        task.order.provider().ifPresent(name -> liveByProvider.merge(name, 1, Integer::sum));
+        task.countIn(counts);
+        task.launch.provider().ifPresent(name -> liveByProvider.merge(name, 1, Integer::sum));
         launched++;
     }
 
     void setHealthy(Task task, boolean isHealthy) {
-        if (live.contains(task) && task.healthy != isHealthy && !condemned.containsKey(task)) {
+        if (live.contains(task) && task.healthy != isHealthy && !toReplace.containsKey(task)) {
             task.healthy = isHealthy;
             healthy += isHealthy ? 1 : -1;
         }
     }
 
-    void condemn(Task task, Task.Stop why) {
+    void markForReplacement(Task task, Task.Stop why) {
         if (live.contains(task)) {
             setHealthy(task, false);
-            condemned.put(task, why);
+            toReplace.put(task, why);
         }
     }
 
-    void release(Task task) {
+    void remove(Task task) {
         setHealthy(task, false);
-        condemned.remove(task);
+        toReplace.remove(task);
         if (live.remove(task)) {
-            task.order.provider().ifPresent(name -> liveByProvider.merge(name, -1, Integer::sum));
+            task.launch.provider().ifPresent(name -> liveByProvider.merge(name, -1, Integer::sum));
         }
     }
 }

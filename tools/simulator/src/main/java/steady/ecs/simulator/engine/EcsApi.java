@@ -34,13 +34,13 @@ public final class EcsApi {
             "vpcLatticeConfigurations.roleArn",
             "serviceConnectConfiguration.services.tls.roleArn");
 
-    private final World world;
+    private final AccountState state;
     private final TagCalls tags;
     private final Map<String, Function<ObjectNode, JsonNode>> operations = new HashMap<>();
 
-    EcsApi(World world) {
-        this.world = world;
-        this.tags = new TagCalls(world);
+    EcsApi(AccountState state) {
+        this.state = state;
+        this.tags = new TagCalls(state);
         addClusterCalls();
         addServiceCalls();
         addTaskCalls();
@@ -58,7 +58,7 @@ public final class EcsApi {
             throw new ApiException("SerializationException", "The request is not an object.");
         }
         Json.dropNulls(object);
-        Shapes.check(operation, object);
+        RequestConstraints.check(operation, object);
         return operations.get(operation).apply(object);
     }
 
@@ -71,7 +71,7 @@ public final class EcsApi {
         if (!operation.equals("CreateService") && !operation.equals("UpdateService") && !operation.equals("RunTask")) {
             return List.of();
         }
-        Stream<JsonNode> ofTasks = Json.text(request, "taskDefinition").flatMap(world.definitions::find).stream()
+        Stream<JsonNode> ofTasks = Json.text(request, "taskDefinition").flatMap(state.definitions::find).stream()
                 .flatMap(definition -> Stream.of("taskRoleArn", "executionRoleArn")
                         .flatMap(field -> Json.at(definition.json, field).stream()));
         return Stream.concat(ofTasks, ROLE_PATHS.stream().flatMap(path -> Json.at(request, path).stream()))
@@ -117,7 +117,7 @@ public final class EcsApi {
     }
 
     private void addClusterCalls() {
-        ClusterCalls clusters = new ClusterCalls(world);
+        ClusterCalls clusters = new ClusterCalls(state);
         operations.put("CreateCluster", clusters::create);
         operations.put("DescribeClusters", clusters::describe);
         operations.put("UpdateCluster", clusters::update);
@@ -125,41 +125,41 @@ public final class EcsApi {
         operations.put("PutClusterCapacityProviders", clusters::putProviders);
         operations.put("DeleteCluster", clusters::delete);
         operations.put("ListClusters", clusters::list);
-        operations.put("CreateCapacityProvider", world.providers::create);
-        operations.put("DescribeCapacityProviders", world.providers::describe);
-        operations.put("DeleteCapacityProvider", world.providers::delete);
-        operations.put("ListAccountSettings", world.surroundings::listAccountSettings);
+        operations.put("CreateCapacityProvider", state.providers::create);
+        operations.put("DescribeCapacityProviders", state.providers::describe);
+        operations.put("DeleteCapacityProvider", state.providers::delete);
+        operations.put("ListAccountSettings", state.external::listAccountSettings);
     }
 
     private void addServiceCalls() {
-        ServiceCalls services = new ServiceCalls(world);
+        ServiceCalls services = new ServiceCalls(state);
         operations.put("CreateService", services::create);
         operations.put("UpdateService", services::update);
         operations.put("DeleteService", services::delete);
         operations.put("DescribeServices", services::describe);
         operations.put("ListServices", services::list);
-        TaskSetCalls taskSets = new TaskSetCalls(world);
+        TaskSetCalls taskSets = new TaskSetCalls(state);
         operations.put("CreateTaskSet", taskSets::create);
         operations.put("UpdateServicePrimaryTaskSet", taskSets::makePrimary);
         operations.put("DeleteTaskSet", taskSets::delete);
-        ServiceDeploymentCalls releases = new ServiceDeploymentCalls(world);
-        operations.put("ListServiceDeployments", releases::list);
-        operations.put("DescribeServiceDeployments", releases::describe);
-        operations.put("DescribeServiceRevisions", releases::describeRevisions);
-        operations.put("StopServiceDeployment", releases::stop);
-        operations.put("ContinueServiceDeployment", releases::resume);
+        ServiceDeploymentCalls rollouts = new ServiceDeploymentCalls(state);
+        operations.put("ListServiceDeployments", rollouts::list);
+        operations.put("DescribeServiceDeployments", rollouts::describe);
+        operations.put("DescribeServiceRevisions", rollouts::describeRevisions);
+        operations.put("StopServiceDeployment", rollouts::stop);
+        operations.put("ContinueServiceDeployment", rollouts::resume);
     }
 
     private void addTaskCalls() {
-        operations.put("RegisterTaskDefinition", world.definitions::register);
-        operations.put("DescribeTaskDefinition", world.definitions::describe);
-        operations.put("DeregisterTaskDefinition", world.definitions::deregister);
-        TaskCalls tasks = new TaskCalls(world);
+        operations.put("RegisterTaskDefinition", state.definitions::register);
+        operations.put("DescribeTaskDefinition", state.definitions::describe);
+        operations.put("DeregisterTaskDefinition", state.definitions::deregister);
+        TaskCalls tasks = new TaskCalls(state);
         operations.put("RunTask", tasks::run);
         operations.put("StopTask", tasks::stop);
         operations.put("ListTasks", tasks::list);
         operations.put("DescribeTasks", tasks::describe);
-        InstanceCalls instances = new InstanceCalls(world);
+        InstanceCalls instances = new InstanceCalls(state);
         operations.put("ListContainerInstances", instances::list);
         operations.put("DescribeContainerInstances", instances::describe);
         operations.put("UpdateContainerInstancesState", instances::updateState);

@@ -20,7 +20,7 @@ public final class ExternalResources {
         IN_PROGRESS
     }
 
-    private final World world;
+    private final AccountState state;
     private final Set<String> alarms = new HashSet<>();
     private final Map<String, HookReply> hooks = new HashMap<>();
     private boolean assumed;
@@ -29,13 +29,13 @@ public final class ExternalResources {
     private String containerInsights = "disabled";
     private Duration deregistrationDelay = Duration.ofMinutes(5);
 
-    ExternalResources(World world) {
-        this.world = world;
+    ExternalResources(AccountState state) {
+        this.state = state;
     }
 
     public void assume() {
         assumed = true;
-        world.ecr.assume();
+        state.ecr.assume();
     }
 
     public void setAlarm(String name, boolean inAlarm) {
@@ -44,12 +44,12 @@ public final class ExternalResources {
         } else {
             alarms.remove(name);
         }
-        world.services().forEach(world.scheduler::wake);
+        state.services().forEach(state.scheduler::wake);
     }
 
     public void setHook(String targetArn, HookReply reply) {
         hooks.put(targetArn, reply);
-        world.services().forEach(world.scheduler::wake);
+        state.services().forEach(state.scheduler::wake);
     }
 
     public void setDeregistrationDelay(Duration delay) {

@@ -19,7 +19,7 @@ final class Instance {
     final String zone;
     final InstanceType type;
     final long registeredAt;
-    final Census census = new Census();
+    final TaskCounts counts = new TaskCounts();
     final Set<Task> tasks = new LinkedHashSet<>();
     final Tags tags = new Tags();
     private final Set<Integer> ports = new HashSet<>();
@@ -27,10 +27,10 @@ final class Instance {
 
     String status = "ACTIVE";
     /** Whether the simulator brought the instance, and so takes it away after the cluster's last service. */
-    boolean borrowed;
+    boolean implicit;
 
     /** Why the instance's status cannot be changed. */
-    Optional<String> jam = Optional.empty();
+    Optional<String> stateChangeFailure = Optional.empty();
 
     int freeCpu;
     int freeMemory;
@@ -48,16 +48,17 @@ final class Instance {
     }
 
     /** Whether the instance is of the kind that an order asks for, room or not. */
-    boolean serves(LaunchRequest order) {
+    boolean serves(LaunchRequest launch) {
         return status.equals("ACTIVE")
-                && type.external() == order.launchType().equals("EXTERNAL")
-                && (order.provider().isEmpty() || order.provider().equals(type.capacityProvider()));
+                && type.external() == launch.launchType().equals("EXTERNAL")
+                && (launch.provider().isEmpty() || launch.provider().equals(type.capacityProvider()));
     }
 
     /** Why the task does not fit, as a placement event ends. */
-    Optional<String> objection(LaunchRequest order) {
-        Definition definition = order.definition();
-        if (tasksByGroup.getOrDefault(order.group(), 0) > 0 && order.spec().onePerInstance()) {
+    Optional<String> obstacle(LaunchRequest launch) {
+        TaskDefinition definition = launch.definition();
+        if (tasksByGroup.getOrDefault(launch.group(), 0) > 0
+                && launch.settings().onePerInstance()) {
             return Optional.of("encountered error \"DistinctInstance\"");
         }
         if (!Collections.disjoint(ports, definition.hostPorts)) {
@@ -71,22 +72,22 @@ final class Instance {
 
     void take(Task task) {
         tasks.add(task);
-        ports.addAll(task.order.definition().hostPorts);
-        reserve(task.order, 1);
+        ports.addAll(task.launch.definition().hostPorts);
+        reserve(task.launch, 1);
         task.host = Optional.of(this);
         task.zone = zone;
-        task.countIn(census);
+        task.countIn(counts);
     }
 
     void free(Task task) {
         tasks.remove(task);
-        ports.removeAll(task.order.definition().hostPorts);
-        reserve(task.order, -1);
+        ports.removeAll(task.launch.definition().hostPorts);
+        reserve(task.launch, -1);
     }
 
-    private void reserve(LaunchRequest order, int sign) {
-        tasksByGroup.merge(order.group(), sign, Integer::sum);
-        freeCpu -= sign * order.definition().cpu;
-        freeMemory -= sign * order.definition().memory;
+    private void reserve(LaunchRequest launch, int sign) {
+        tasksByGroup.merge(launch.group(), sign, Integer::sum);
+        freeCpu -= sign * launch.definition().cpu;
+        freeMemory -= sign * launch.definition().memory;
     }
 }

@@ -16,17 +16,17 @@ import steady.ecs.simulator.support.Pages;
 
 /** The container instance calls. */
 final class InstanceCalls {
-    private final World world;
+    private final AccountState state;
 
-    InstanceCalls(World world) {
-        this.world = world;
+    InstanceCalls(AccountState state) {
+        this.state = state;
     }
 
     JsonNode list(ObjectNode request) {
         return Pages.page(
                 request,
                 100,
-                world.clusterOf(request).instancesById,
+                state.clusterOf(request).instancesById,
                 instance -> isRegistered(instance)
                         && request.path("status").asText(instance.status).equals(instance.status),
                 "containerInstanceArns",
@@ -43,15 +43,15 @@ final class InstanceCalls {
                 !status.equals("ACTIVE") && !status.equals("DRAINING"),
                 "Container instance status should be one of [ACTIVE, DRAINING]");
         JsonNode reply = forEach(request, 10, instance -> {
-            if (!isRegistered(instance) || instance.jam.isPresent()) {
+            if (!isRegistered(instance) || instance.stateChangeFailure.isPresent()) {
                 return Optional.empty();
             }
-            world.fleet.setStatus(instance, status);
+            state.instances.setStatus(instance, status);
             return Optional.of(view(instance));
         });
         for (ObjectNode failure : Json.objectsAt(reply, "failures")) {
-            find(world.clusterOf(request), failure.path("arn").asText())
-                    .flatMap(instance -> instance.jam)
+            find(state.clusterOf(request), failure.path("arn").asText())
+                    .flatMap(instance -> instance.stateChangeFailure)
                     .ifPresent(reason -> failure.put("reason", reason));
         }
         return reply;
@@ -59,19 +59,19 @@ final class InstanceCalls {
 
     JsonNode deregister(ObjectNode request) {
         Instance instance = find(
-                        world.clusterOf(request),
+                        state.clusterOf(request),
                         request.path("containerInstance").asText())
                 .filter(InstanceCalls::isRegistered)
                 .orElseThrow(() -> invalid("The referenced container instance was not found or is inactive."));
         refuseIf(
                 !instance.tasks.isEmpty() && !request.path("force").asBoolean(),
                 "Found running tasks on the instance.");
-        world.fleet.deregister(instance, "Container instance deregistration forced by user");
+        state.instances.deregister(instance, "Container instance deregistration forced by user");
         return Json.object("containerInstance", view(instance));
     }
 
     private JsonNode forEach(JsonNode request, int limit, Function<Instance, Optional<JsonNode>> action) {
-        Cluster cluster = world.clusterOf(request);
+        Cluster cluster = state.clusterOf(request);
         return EcsApi.describeEach(
                 Json.texts(request.path("containerInstances")),
                 limit,
@@ -94,8 +94,8 @@ final class InstanceCalls {
                 .put("ec2InstanceId", instance.ec2Id)
                 .put("status", instance.status)
                 .put("agentConnected", isRegistered(instance))
-                .put("runningTasksCount", instance.census.notStopped() - instance.census.pending())
-                .put("pendingTasksCount", instance.census.pending());
+                .put("runningTasksCount", instance.counts.notStopped() - instance.counts.pending())
+                .put("pendingTasksCount", instance.counts.pending());
         instance.type.capacityProvider().ifPresent(name -> view.put("capacityProviderName", name));
         Json.putTime(view, "registeredAt", instance.registeredAt);
         view.putArray("attributes")

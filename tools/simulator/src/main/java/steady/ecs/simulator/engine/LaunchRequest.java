@@ -9,16 +9,16 @@ import java.util.Optional;
  */
 record LaunchRequest(
         Cluster cluster,
-        Definition definition,
-        ServiceSettings spec,
+        TaskDefinition definition,
+        ServiceSettings settings,
         Optional<String> provider,
         Optional<Deployment> deployment,
         String startedBy,
         String group) {
 
     String launchType() {
-        return provider.map(name -> Providers.isFargate(name) ? "FARGATE" : "EC2")
-                .orElseGet(spec::launchType);
+        return provider.map(name -> CapacityProviders.isFargate(name) ? "FARGATE" : "EC2")
+                .orElseGet(settings::launchType);
     }
 
     boolean onFargate() {

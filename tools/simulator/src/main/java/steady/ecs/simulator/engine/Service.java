@@ -26,14 +26,14 @@ final class Service {
     final String firstLaunchType;
 
     final Tags tags = new Tags();
-    final Events events = new Events();
+    final ServiceEventLog events = new ServiceEventLog();
     /** Deployments or task sets, the primary one first. */
     final List<Deployment> deployments = new ArrayList<>();
     /** Service deployments, oldest first. */
-    final List<ServiceDeployment> releases = new ArrayList<>();
+    final List<ServiceDeployment> rollouts = new ArrayList<>();
 
     Status status = Status.ACTIVE;
-    ServiceSettings spec;
+    ServiceSettings settings;
     int desired;
     Optional<Deployment> primary = Optional.empty();
     Optional<Deployment> lastCompleted = Optional.empty();
@@ -41,13 +41,13 @@ final class Service {
     boolean wakePending;
     long retryAt;
 
-    Service(Cluster cluster, String arn, JsonNode createRequest, ServiceSettings spec, long createdAt) {
+    Service(Cluster cluster, String arn, JsonNode createRequest, ServiceSettings settings, long createdAt) {
         this.cluster = cluster;
         this.name = Arns.name(arn);
         this.arn = arn;
         this.createRequest = createRequest;
-        this.spec = spec;
-        this.firstLaunchType = spec.launchType();
+        this.settings = settings;
+        this.firstLaunchType = settings.launchType();
         this.createdAt = createdAt;
     }
 
@@ -69,10 +69,10 @@ final class Service {
                 .toList();
     }
 
-    Optional<ServiceDeployment> openRelease() {
-        return releases.isEmpty()
+    Optional<ServiceDeployment> openRollout() {
+        return rollouts.isEmpty()
                 ? Optional.empty()
-                : Optional.of(releases.get(releases.size() - 1)).filter(ServiceDeployment::isOpen);
+                : Optional.of(rollouts.get(rollouts.size() - 1)).filter(ServiceDeployment::isOpen);
     }
 
     int sum(Function<Deployment, Integer> count) {

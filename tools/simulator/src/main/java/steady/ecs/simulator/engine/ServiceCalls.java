@@ -14,14 +14,14 @@ import steady.ecs.simulator.support.Pages;
 
 /** The service calls. */
 final class ServiceCalls {
-    private final World world;
-    private final ServiceSettingsResolver specs;
+    private final AccountState state;
+    private final ServiceSettingsResolver resolver;
     private final ServiceRules rules;
 
-    ServiceCalls(World world) {
-        this.world = world;
-        this.specs = new ServiceSettingsResolver(world);
-        this.rules = new ServiceRules(world);
+    ServiceCalls(AccountState state) {
+        this.state = state;
+        this.resolver = new ServiceSettingsResolver(state);
+        this.rules = new ServiceRules(state);
     }
 
     JsonNode create(ObjectNode request) {
@@ -31,42 +31,42 @@ final class ServiceCalls {
                 !request.path("clientToken").asText().matches("[!-~]{0,36}"),
                 "clientToken must be at most 36 ASCII characters in the range 33-126.");
         Cluster cluster = clusterToCreateIn(request);
-        Optional<Service> namesake =
+        Optional<Service> existing =
                 cluster.findService(name).filter(service -> service.status != Service.Status.INACTIVE);
-        if (namesake.isPresent()) {
-            return reply(repeated(namesake.get(), request));
+        if (existing.isPresent()) {
+            return reply(repeated(existing.get(), request));
         }
-        ServiceSettings spec = specs.created(cluster, request);
-        rules.checkCreate(spec, request);
+        ServiceSettings settings = resolver.created(cluster, request);
+        rules.checkCreate(settings, request);
         Service service =
-                new Service(cluster, world.surroundings.serviceArn(cluster, name), request, spec, world.now());
+                new Service(cluster, state.external.serviceArn(cluster, name), request, settings, state.now());
         refuseIf(
                 service.hasShortArn() && !request.path("tags").isEmpty(),
                 "The new ARN and resource ID format must be enabled to add tags to the service. Opt in to the new format and try again.");
         service.tags.add(request.path("tags"));
         service.desired = request.path("desiredCount").asInt();
-        world.clusters.put(cluster.name, cluster);
+        state.clusters.put(cluster.name, cluster);
         cluster.services.put(name, service);
-        world.history.services.add(service);
-        if (!spec.controller().equals("EXTERNAL")) {
+        state.history.services.add(service);
+        if (!settings.controller().equals("EXTERNAL")) {
             deploy(service);
         }
-        world.scheduler.wake(service);
+        state.scheduler.wake(service);
         return reply(service);
     }
 
     JsonNode update(ObjectNode request) {
-        Service service = world.serviceOf(request);
+        Service service = state.serviceOf(request);
         service.requireActive();
         ServiceRules.checkControllerAllows(service, request);
-        ServiceSettings before = service.spec;
-        ServiceSettings after = specs.updated(service, request);
+        ServiceSettings before = service.settings;
+        ServiceSettings after = resolver.updated(service, request);
         rules.checkUpdate(service, after, request);
-        service.spec = after;
+        service.settings = after;
         if (request.has("desiredCount") && request.get("desiredCount").asInt() != service.desired) {
             service.desired = request.get("desiredCount").asInt();
             service.steadySince = 0;
-            service.primary.ifPresent(primary -> primary.updatedAt = world.now());
+            service.primary.ifPresent(primary -> primary.updatedAt = state.now());
         }
         boolean needsTasks = service.primary.isEmpty() && !after.controller().equals("EXTERNAL");
         if (needsTasks
@@ -74,26 +74,26 @@ final class ServiceCalls {
                 || !after.revision().equals(before.revision())) {
             deploy(service);
         } else if (after.usesTaskSets() != before.usesTaskSets()) {
-            handOver(service);
+            changeController(service);
         }
-        world.scheduler.wake(service);
+        state.scheduler.wake(service);
         return reply(service);
     }
 
     JsonNode delete(ObjectNode request) {
-        Service service = world.serviceOf(request);
+        Service service = state.serviceOf(request);
         if (service.status == Service.Status.ACTIVE) {
             refuseIf(
                     service.desired > 0
-                            && !service.spec.isDaemon()
+                            && !service.settings.isDaemon()
                             && !request.path("force").asBoolean(),
                     "The service cannot be stopped while it is scaled above 0.");
             service.status = Service.Status.DRAINING;
             service.desired = 0;
             service.steadySince = 0;
-            world.releases.abandon(service, "The service was deleted.");
-            service.releases.clear();
-            world.scheduler.wake(service);
+            state.rollouts.abandon(service, "The service was deleted.");
+            service.rollouts.clear();
+            state.scheduler.wake(service);
         }
         return reply(service);
     }
@@ -105,7 +105,7 @@ final class ServiceCalls {
                 10,
                 "services",
                 name -> cluster.findService(name)
-                        .map(service -> EcsApi.keepIncluded(ServiceViews.service(service, world.now()), request)),
+                        .map(service -> EcsApi.keepIncluded(ServiceViews.service(service, state.now()), request)),
                 name -> Arns.ecs("service", cluster.name, name));
     }
 
@@ -113,11 +113,11 @@ final class ServiceCalls {
         Predicate<Service> listed = service -> service.status == Service.Status.ACTIVE
                 && Stream.of("launchType", "schedulingStrategy")
                         .allMatch(filter ->
-                                !request.has(filter) || request.get(filter).equals(service.spec.get(filter)));
+                                !request.has(filter) || request.get(filter).equals(service.settings.get(filter)));
         return Pages.page(
                 request,
                 10,
-                world.clusterOf(request).services,
+                state.clusterOf(request).services,
                 listed,
                 "serviceArns",
                 service -> TextNode.valueOf(service.arn));
@@ -126,47 +126,47 @@ final class ServiceCalls {
     private Cluster clusterToCreateIn(JsonNode request) {
         Cluster cluster = clusterOrAssumed(request);
         if (!cluster.status.equals("ACTIVE")) {
-            throw Wording.clusterNotActive();
+            throw EcsMessages.clusterNotActive();
         }
         return cluster;
     }
 
     /** An assumed cluster is empty, and comes into being only with its first service. */
     private Cluster clusterOrAssumed(JsonNode request) {
-        String name = World.clusterName(request);
-        return world.surroundings.assumed()
-                ? world.findCluster(name).orElseGet(() -> new Cluster(ClusterCalls.checkedName("Cluster name", name)))
-                : world.cluster(name);
+        String name = AccountState.clusterName(request);
+        return state.external.assumed()
+                ? state.findCluster(name).orElseGet(() -> new Cluster(ClusterCalls.checkedName("Cluster name", name)))
+                : state.cluster(name);
     }
 
-    private static Service repeated(Service namesake, JsonNode request) {
-        refuseIf(namesake.status == Service.Status.DRAINING, "Unable to Start a service that is still Draining.");
-        if (!request.has("clientToken") || !request.equals(namesake.createRequest)) {
-            throw Wording.notIdempotent();
+    private static Service repeated(Service existing, JsonNode request) {
+        refuseIf(existing.status == Service.Status.DRAINING, "Unable to Start a service that is still Draining.");
+        if (!request.has("clientToken") || !request.equals(existing.createRequest)) {
+            throw EcsMessages.notIdempotent();
         }
-        return namesake;
+        return existing;
     }
 
     private void deploy(Service service) {
-        world.releases.deploy(
+        state.rollouts.deploy(
                 service,
-                world.definitions
-                        .find(service.spec.get("taskDefinition").asText())
+                state.definitions
+                        .find(service.settings.get("taskDefinition").asText())
                         .orElseThrow());
     }
 
     /** The running tasks stay when the controller changes. */
-    private void handOver(Service service) {
-        world.releases.abandon(service, "The deployment controller was changed.");
+    private void changeController(Service service) {
+        state.rollouts.abandon(service, "The deployment controller was changed.");
         service.primary.ifPresent(primary ->
-                primary.enter(Deployment.State.COMPLETED, "ECS deployment " + primary.id + " completed.", world.now()));
+                primary.enter(Deployment.State.COMPLETED, "ECS deployment " + primary.id + " completed.", state.now()));
         service.lastCompleted = service.primary;
-        if (service.spec.usesTaskSets()) {
+        if (service.settings.usesTaskSets()) {
             service.older().forEach(old -> old.scale = 0);
         }
     }
 
     private JsonNode reply(Service service) {
-        return Json.object("service", ServiceViews.service(service, world.now()));
+        return Json.object("service", ServiceViews.service(service, state.now()));
     }
 }

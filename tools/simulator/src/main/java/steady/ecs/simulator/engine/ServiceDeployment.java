@@ -46,7 +46,7 @@ final class ServiceDeployment {
     final JsonNode configuration;
     final long createdAt;
     final Deque<Stage> stagesLeft = new ArrayDeque<>();
-    final List<Hook> hooks = new ArrayList<>();
+    final List<LifecycleHook> hooks = new ArrayList<>();
     final List<String> triggeredAlarms = new ArrayList<>();
 
     Status status = Status.PENDING;
@@ -66,7 +66,7 @@ final class ServiceDeployment {
         this.arn = arn;
         this.target = target;
         this.sources = target.service.older();
-        this.configuration = target.spec.rollout();
+        this.configuration = target.settings.configuration();
         this.createdAt = target.createdAt;
     }
 
@@ -113,7 +113,7 @@ final class ServiceDeployment {
 
     /** The breaker follows the service's present settings, which an update can change midway. */
     JsonNode breaker() {
-        return (isOpen() ? service().spec.rollout() : configuration).path("deploymentCircuitBreaker");
+        return (isOpen() ? service().settings.configuration() : configuration).path("deploymentCircuitBreaker");
     }
 
     int breakerThreshold() {

@@ -21,33 +21,33 @@ import steady.ecs.simulator.support.Pages;
 final class ServiceDeploymentCalls {
     private static final long HISTORY = Duration.ofDays(92).toMillis();
 
-    private final World world;
+    private final AccountState state;
 
-    ServiceDeploymentCalls(World world) {
-        this.world = world;
+    ServiceDeploymentCalls(AccountState state) {
+        this.state = state;
     }
 
     JsonNode list(ObjectNode request) {
         JsonNode created = request.path("createdAt");
         created.forEach(bound -> refuseIf(
-                bound.asDouble() * 1000 < world.now() - HISTORY,
+                bound.asDouble() * 1000 < state.now() - HISTORY,
                 "The createdAt filter must be within the last 3 months."));
         List<String> statuses = Json.texts(request.path("status"));
-        Predicate<ServiceDeployment> listed = release -> release.isVisible(world.now())
-                && (statuses.isEmpty() || statuses.contains(release.status.name()))
-                && release.createdAt > created.path("after").asDouble(0) * 1000
-                && release.createdAt < created.path("before").asDouble(Double.POSITIVE_INFINITY) * 1000;
+        Predicate<ServiceDeployment> listed = rollout -> rollout.isVisible(state.now())
+                && (statuses.isEmpty() || statuses.contains(rollout.status.name()))
+                && rollout.createdAt > created.path("after").asDouble(0) * 1000
+                && rollout.createdAt < created.path("before").asDouble(Double.POSITIVE_INFINITY) * 1000;
         NavigableMap<String, ServiceDeployment> newestFirst = new TreeMap<>();
-        world.serviceOf(request)
-                .releases
-                .forEach(release -> newestFirst.put(Integer.toString(Integer.MAX_VALUE - newestFirst.size()), release));
+        state.serviceOf(request)
+                .rollouts
+                .forEach(rollout -> newestFirst.put(Integer.toString(Integer.MAX_VALUE - newestFirst.size()), rollout));
         return Pages.page(
                 request,
                 20,
                 newestFirst,
                 listed,
                 "serviceDeployments",
-                release -> brief(release).put("targetServiceRevisionArn", release.target.revisionArn()));
+                rollout -> brief(rollout).put("targetServiceRevisionArn", rollout.target.revisionArn()));
     }
 
     JsonNode describe(ObjectNode request) {
@@ -67,7 +67,7 @@ final class ServiceDeploymentCalls {
                 arn -> owner(arn)
                         .flatMap(service -> Stream.concat(
                                 service.deployments.stream(),
-                                service.releases.stream().map(release -> release.target)))
+                                service.rollouts.stream().map(rollout -> rollout.target)))
                         .filter(deployment -> deployment.revisionArn().equals(arn))
                         .findFirst()
                         .map(ServiceViews::revision),
@@ -78,48 +78,48 @@ final class ServiceDeploymentCalls {
         refuseIf(
                 !request.path("stopType").asText("ROLLBACK").equals("ROLLBACK"),
                 "The only valid stopType is ROLLBACK.");
-        ServiceDeployment release = open(request);
-        if (release.isMovingForward()) {
-            release.status = ServiceDeployment.Status.ROLLBACK_REQUESTED;
+        ServiceDeployment rollout = open(request);
+        if (rollout.isMovingForward()) {
+            rollout.status = ServiceDeployment.Status.ROLLBACK_REQUESTED;
         }
-        return reply(release);
+        return reply(rollout);
     }
 
     JsonNode resume(ObjectNode request) {
-        ServiceDeployment release = open(request);
+        ServiceDeployment rollout = open(request);
         String id = request.path("hookId").asText();
-        release.hooks.stream()
-                .filter(hook -> hook.id.equals(id) && hook.status == Hook.Status.AWAITING_ACTION)
+        rollout.hooks.stream()
+                .filter(hook -> hook.id.equals(id) && hook.status == LifecycleHook.Status.AWAITING_ACTION)
                 .findFirst()
                 .orElseThrow(() -> invalid("No lifecycle hook with id " + id + " is awaiting action."))
-                .settle(
+                .end(
                         request.path("action").asText("CONTINUE").equals("CONTINUE")
-                                ? Hook.Status.SUCCEEDED
-                                : Hook.Status.FAILED);
-        return reply(release);
+                                ? LifecycleHook.Status.SUCCEEDED
+                                : LifecycleHook.Status.FAILED);
+        return reply(rollout);
     }
 
-    private JsonNode reply(ServiceDeployment release) {
-        world.scheduler.wake(release.service());
-        return Json.object().put("serviceDeploymentArn", release.arn);
+    private JsonNode reply(ServiceDeployment rollout) {
+        state.scheduler.wake(rollout.service());
+        return Json.object().put("serviceDeploymentArn", rollout.arn);
     }
 
     private ServiceDeployment open(JsonNode request) {
-        ServiceDeployment release = find(request.path("serviceDeploymentArn").asText())
+        ServiceDeployment rollout = find(request.path("serviceDeploymentArn").asText())
                 .orElseThrow(() -> new ApiException(
                         "ServiceDeploymentNotFoundException", "The service deployment was not found."));
-        if (!release.isOpen()) {
+        if (!rollout.isOpen()) {
             throw new ApiException(
                     "ConflictException",
-                    "The service deployment has already ended with status " + release.status + ".");
+                    "The service deployment has already ended with status " + rollout.status + ".");
         }
-        return release;
+        return rollout;
     }
 
     private Optional<ServiceDeployment> find(String arn) {
         return owner(arn)
-                .flatMap(service -> service.releases.stream())
-                .filter(release -> release.arn.equals(arn) && release.isVisible(world.now()))
+                .flatMap(service -> service.rollouts.stream())
+                .filter(rollout -> rollout.arn.equals(arn) && rollout.isVisible(state.now()))
                 .findFirst();
     }
 
@@ -127,78 +127,78 @@ final class ServiceDeploymentCalls {
     private Stream<Service> owner(String arn) {
         List<String> path = Arns.path(arn);
         refuseIf(!Arns.isArn(arn) || path.size() != 4, "Invalid ARN: " + arn);
-        return world.findCluster(path.get(1)).flatMap(cluster -> cluster.findService(path.get(2))).stream();
+        return state.findCluster(path.get(1)).flatMap(cluster -> cluster.findService(path.get(2))).stream();
     }
 
-    private static ObjectNode brief(ServiceDeployment release) {
+    private static ObjectNode brief(ServiceDeployment rollout) {
         ObjectNode view = Json.object()
-                .put("serviceDeploymentArn", release.arn)
-                .put("serviceArn", release.service().arn)
-                .put("clusterArn", release.service().cluster.arn)
-                .put("status", release.status.name());
-        release.statusReason.ifPresent(reason -> view.put("statusReason", reason));
-        Json.putTime(view, "createdAt", release.createdAt);
+                .put("serviceDeploymentArn", rollout.arn)
+                .put("serviceArn", rollout.service().arn)
+                .put("clusterArn", rollout.service().cluster.arn)
+                .put("status", rollout.status.name());
+        rollout.statusReason.ifPresent(reason -> view.put("statusReason", reason));
+        Json.putTime(view, "createdAt", rollout.createdAt);
         Json.putTime(
                 view,
                 "startedAt",
-                release.status == ServiceDeployment.Status.PENDING ? 0 : release.createdAt + ServiceDeployment.LAG);
-        Json.putTime(view, "finishedAt", release.finishedAt);
+                rollout.status == ServiceDeployment.Status.PENDING ? 0 : rollout.createdAt + ServiceDeployment.LAG);
+        Json.putTime(view, "finishedAt", rollout.finishedAt);
         return view;
     }
 
-    private static ObjectNode view(ServiceDeployment release) {
-        ObjectNode view = brief(release);
+    private static ObjectNode view(ServiceDeployment rollout) {
+        ObjectNode view = brief(rollout);
         Json.putTime(
                 view,
                 "updatedAt",
                 Math.max(
-                        Math.max(release.createdAt, release.stageStartedAt),
-                        Math.max(release.failedAt, release.finishedAt)));
-        Json.putTime(view, "stoppedAt", release.status == ServiceDeployment.Status.STOPPED ? release.finishedAt : 0);
-        view.set("deploymentConfiguration", release.configuration);
-        view.set("targetServiceRevision", ServiceViews.revisionSummary(release.target));
-        view.set("sourceServiceRevisions", Json.array(release.sources.stream().map(ServiceViews::revisionSummary)));
-        view.set("lifecycleHookDetails", Json.array(release.hooks.stream().map(ServiceDeploymentCalls::hook)));
-        stage(release).ifPresent(stage -> view.put("lifecycleStage", stage.name()));
-        release.rollback.ifPresent(rollback -> {
+                        Math.max(rollout.createdAt, rollout.stageStartedAt),
+                        Math.max(rollout.failedAt, rollout.finishedAt)));
+        Json.putTime(view, "stoppedAt", rollout.status == ServiceDeployment.Status.STOPPED ? rollout.finishedAt : 0);
+        view.set("deploymentConfiguration", rollout.configuration);
+        view.set("targetServiceRevision", ServiceViews.revisionSummary(rollout.target));
+        view.set("sourceServiceRevisions", Json.array(rollout.sources.stream().map(ServiceViews::revisionSummary)));
+        view.set("lifecycleHookDetails", Json.array(rollout.hooks.stream().map(ServiceDeploymentCalls::hook)));
+        stage(rollout).ifPresent(stage -> view.put("lifecycleStage", stage.name()));
+        rollout.rollback.ifPresent(rollback -> {
             ObjectNode detail = view.putObject("rollback").put("reason", rollback.reason());
             Json.putTime(detail, "startedAt", rollback.startedAt());
             rollback.to().ifPresent(deployment -> detail.put("serviceRevisionArn", deployment.revisionArn()));
         });
         view.putObject("deploymentCircuitBreaker")
-                .put("status", monitor(release, release.breaker().path("enable").asBoolean(), release.breakerTripped))
-                .put("failureCount", release.target.failedTasks)
-                .put("threshold", release.breakerThreshold());
+                .put("status", monitor(rollout, rollout.breaker().path("enable").asBoolean(), rollout.breakerTripped))
+                .put("failureCount", rollout.target.failedTasks)
+                .put("threshold", rollout.breakerThreshold());
         ObjectNode alarms = view.putObject("alarms")
-                .put("status", monitor(release, release.watchesAlarms(), !release.triggeredAlarms.isEmpty()));
-        alarms.set("alarmNames", Json.textArray(release.alarmNames()));
-        alarms.set("triggeredAlarmNames", Json.textArray(release.triggeredAlarms));
+                .put("status", monitor(rollout, rollout.watchesAlarms(), !rollout.triggeredAlarms.isEmpty()));
+        alarms.set("alarmNames", Json.textArray(rollout.alarmNames()));
+        alarms.set("triggeredAlarmNames", Json.textArray(rollout.triggeredAlarms));
         return view;
     }
 
     /** A rolling deployment shows a stage only while a hook or a bake holds it. */
-    private static Optional<ServiceDeployment.Stage> stage(ServiceDeployment release) {
-        if (release.status != ServiceDeployment.Status.IN_PROGRESS
-                || (!release.isStaged() && release.stage == ServiceDeployment.Stage.SCALE_UP)) {
+    private static Optional<ServiceDeployment.Stage> stage(ServiceDeployment rollout) {
+        if (rollout.status != ServiceDeployment.Status.IN_PROGRESS
+                || (!rollout.isStaged() && rollout.stage == ServiceDeployment.Stage.SCALE_UP)) {
             return Optional.empty();
         }
         return Optional.of(
-                release.stage == ServiceDeployment.Stage.PRE_PRODUCTION_TRAFFIC_SHIFT
+                rollout.stage == ServiceDeployment.Stage.PRE_PRODUCTION_TRAFFIC_SHIFT
                         ? ServiceDeployment.Stage.PRODUCTION_TRAFFIC_SHIFT
-                        : release.stage);
+                        : rollout.stage);
     }
 
-    private static String monitor(ServiceDeployment release, boolean enabled, boolean triggered) {
+    private static String monitor(ServiceDeployment rollout, boolean enabled, boolean triggered) {
         if (triggered) {
             return "TRIGGERED";
         }
         if (!enabled) {
             return "DISABLED";
         }
-        return release.isMovingForward() ? "MONITORING" : "MONITORING_COMPLETE";
+        return rollout.isMovingForward() ? "MONITORING" : "MONITORING_COMPLETE";
     }
 
-    private static JsonNode hook(Hook hook) {
+    private static JsonNode hook(LifecycleHook hook) {
         ObjectNode view = Json.object()
                 .put("hookId", hook.id)
                 .put("targetType", hook.isPause ? "PAUSE" : "AWS_LAMBDA")

@@ -16,152 +16,154 @@ final class ServiceDeployments {
      * @param brief as the service event and the deployment give it
      * @param phrase what follows "Service deployment rolled back"
      */
-    record Cause(String brief, String phrase, boolean rollBack) {}
+    record FailureReason(String brief, String phrase, boolean rollBack) {}
 
-    private final World world;
-    private final Stages stages;
+    private final AccountState state;
+    private final LifecycleStages stages;
 
-    ServiceDeployments(World world) {
-        this.world = world;
-        this.stages = new Stages(world);
+    ServiceDeployments(AccountState state) {
+        this.state = state;
+        this.stages = new LifecycleStages(state);
     }
 
     /** Makes the service's present settings its primary deployment or task set. */
-    void deploy(Service service, Definition definition) {
-        Deployment deployment = new Deployment(service, world.dice.digits(), service.spec, definition, world.now());
+    void deploy(Service service, TaskDefinition definition) {
+        Deployment deployment =
+                new Deployment(service, state.random.digits(), service.settings, definition, state.now());
         service.makePrimary(deployment);
-        if (service.spec.usesTaskSets()) {
+        if (service.settings.usesTaskSets()) {
             return;
         }
         abandon(service, "Replaced by a new service deployment.");
-        ServiceDeployment release = new ServiceDeployment(
-                Arns.ecs("service-deployment", service.cluster.name, service.name, world.dice.hex(21)), deployment);
-        release.alarmsIgnored = release.alarmNames().stream().anyMatch(world.surroundings::inAlarm);
-        service.releases.add(release);
-        world.history.releases.add(release);
+        ServiceDeployment rollout = new ServiceDeployment(
+                Arns.ecs("service-deployment", service.cluster.name, service.name, state.random.hex(21)), deployment);
+        rollout.alarmsIgnored = rollout.alarmNames().stream().anyMatch(state.external::inAlarm);
+        service.rollouts.add(rollout);
+        state.history.rollouts.add(rollout);
     }
 
     /** Stops following the service's open rollout. */
     void abandon(Service service, String reason) {
-        service.openRelease().ifPresent(release -> {
-            release.statusReason = Optional.of(reason);
-            release.finish(ServiceDeployment.Status.STOPPED, world.now());
+        service.openRollout().ifPresent(rollout -> {
+            rollout.statusReason = Optional.of(reason);
+            rollout.finish(ServiceDeployment.Status.STOPPED, state.now());
         });
     }
 
     void advance(Service service) {
-        service.openRelease().ifPresent(release -> {
-            if (release.status == ServiceDeployment.Status.ROLLBACK_REQUESTED) {
-                fail(release, new Cause("stopped by user", "by user.", true));
-            } else if (release.status == ServiceDeployment.Status.ROLLBACK_IN_PROGRESS) {
-                followRollback(release, service.primary.orElseThrow());
+        service.openRollout().ifPresent(rollout -> {
+            if (rollout.status == ServiceDeployment.Status.ROLLBACK_REQUESTED) {
+                fail(rollout, new FailureReason("stopped by user", "by user.", true));
+            } else if (rollout.status == ServiceDeployment.Status.ROLLBACK_IN_PROGRESS) {
+                followRollback(rollout, service.primary.orElseThrow());
             } else {
-                moveForward(release);
+                moveForward(rollout);
             }
         });
     }
 
-    private void moveForward(ServiceDeployment release) {
-        if (release.status == ServiceDeployment.Status.PENDING) {
-            release.status = ServiceDeployment.Status.IN_PROGRESS;
-            stages.begin(release);
+    private void moveForward(ServiceDeployment rollout) {
+        if (rollout.status == ServiceDeployment.Status.PENDING) {
+            rollout.status = ServiceDeployment.Status.IN_PROGRESS;
+            stages.begin(rollout);
         }
-        Optional<Cause> cause = breaker(release).or(() -> alarm(release)).or(() -> stages.failure(release));
-        if (cause.isPresent()) {
-            fail(release, cause.get());
-        } else if (stages.advance(release)) {
-            complete(release.target);
-            release.completedAt = world.now();
-            release.finish(ServiceDeployment.Status.SUCCESSFUL, world.now());
+        Optional<FailureReason> failure =
+                breaker(rollout).or(() -> alarm(rollout)).or(() -> stages.failure(rollout));
+        if (failure.isPresent()) {
+            fail(rollout, failure.get());
+        } else if (stages.advance(rollout)) {
+            complete(rollout.target);
+            rollout.completedAt = state.now();
+            rollout.finish(ServiceDeployment.Status.SUCCESSFUL, state.now());
         }
     }
 
-    private Optional<Cause> breaker(ServiceDeployment release) {
-        release.breakerTripped = trips(release, release.target);
-        return release.breakerTripped
-                ? Optional.of(new Cause(
+    private Optional<FailureReason> breaker(ServiceDeployment rollout) {
+        rollout.breakerTripped = trips(rollout, rollout.target);
+        return rollout.breakerTripped
+                ? Optional.of(new FailureReason(
                         "tasks failed to start",
                         "because the circuit breaker threshold was exceeded.",
-                        release.breaker().path("rollback").asBoolean()))
+                        rollout.breaker().path("rollback").asBoolean()))
                 : Optional.empty();
     }
 
-    private static boolean trips(ServiceDeployment release, Deployment deployment) {
-        return release.breaker().path("enable").asBoolean() && deployment.failedTasks >= release.breakerThreshold();
+    private static boolean trips(ServiceDeployment rollout, Deployment deployment) {
+        return rollout.breaker().path("enable").asBoolean() && deployment.failedTasks >= rollout.breakerThreshold();
     }
 
-    private Optional<Cause> alarm(ServiceDeployment release) {
-        if (!release.alarmsIgnored) {
-            release.alarmNames().stream()
+    private Optional<FailureReason> alarm(ServiceDeployment rollout) {
+        if (!rollout.alarmsIgnored) {
+            rollout.alarmNames().stream()
                     .distinct()
-                    .filter(world.surroundings::inAlarm)
-                    .forEach(release.triggeredAlarms::add);
+                    .filter(state.external::inAlarm)
+                    .forEach(rollout.triggeredAlarms::add);
         }
-        if (release.triggeredAlarms.isEmpty()
-                && world.scripts.has(release.target, Fault.ALARM)
-                && hasServedAWhile(release)) {
-            release.triggeredAlarms.add(
-                    release.alarmNames().stream().findFirst().orElse(STAND_IN_ALARM));
+        if (rollout.triggeredAlarms.isEmpty()
+                && state.behaviours.has(rollout.target, Fault.ALARM)
+                && hasServedAWhile(rollout)) {
+            rollout.triggeredAlarms.add(
+                    rollout.alarmNames().stream().findFirst().orElse(STAND_IN_ALARM));
         }
-        boolean rollBack = !release.watchesAlarms()
-                || release.configuration.at("/alarms/rollback").asBoolean();
-        return release.triggeredAlarms.isEmpty()
+        boolean rollBack = !rollout.watchesAlarms()
+                || rollout.configuration.at("/alarms/rollback").asBoolean();
+        return rollout.triggeredAlarms.isEmpty()
                 ? Optional.empty()
-                : Optional.of(new Cause("alarm detected", "because of one or more active alarms.", rollBack));
+                : Optional.of(new FailureReason("alarm detected", "because of one or more active alarms.", rollBack));
     }
 
-    private boolean hasServedAWhile(ServiceDeployment release) {
-        if (release.firstServedAt == 0 && release.target.healthy > 0) {
-            release.firstServedAt = world.now();
-            world.scheduler.wakeAt(release.service(), world.now() + ALARM_FAULT_DELAY);
+    private boolean hasServedAWhile(ServiceDeployment rollout) {
+        if (rollout.firstServedAt == 0 && rollout.target.healthy > 0) {
+            rollout.firstServedAt = state.now();
+            state.scheduler.wakeAt(rollout.service(), state.now() + ALARM_FAULT_DELAY);
         }
-        return release.firstServedAt != 0 && world.now() >= release.firstServedAt + ALARM_FAULT_DELAY;
+        return rollout.firstServedAt != 0 && state.now() >= rollout.firstServedAt + ALARM_FAULT_DELAY;
     }
 
-    private void fail(ServiceDeployment release, Cause cause) {
-        Service service = release.service();
-        markFailed(release.target, cause.brief(), release.breakerTripped);
-        release.failedAt = world.now();
-        if (!cause.rollBack()) {
-            release.statusReason = Optional.of("Service deployment stopped " + cause.phrase());
-            release.finish(ServiceDeployment.Status.STOPPED, world.now());
+    private void fail(ServiceDeployment rollout, FailureReason failure) {
+        Service service = rollout.service();
+        markFailed(rollout.target, failure.brief(), rollout.breakerTripped);
+        rollout.failedAt = state.now();
+        if (!failure.rollBack()) {
+            rollout.statusReason = Optional.of("Service deployment stopped " + failure.phrase());
+            rollout.finish(ServiceDeployment.Status.STOPPED, state.now());
             return;
         }
-        String reason = "Service deployment rolled back " + cause.phrase();
-        release.rollback = Optional.of(new ServiceDeployment.Rollback(reason, world.now(), service.lastCompleted));
+        String reason = "Service deployment rolled back " + failure.phrase();
+        rollout.rollback = Optional.of(new ServiceDeployment.Rollback(reason, state.now(), service.lastCompleted));
         if (service.lastCompleted.isEmpty()) {
-            release.statusReason = Optional.of("No rollback candidate was found to run the rollback.");
-            release.finish(ServiceDeployment.Status.ROLLBACK_FAILED, world.now());
+            rollout.statusReason = Optional.of("No rollback candidate was found to run the rollback.");
+            rollout.finish(ServiceDeployment.Status.ROLLBACK_FAILED, state.now());
             return;
         }
-        release.statusReason = Optional.of(reason);
-        release.status = ServiceDeployment.Status.ROLLBACK_IN_PROGRESS;
-        restore(service.lastCompleted.get(), release.breakerTripped);
+        rollout.statusReason = Optional.of(reason);
+        rollout.status = ServiceDeployment.Status.ROLLBACK_IN_PROGRESS;
+        restore(service.lastCompleted.get(), rollout.breakerTripped);
     }
 
     /** The last COMPLETED deployment becomes PRIMARY again, under its old id. */
     private void restore(Deployment earlier, boolean byBreaker) {
         Service service = earlier.service;
         service.makePrimary(earlier);
-        service.spec = service.spec.withRevisionOf(earlier.spec);
+        service.settings = service.settings.withRevisionOf(earlier.settings);
         earlier.failedTasks = 0;
         earlier.enter(
                 Deployment.State.IN_PROGRESS,
                 (byBreaker ? BREAKER : "ECS deployment ") + "rolling back to deploymentId " + earlier.id + ".",
-                world.now());
-        world.launcher.endBackoff(earlier);
-        world.announce(service, "rolling back to deployment " + earlier.id + ".");
-        world.scheduler.wake(service);
+                state.now());
+        state.launcher.endBackoff(earlier);
+        state.addEvent(service, "rolling back to deployment " + earlier.id + ".");
+        state.scheduler.wake(service);
     }
 
-    private void followRollback(ServiceDeployment release, Deployment restored) {
-        if (trips(release, restored)) {
+    private void followRollback(ServiceDeployment rollout, Deployment restored) {
+        if (trips(rollout, restored)) {
             markFailed(restored, "tasks failed to start", true);
-            release.finish(ServiceDeployment.Status.ROLLBACK_FAILED, world.now());
+            rollout.finish(ServiceDeployment.Status.ROLLBACK_FAILED, state.now());
         } else if (restored.healthy >= restored.desired()
                 && restored.service.older().isEmpty()) {
             complete(restored);
-            release.finish(ServiceDeployment.Status.ROLLBACK_SUCCESSFUL, world.now());
+            rollout.finish(ServiceDeployment.Status.ROLLBACK_SUCCESSFUL, state.now());
         }
     }
 
@@ -169,13 +171,13 @@ final class ServiceDeployments {
         deployment.enter(
                 Deployment.State.FAILED,
                 (byBreaker ? BREAKER : "ECS deployment " + deployment.id + " failed: ") + brief + ".",
-                world.now());
-        world.announce(deployment.service, "(deployment " + deployment.id + ") deployment failed: " + brief + ".");
+                state.now());
+        state.addEvent(deployment.service, "(deployment " + deployment.id + ") deployment failed: " + brief + ".");
     }
 
     private void complete(Deployment deployment) {
-        deployment.enter(Deployment.State.COMPLETED, "ECS deployment " + deployment.id + " completed.", world.now());
+        deployment.enter(Deployment.State.COMPLETED, "ECS deployment " + deployment.id + " completed.", state.now());
         deployment.service.lastCompleted = Optional.of(deployment);
-        world.announce(deployment.service, "(deployment " + deployment.id + ") deployment completed.");
+        state.addEvent(deployment.service, "(deployment " + deployment.id + ") deployment completed.");
     }
 }

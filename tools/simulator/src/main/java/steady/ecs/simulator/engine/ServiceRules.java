@@ -24,7 +24,7 @@ final class ServiceRules {
             "propagateTags",
             "deploymentController",
             "forceNewDeployment");
-    private static final Map<String, String> SPOKEN = Map.of(
+    private static final Map<String, String> NAMES_IN_MESSAGES = Map.of(
             "taskDefinition",
             "task definition",
             "networkConfiguration",
@@ -34,40 +34,40 @@ final class ServiceRules {
             "loadBalancers",
             "load balancers");
 
-    private final World world;
+    private final AccountState state;
 
-    ServiceRules(World world) {
-        this.world = world;
+    ServiceRules(AccountState state) {
+        this.state = state;
     }
 
-    void checkCreate(ServiceSettings spec, JsonNode request) {
-        refuseIf(!spec.isDaemon() && !request.has("desiredCount"), "DesiredCount is missing");
-        check(spec, request, "created");
-        if (spec.json().has("roleArn") && !spec.get("roleArn").asText().contains("AWSServiceRoleForECS")) {
+    void checkCreate(ServiceSettings settings, JsonNode request) {
+        refuseIf(!settings.isDaemon() && !request.has("desiredCount"), "DesiredCount is missing");
+        check(settings, request, "created");
+        if (settings.json().has("roleArn") && !settings.get("roleArn").asText().contains("AWSServiceRoleForECS")) {
             refuseIf(
-                    spec.get("loadBalancers").isEmpty(),
+                    settings.get("loadBalancers").isEmpty(),
                     "IAM roles are only valid for services configured to use load balancers.");
             refuseIf(
-                    spec.json().has("networkConfiguration"),
+                    settings.json().has("networkConfiguration"),
                     "You cannot specify an IAM role for services that require a service linked role.");
         }
-        checkDiscoveryNames(spec, Optional.empty());
+        checkDiscoveryNames(settings, Optional.empty());
     }
 
-    void checkUpdate(Service service, ServiceSettings spec, JsonNode request) {
-        check(spec, request, "updated");
+    void checkUpdate(Service service, ServiceSettings settings, JsonNode request) {
+        check(settings, request, "updated");
         // ECS wants the volumes again with every task definition.
         refuseIf(
                 request.has("taskDefinition")
                         && !request.has("volumeConfigurations")
-                        && !spec.get("volumeConfigurations").isEmpty(),
-                FitRules.NO_VOLUME_CONFIGURATION);
-        checkDiscoveryNames(spec, Optional.of(service));
+                        && !settings.get("volumeConfigurations").isEmpty(),
+                TaskDefinitionRules.NO_VOLUME_CONFIGURATION);
+        checkDiscoveryNames(settings, Optional.of(service));
     }
 
     /** Other controllers refuse a member for being sent, even with the value that it has. */
     static void checkControllerAllows(Service service, JsonNode request) {
-        String controller = request.path("deploymentController").path("type").asText(service.spec.controller());
+        String controller = request.path("deploymentController").path("type").asText(service.settings.controller());
         if (controller.equals("ECS")) {
             return;
         }
@@ -78,103 +78,103 @@ final class ServiceRules {
         request.fieldNames()
                 .forEachRemaining(field -> refuseIf(
                         !ALWAYS_UPDATABLE.contains(field) && !(codeDeploy && field.equals("deploymentConfiguration")),
-                        "Unable to update " + SPOKEN.getOrDefault(field, field) + ending));
+                        "Unable to update " + NAMES_IN_MESSAGES.getOrDefault(field, field) + ending));
         refuseIf(request.path("forceNewDeployment").asBoolean(), "Cannot force a new deployment" + ending);
     }
 
     /** What keeps a service from Availability Zone rebalancing. */
-    static Optional<String> rebalancingObstacle(ServiceSettings spec) {
-        if (spec.isDaemon()) {
+    static Optional<String> rebalancingObstacle(ServiceSettings settings) {
+        if (settings.isDaemon()) {
             return Optional.of("the DAEMON scheduling strategy");
         }
-        if (spec.rollout().path("maximumPercent").asInt() <= 100) {
+        if (settings.configuration().path("maximumPercent").asInt() <= 100) {
             return Optional.of("maximumPercent <= 100 % as deployment configuration");
         }
-        if (spec.launchType().equals("EXTERNAL")) {
+        if (settings.launchType().equals("EXTERNAL")) {
             return Optional.of("the EXTERNAL launch type");
         }
-        if (spec.hasClassicBalancer()) {
+        if (settings.hasClassicBalancer()) {
             return Optional.of("Classic Load Balancers");
         }
-        return Json.items(spec.get("placementConstraints"))
+        return Json.items(settings.get("placementConstraints"))
                 .filter(rule -> rule.path("expression").asText().contains("ecs.availability-zone"))
                 .findAny()
                 .map(rule -> "attribute:ecs.availability-zone as a placement constraint");
     }
 
-    private void check(ServiceSettings spec, JsonNode request, String verb) {
-        if (spec.isDaemon()) {
-            checkDaemon(spec, request);
+    private void check(ServiceSettings settings, JsonNode request, String verb) {
+        if (settings.isDaemon()) {
+            checkDaemon(settings, request);
         }
-        if (spec.onFargate()) {
+        if (settings.onFargate()) {
             refuseIf(
-                    !spec.get("placementStrategy").isEmpty(),
+                    !settings.get("placementStrategy").isEmpty(),
                     "Placement strategies are not supported with FARGATE launch type.");
             refuseIf(
-                    !spec.get("placementConstraints").isEmpty(),
+                    !settings.get("placementConstraints").isEmpty(),
                     "Placement constraints are not supported with FARGATE launch type.");
         }
-        rebalancingObstacle(spec)
+        rebalancingObstacle(settings)
                 .ifPresent(obstacle -> refuseIf(
-                        spec.get("availabilityZoneRebalancing").asText().equals("ENABLED"),
+                        settings.get("availabilityZoneRebalancing").asText().equals("ENABLED"),
                         "The service couldn't be " + verb + " because Availability Zone Rebalancing does not support "
                                 + obstacle + "."));
-        checkRollout(spec.rollout());
-        Json.items(spec.get("loadBalancers"))
+        checkConfiguration(settings.configuration());
+        Json.items(settings.get("loadBalancers"))
                 .forEach(balancer -> refuseIf(
                         !balancer.has("targetGroupArn") && !balancer.has("loadBalancerName"),
                         "Target Group Arn and Load Balancer Name cannot both be blank."));
         refuseIf(
-                !spec.json().has("taskDefinition") && !spec.controller().equals("EXTERNAL"),
+                !settings.json().has("taskDefinition") && !settings.controller().equals("EXTERNAL"),
                 "TaskDefinition can not be blank.");
-        world.definitions
-                .find(spec.get("taskDefinition").asText())
-                .ifPresent(definition -> FitRules.check(spec, definition));
+        state.definitions
+                .find(settings.get("taskDefinition").asText())
+                .ifPresent(definition -> TaskDefinitionRules.check(settings, definition));
     }
 
-    private static void checkDaemon(ServiceSettings spec, JsonNode request) {
+    private static void checkDaemon(ServiceSettings settings, JsonNode request) {
         refuseIf(
                 request.has("desiredCount"),
                 NO_DAEMON + "a desired count for services. Remove the desired count value and try again");
-        refuseIf(spec.onFargate(), NO_DAEMON + "the FARGATE launch type.");
-        refuseIf(!spec.get("placementStrategy").isEmpty(), NO_DAEMON + "placement strategies.");
+        refuseIf(settings.onFargate(), NO_DAEMON + "the FARGATE launch type.");
+        refuseIf(!settings.get("placementStrategy").isEmpty(), NO_DAEMON + "placement strategies.");
         refuseIf(
-                spec.rollout().path("maximumPercent").asInt() > 100,
+                settings.configuration().path("maximumPercent").asInt() > 100,
                 NO_DAEMON + "values above 100 for maximumPercent.");
-        refuseIf(spec.usesTaskSets(), NO_DAEMON + "the " + spec.controller() + " deployment controller.");
-        refuseIf(!spec.get("volumeConfigurations").isEmpty(), NO_DAEMON + "volume configurations.");
+        refuseIf(settings.usesTaskSets(), NO_DAEMON + "the " + settings.controller() + " deployment controller.");
+        refuseIf(!settings.get("volumeConfigurations").isEmpty(), NO_DAEMON + "volume configurations.");
     }
 
-    private static void checkRollout(JsonNode rollout) {
-        Json.items(rollout.path("lifecycleHooks"))
+    private static void checkConfiguration(JsonNode configuration) {
+        Json.items(configuration.path("lifecycleHooks"))
                 .forEach(hook -> refuseIf(
                         hook.path("targetType").asText().equals("AWS_LAMBDA")
                                 && Json.text(hook, "hookTargetArn").isEmpty(),
                         "hookTargetArn is required for an AWS_LAMBDA lifecycle hook."));
-        JsonNode early = rollout.path("earlySuccessCriteria");
+        JsonNode early = configuration.path("earlySuccessCriteria");
         if (early.path("enable").asBoolean()) {
             refuseIf(
-                    !rollout.path("strategy").asText().equals("ROLLING"),
+                    !configuration.path("strategy").asText().equals("ROLLING"),
                     "Early success criteria can only be present with ROLLING deployment strategy");
             refuseIf(
                     early.path("healthyPercent").asInt(100)
-                            < rollout.path("minimumHealthyPercent").asInt(),
+                            < configuration.path("minimumHealthyPercent").asInt(),
                     "healthyPercent cannot be less than minimumHealthyPercent.");
         }
     }
 
-    private void checkDiscoveryNames(ServiceSettings spec, Optional<Service> self) {
-        for (String name : discoveryNames(spec)) {
+    private void checkDiscoveryNames(ServiceSettings settings, Optional<Service> self) {
+        for (String name : discoveryNames(settings)) {
             refuseIf(
-                    world.services()
+                    state.services()
                             .filter(other -> other != self.orElse(null))
-                            .anyMatch(other -> discoveryNames(other.spec).contains(name)),
+                            .anyMatch(other -> discoveryNames(other.settings).contains(name)),
                     "SC service is already used by " + name);
         }
     }
 
-    private static List<String> discoveryNames(ServiceSettings spec) {
-        JsonNode connect = spec.get("serviceConnectConfiguration");
+    private static List<String> discoveryNames(ServiceSettings settings) {
+        JsonNode connect = settings.get("serviceConnectConfiguration");
         return Json.items(connect.path("services"))
                 .filter(service -> connect.path("enabled").asBoolean())
                 .map(service -> Arns.namespace(connect.path("namespace").asText()) + " with discovery name "

@@ -45,12 +45,12 @@ record ServiceSettings(ObjectNode json) {
     }
 
     List<String> providers() {
-        return Providers.names(strategy());
+        return CapacityProviders.names(strategy());
     }
 
     boolean onFargate() {
         return launchType().equals("FARGATE")
-                || Providers.isFargate(
+                || CapacityProviders.isFargate(
                         strategy().path(0).path("capacityProvider").asText());
     }
 
@@ -71,16 +71,17 @@ record ServiceSettings(ObjectNode json) {
         return !controller().equals("ECS");
     }
 
-    JsonNode rollout() {
+    JsonNode configuration() {
         return get("deploymentConfiguration");
     }
 
     int minimumHealthy(int desired) {
-        return (int) Math.ceil(desired * rollout().path("minimumHealthyPercent").asDouble() / 100);
+        return (int) Math.ceil(
+                desired * configuration().path("minimumHealthyPercent").asDouble() / 100);
     }
 
     long maximumTotal(int desired) {
-        return desired * rollout().path("maximumPercent").asLong() / 100;
+        return desired * configuration().path("maximumPercent").asLong() / 100;
     }
 
     boolean isBalanced() {

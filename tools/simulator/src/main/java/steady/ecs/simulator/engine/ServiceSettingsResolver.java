@@ -14,7 +14,7 @@ import steady.ecs.simulator.support.Json;
 /** Works out a service's settings from a request: ECS's defaults, and its rules for merging and clearing. */
 final class ServiceSettingsResolver {
     private static final String STRATEGY = "capacityProviderStrategy";
-    private static final String ROLLOUT = "deploymentConfiguration";
+    private static final String CONFIGURATION = "deploymentConfiguration";
     private static final String BREAKER = "deploymentCircuitBreaker";
     private static final String REBALANCING = "availabilityZoneRebalancing";
     private static final String CONNECT = "serviceConnectConfiguration";
@@ -56,98 +56,98 @@ final class ServiceSettingsResolver {
              "deploymentConfiguration.canaryConfiguration": {"canaryPercent": 5.0, "canaryBakeTimeInMinutes": 10}}""");
     private static final String DEFAULT_SECURITY_GROUP = "sg-0defa0170defa0170";
 
-    private final World world;
+    private final AccountState state;
 
-    ServiceSettingsResolver(World world) {
-        this.world = world;
+    ServiceSettingsResolver(AccountState state) {
+        this.state = state;
     }
 
     /** The settings of a new service, or of a standalone task. */
     ServiceSettings created(Cluster cluster, JsonNode request) {
         ObjectNode json = Json.copy(request, DEFAULTS.deepCopy(), "schedulingStrategy");
-        ServiceSettings spec = new ServiceSettings(json);
-        if (spec.isDaemon()) {
-            json.withObjectProperty(ROLLOUT).put("maximumPercent", 100).put("minimumHealthyPercent", 0);
+        ServiceSettings settings = new ServiceSettings(json);
+        if (settings.isDaemon()) {
+            json.withObjectProperty(CONFIGURATION).put("maximumPercent", 100).put("minimumHealthyPercent", 0);
         }
         Json.text(request, "role").ifPresent(role -> json.put("roleArn", Arns.role(role)));
-        chooseCapacity(cluster, spec, request);
-        merge(cluster, spec, request);
+        chooseCapacity(cluster, settings, request);
+        merge(cluster, settings, request);
         if (!json.has(REBALANCING)) {
-            json.put(REBALANCING, ServiceRules.rebalancingObstacle(spec).isEmpty() ? "ENABLED" : "DISABLED");
+            json.put(REBALANCING, ServiceRules.rebalancingObstacle(settings).isEmpty() ? "ENABLED" : "DISABLED");
         }
-        return spec;
+        return settings;
     }
 
     ServiceSettings updated(Service service, JsonNode request) {
-        ServiceSettings spec = new ServiceSettings(service.spec.json().deepCopy());
+        ServiceSettings settings = new ServiceSettings(service.settings.json().deepCopy());
         if (request.has(STRATEGY)) {
-            changeCapacity(service, spec, request);
+            changeCapacity(service, settings, request);
         }
-        merge(service.cluster, spec, request);
-        return spec;
+        merge(service.cluster, settings, request);
+        return settings;
     }
 
     /** A task set's settings: its service's, under those that the request gives. */
     ServiceSettings ofTaskSet(Service service, JsonNode request) {
-        ServiceSettings spec = new ServiceSettings(service.spec.json().deepCopy());
+        ServiceSettings settings = new ServiceSettings(service.settings.json().deepCopy());
         if (request.has("launchType") || request.has(STRATEGY)) {
-            spec.json().remove(List.of("launchType", STRATEGY));
-            chooseCapacity(service.cluster, spec, request);
+            settings.json().remove(List.of("launchType", STRATEGY));
+            chooseCapacity(service.cluster, settings, request);
         }
-        merge(service.cluster, spec, request);
-        return spec;
+        merge(service.cluster, settings, request);
+        return settings;
     }
 
-    private void chooseCapacity(Cluster cluster, ServiceSettings spec, JsonNode request) {
+    private void chooseCapacity(Cluster cluster, ServiceSettings settings, JsonNode request) {
         JsonNode strategy = request.path(STRATEGY);
         refuseIf(
                 request.has("launchType") && !strategy.isEmpty(),
                 "Specifying both a launch type and capacity provider strategy is not supported. Remove one and try again.");
-        if (strategy.isEmpty() && !request.has("launchType") && !spec.isDaemon()) {
+        if (strategy.isEmpty() && !request.has("launchType") && !settings.isDaemon()) {
             strategy = cluster.defaultStrategy;
         }
         if (strategy.isEmpty()) {
-            spec.json().put("launchType", request.path("launchType").asText("EC2"));
+            settings.json().put("launchType", request.path("launchType").asText("EC2"));
         } else {
-            spec.json().set(STRATEGY, world.providers.launchStrategy(cluster, strategy));
+            settings.json().set(STRATEGY, state.providers.launchStrategy(cluster, strategy));
         }
     }
 
-    private void changeCapacity(Service service, ServiceSettings spec, JsonNode request) {
+    private void changeCapacity(Service service, ServiceSettings settings, JsonNode request) {
         JsonNode sent = request.get(STRATEGY);
-        if (sent.isEmpty() && service.spec.strategy().isEmpty()) {
+        if (sent.isEmpty() && service.settings.strategy().isEmpty()) {
             return;
         }
-        spec.json().remove(List.of("launchType", STRATEGY));
+        settings.json().remove(List.of("launchType", STRATEGY));
         if (sent.isEmpty() && !service.firstLaunchType.isEmpty()) {
-            spec.json().put("launchType", service.firstLaunchType);
+            settings.json().put("launchType", service.firstLaunchType);
         } else {
             JsonNode strategy = sent.isEmpty() ? service.cluster.defaultStrategy : sent;
             refuseIf(
                     strategy.isEmpty(),
                     "No launch type to fall back to for empty capacity provider strategy. Your service was not created with a launch type.");
-            spec.json().set(STRATEGY, world.providers.launchStrategy(service.cluster, strategy));
+            settings.json().set(STRATEGY, state.providers.launchStrategy(service.cluster, strategy));
         }
         refuseIf(
-                (sent.isEmpty() || !spec.strategy().equals(service.spec.strategy()))
+                (sent.isEmpty() || !settings.strategy().equals(service.settings.strategy()))
                         && !request.path("forceNewDeployment").asBoolean(),
                 "When switching from launch type to capacity provider strategy on an existing service, or making a change to a capacity provider strategy on a service that is already using one, you must force a new deployment.");
     }
 
-    private void merge(Cluster cluster, ServiceSettings spec, JsonNode sent) {
+    private void merge(Cluster cluster, ServiceSettings settings, JsonNode sent) {
         JsonNode request = sent.deepCopy();
-        ObjectNode json = Json.copy(request, spec.json(), REPLACED);
+        ObjectNode json = Json.copy(request, settings.json(), REPLACED);
         // There is no way to take a network configuration away: an empty one changes nothing.
         if (!request.path("networkConfiguration").isEmpty()) {
             Json.copy(request, json, "networkConfiguration");
         }
-        if (request.get(ROLLOUT) instanceof ObjectNode rollout) {
-            mergeRollout(json.withObjectProperty(ROLLOUT), rollout);
+        if (request.get(CONFIGURATION) instanceof ObjectNode configuration) {
+            mergeConfiguration(json.withObjectProperty(CONFIGURATION), configuration);
         }
         if (request.has("taskDefinition")) {
-            json.put("taskDefinition", world.definitions.toLaunch(json).arn);
+            json.put("taskDefinition", state.definitions.toLaunch(json).arn);
         }
-        if (spec.onFargate()) {
+        if (settings.onFargate()) {
             json.put("platformVersion", Json.text(json, "platformVersion").orElse("LATEST"));
         } else {
             refuseIf(
@@ -162,7 +162,7 @@ final class ServiceSettingsResolver {
     }
 
     /** Top-level members merge. Within the breaker, only an omitted {@code rollback} is reset. */
-    private static void mergeRollout(ObjectNode live, ObjectNode sent) {
+    private static void mergeConfiguration(ObjectNode live, ObjectNode sent) {
         if (sent.remove(BREAKER) instanceof ObjectNode breaker) {
             live.withObjectProperty(BREAKER).put("rollback", false).setAll(breaker);
         }
@@ -198,7 +198,7 @@ final class ServiceSettingsResolver {
         }
         Json.reorder(json, "loadBalancers");
         Json.reorder(json, "placementConstraints");
-        Json.objectsAt(json, ROLLOUT + ".alarms").forEach(alarms -> Json.reorder(alarms, "alarmNames"));
+        Json.objectsAt(json, CONFIGURATION + ".alarms").forEach(alarms -> Json.reorder(alarms, "alarmNames"));
         if (json.get(CONNECT) instanceof ObjectNode connect
                 && connect.path("enabled").asBoolean()) {
             connect.put(
@@ -206,7 +206,7 @@ final class ServiceSettingsResolver {
                     Json.text(connect, "namespace")
                             .or(() -> cluster.namespace)
                             .or(() -> Optional.of(Arns.namespace(cluster.name))
-                                    .filter(standIn -> world.surroundings.assumed()))
+                                    .filter(standIn -> state.external.assumed()))
                             .orElseThrow(
                                     () -> invalid(
                                             "Namespace is missing. Specify a namespace for Service Connect, or give the cluster a default namespace.")));

@@ -21,33 +21,33 @@ final class ServiceViews {
     private ServiceViews() {}
 
     static ObjectNode service(Service service, long now) {
-        ServiceSettings spec = service.spec;
+        ServiceSettings settings = service.settings;
         ObjectNode view = Json.object()
                 .put("serviceArn", service.arn)
                 .put("serviceName", service.name)
                 .put("clusterArn", service.cluster.arn)
                 .put("status", service.status.name())
                 .put("desiredCount", service.desired)
-                .put("runningCount", service.sum(deployment -> deployment.census.running()))
-                .put("pendingCount", service.sum(deployment -> deployment.census.pending()))
+                .put("runningCount", service.sum(deployment -> deployment.counts.running()))
+                .put("pendingCount", service.sum(deployment -> deployment.counts.pending()))
                 .put("createdBy", Arns.role("deployer"))
                 .put("roleArn", SERVICE_LINKED_ROLE);
-        view.setAll(spec.json());
+        view.setAll(settings.json());
         view.remove(NOT_ON_SERVICE);
-        if (spec.onFargate()) {
+        if (settings.onFargate()) {
             view.put("platformFamily", "Linux");
         }
         Json.putTime(view, "createdAt", service.createdAt);
         view.set("events", service.events.view());
         view.set("tags", service.tags.view());
         view.putArray("deployments");
-        if (spec.usesTaskSets()) {
+        if (settings.usesTaskSets()) {
             return view.set("taskSets", Json.array(service.deployments.stream().map(taskSet -> taskSet(taskSet, now))));
         }
-        service.releases.stream()
-                .filter(release -> release.isVisible(now))
+        service.rollouts.stream()
+                .filter(rollout -> rollout.isVisible(now))
                 .reduce((earlier, later) -> later)
-                .ifPresent(release -> view.put("currentServiceDeployment", release.arn));
+                .ifPresent(rollout -> view.put("currentServiceDeployment", rollout.arn));
         view.set(
                 "currentServiceRevisions",
                 Json.array(service.deployments.stream().map(ServiceViews::revisionSummary)));
@@ -56,7 +56,7 @@ final class ServiceViews {
 
     static ObjectNode taskSet(Deployment taskSet, long now) {
         Service service = taskSet.service;
-        ObjectNode view = Json.copy(taskSet.spec.json(), common(taskSet), "loadBalancers", "serviceRegistries")
+        ObjectNode view = Json.copy(taskSet.settings.json(), common(taskSet), "loadBalancers", "serviceRegistries")
                 .put("taskSetArn", Arns.ecs("task-set", service.cluster.name, service.name, taskSet.id))
                 .put("serviceArn", service.arn)
                 .put("clusterArn", service.cluster.arn)
@@ -72,19 +72,19 @@ final class ServiceViews {
         return Json.object()
                 .put("arn", deployment.revisionArn())
                 .put("requestedTaskCount", deployment.desired())
-                .put("runningTaskCount", deployment.census.running())
-                .put("pendingTaskCount", deployment.census.pending());
+                .put("runningTaskCount", deployment.counts.running())
+                .put("pendingTaskCount", deployment.counts.pending());
     }
 
     static ObjectNode revision(Deployment deployment) {
         ObjectNode view = deployment
-                .spec
+                .settings
                 .revision()
                 .put("serviceRevisionArn", deployment.revisionArn())
                 .put("serviceArn", deployment.service.arn)
                 .put("clusterArn", deployment.service.cluster.arn)
                 .put("guardDutyEnabled", false);
-        platform(view, deployment.spec);
+        platform(view, deployment.settings);
         Json.putTime(view, "createdAt", deployment.createdAt);
         return view.set(
                 "containerImages",
@@ -96,16 +96,16 @@ final class ServiceViews {
                                 .put("image", container.path("image").asText()))));
     }
 
-    static void platform(ObjectNode view, ServiceSettings spec) {
-        if (spec.onFargate()) {
-            view.put("platformVersion", spec.resolvedPlatformVersion()).put("platformFamily", "Linux");
+    static void platform(ObjectNode view, ServiceSettings settings) {
+        if (settings.onFargate()) {
+            view.put("platformVersion", settings.resolvedPlatformVersion()).put("platformFamily", "Linux");
         }
     }
 
     private static ObjectNode deployment(Deployment deployment) {
         String older = deployment.live.isEmpty() ? "DRAINING" : "ACTIVE";
         ObjectNode view = Json.copy(
-                        deployment.spec.json(),
+                        deployment.settings.json(),
                         common(deployment),
                         "serviceConnectConfiguration",
                         "volumeConfigurations",
@@ -113,18 +113,18 @@ final class ServiceViews {
                 .put("status", deployment.isPrimary() ? "PRIMARY" : older)
                 .put("desiredCount", deployment.desired())
                 .put("failedTasks", deployment.failedTasks);
-        if (!deployment.service.spec.hasClassicBalancer()) {
+        if (!deployment.service.settings.hasClassicBalancer()) {
             view.put("rolloutState", deployment.state.name()).put("rolloutStateReason", deployment.reason);
         }
         return view;
     }
 
     private static ObjectNode common(Deployment deployment) {
-        ObjectNode view = Json.copy(deployment.spec.json(), Json.object(), LAUNCH)
+        ObjectNode view = Json.copy(deployment.settings.json(), Json.object(), LAUNCH)
                 .put("id", deployment.id)
-                .put("runningCount", deployment.census.running())
-                .put("pendingCount", deployment.census.pending());
-        platform(view, deployment.spec);
+                .put("runningCount", deployment.counts.running())
+                .put("pendingCount", deployment.counts.pending());
+        platform(view, deployment.settings);
         Json.putTime(view, "createdAt", deployment.createdAt);
         Json.putTime(view, "updatedAt", deployment.updatedAt);
         return view;

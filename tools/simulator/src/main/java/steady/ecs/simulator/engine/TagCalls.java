@@ -13,10 +13,10 @@ import steady.ecs.simulator.support.Json;
 
 /** The tagging calls. */
 final class TagCalls {
-    private final World world;
+    private final AccountState state;
 
-    TagCalls(World world) {
-        this.world = world;
+    TagCalls(AccountState state) {
+        this.state = state;
     }
 
     JsonNode tag(ObjectNode request) {
@@ -45,23 +45,23 @@ final class TagCalls {
                 "Long arn format must be used for tagging operations");
         Optional<Tags> tags =
                 switch (kind) {
-                    case "cluster" -> Optional.of(world.cluster(arn).tags);
+                    case "cluster" -> Optional.of(state.cluster(arn).tags);
                     case "service" ->
-                        world.cluster(path.get(1))
+                        state.cluster(path.get(1))
                                 .findService(arn)
                                 .filter(service -> service.status != Service.Status.INACTIVE)
                                 .map(TagCalls::ofService);
                     case "task" ->
-                        world.cluster(path.get(1))
+                        state.cluster(path.get(1))
                                 .tasks
                                 .find(arn)
                                 .filter(task -> task.stoppedAt == 0)
                                 .map(task -> task.tags);
                     case "container-instance" ->
                         Optional.ofNullable(
-                                        world.cluster(path.get(1)).instancesById.get(Arns.name(arn)))
+                                        state.cluster(path.get(1)).instancesById.get(Arns.name(arn)))
                                 .map(instance -> instance.tags);
-                    case "task-definition" -> world.definitions.find(arn).map(definition -> definition.tags);
+                    case "task-definition" -> state.definitions.find(arn).map(definition -> definition.tags);
                     default -> throw invalid("The ARN provided is invalid.");
                 };
         return tags.orElseThrow(

@@ -37,13 +37,13 @@ final class Task {
     }
 
     final String id;
-    final LaunchRequest order;
-    final TaskOutcome fate;
+    final LaunchRequest launch;
+    final TaskOutcome outcome;
     final long createdAt;
     final Tags tags = new Tags();
     final Map<String, Integer> exitCodes = new HashMap<>(2);
     final Map<String, String> reasons = new HashMap<>(2);
-    private final List<Census> censuses = new ArrayList<>(4);
+    private final List<TaskCounts> countedIn = new ArrayList<>(4);
     private Status status = Status.PROVISIONING;
 
     String zone;
@@ -62,16 +62,16 @@ final class Task {
     long stoppingAt;
     long stoppedAt;
 
-    Task(String id, LaunchRequest order, TaskOutcome fate, String zone, long createdAt) {
+    Task(String id, LaunchRequest launch, TaskOutcome outcome, String zone, long createdAt) {
         this.id = id;
-        this.order = order;
-        this.fate = fate;
+        this.launch = launch;
+        this.outcome = outcome;
         this.zone = zone;
         this.createdAt = createdAt;
     }
 
     String arn() {
-        return Arns.ecs("task", order.cluster().name, id);
+        return Arns.ecs("task", launch.cluster().name, id);
     }
 
     Status status() {
@@ -83,13 +83,14 @@ final class Task {
     }
 
     /** The container that the task's fate befalls. */
-    String culprit() {
-        return fate.container()
-                .orElseGet(() -> order.definition().mainContainer().path("name").asText());
+    String affectedContainer() {
+        return outcome.container()
+                .orElseGet(
+                        () -> launch.definition().mainContainer().path("name").asText());
     }
 
     Optional<Deployment> deployment() {
-        return order.deployment();
+        return launch.deployment();
     }
 
     Optional<Service> service() {
@@ -97,27 +98,27 @@ final class Task {
     }
 
     List<TaskIndex> indexes() {
-        Cluster cluster = order.cluster();
+        Cluster cluster = launch.cluster();
         return service()
                 .map(service -> List.of(cluster.tasks, cluster.tasksOf(service.name)))
                 .orElseGet(() -> List.of(cluster.tasks));
     }
 
-    void countIn(Census census) {
-        censuses.add(census);
-        census.add(status, 1);
+    void countIn(TaskCounts counts) {
+        countedIn.add(counts);
+        counts.add(status, 1);
     }
 
-    void leave(Census census) {
-        if (censuses.remove(census)) {
-            census.add(status, -1);
+    void leave(TaskCounts counts) {
+        if (countedIn.remove(counts)) {
+            counts.add(status, -1);
         }
     }
 
-    void become(Status next) {
-        for (Census census : censuses) {
-            census.add(status, -1);
-            census.add(next, 1);
+    void setStatus(Status next) {
+        for (TaskCounts counts : countedIn) {
+            counts.add(status, -1);
+            counts.add(next, 1);
         }
         status = next;
         version++;

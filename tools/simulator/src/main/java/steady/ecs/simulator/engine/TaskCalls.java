@@ -22,35 +22,35 @@ final class TaskCalls {
     private static final List<String> FILTERS =
             List.of("containerInstance", "family", "serviceName", "desiredStatus", "launchType");
 
-    private final World world;
+    private final AccountState state;
 
-    TaskCalls(World world) {
-        this.world = world;
+    TaskCalls(AccountState state) {
+        this.state = state;
     }
 
     JsonNode run(ObjectNode request) {
-        Cluster cluster = world.clusterOf(request);
-        ServiceSettings spec = new ServiceSettingsResolver(world).created(cluster, request);
-        Definition definition = world.definitions.toLaunch(spec.json());
-        FitRules.check(spec, definition);
+        Cluster cluster = state.clusterOf(request);
+        ServiceSettings settings = new ServiceSettingsResolver(state).created(cluster, request);
+        TaskDefinition definition = state.definitions.toLaunch(settings.json());
+        TaskDefinitionRules.check(settings, definition);
         new Tags().add(request.path("tags"));
         ObjectNode reply = Json.object();
         ArrayNode tasks = reply.putArray("tasks");
         ArrayNode failures = reply.putArray("failures");
         Map<String, Integer> byProvider = new HashMap<>();
         for (int turn = 0; turn < request.path("count").asInt(1); turn++) {
-            LaunchRequest order = new LaunchRequest(
+            LaunchRequest launch = new LaunchRequest(
                     cluster,
                     definition,
-                    spec,
-                    Providers.pick(spec.strategy(), byProvider),
+                    settings,
+                    CapacityProviders.pick(settings.strategy(), byProvider),
                     Optional.empty(),
                     request.path("startedBy").asText(),
                     request.path("group").asText("family:" + definition.family));
-            order.provider().ifPresent(name -> byProvider.merge(name, 1, Integer::sum));
-            Launcher.Attempt attempt = world.launcher.attempt(order, Fleet.zone(turn));
+            launch.provider().ifPresent(name -> byProvider.merge(name, 1, Integer::sum));
+            TaskLauncher.Attempt attempt = state.launcher.attempt(launch, Instances.zone(turn));
             refuseIf(
-                    attempt.noRoom() && world.fleet.count(order) == 0,
+                    attempt.noRoom() && state.instances.count(launch) == 0,
                     "No Container Instances were found in your cluster.");
             attempt.task()
                     .ifPresentOrElse(
@@ -67,11 +67,11 @@ final class TaskCalls {
     JsonNode stop(ObjectNode request) {
         String reason = request.path("reason").asText("Task stopped by user");
         refuseIf(reason.length() > 255, "reason can have at most 255 characters.");
-        Task task = world.clusterOf(request)
+        Task task = state.clusterOf(request)
                 .tasks
                 .find(request.path("task").asText())
                 .orElseThrow(() -> invalid("The referenced task was not found."));
-        world.taskLife.stop(task, Task.Stop.of("UserInitiated", reason), true);
+        state.lifecycle.stop(task, Task.Stop.of("UserInitiated", reason), true);
         return Json.object("task", TaskViews.task(task));
     }
 
@@ -79,9 +79,9 @@ final class TaskCalls {
         refuseIf(
                 request.has("startedBy") && FILTERS.stream().anyMatch(request::has),
                 "cannot specify startedBy with other arguments");
-        Cluster cluster = world.clusterOf(request);
+        Cluster cluster = state.clusterOf(request);
         TaskIndex index = Json.text(request, "serviceName")
-                .map(name -> cluster.tasksOf(cluster.findService(name).orElseThrow(Wording::serviceNotFound).name))
+                .map(name -> cluster.tasksOf(cluster.findService(name).orElseThrow(EcsMessages::serviceNotFound).name))
                 .orElse(cluster.tasks);
         NavigableMap<String, Task> tasks =
                 switch (request.path("desiredStatus").asText("RUNNING")) {
@@ -94,7 +94,7 @@ final class TaskCalls {
     }
 
     JsonNode describe(ObjectNode request) {
-        Cluster cluster = world.clusterOf(request);
+        Cluster cluster = state.clusterOf(request);
         return EcsApi.describeEach(
                 Json.texts(request.path("tasks")),
                 100,
@@ -104,9 +104,9 @@ final class TaskCalls {
     }
 
     private static boolean matches(Task task, JsonNode request) {
-        return passes(request, "startedBy", task.order.startedBy())
-                && passes(request, "family", task.order.definition().family)
-                && passes(request, "launchType", task.order.launchType())
+        return passes(request, "startedBy", task.launch.startedBy())
+                && passes(request, "family", task.launch.definition().family)
+                && passes(request, "launchType", task.launch.launchType())
                 && passes(
                         request,
                         "containerInstance",

@@ -10,18 +10,18 @@ import steady.ecs.simulator.support.Json;
 
 /** The task set calls, with which a test plays CodeDeploy or an external controller. */
 final class TaskSetCalls {
-    private final World world;
+    private final AccountState state;
 
-    TaskSetCalls(World world) {
-        this.world = world;
+    TaskSetCalls(AccountState state) {
+        this.state = state;
     }
 
     JsonNode create(ObjectNode request) {
         Service service = service(request);
-        ServiceSettings spec = new ServiceSettingsResolver(world).ofTaskSet(service, request);
-        Definition definition = world.definitions.toLaunch(spec.json());
-        FitRules.check(spec, definition);
-        Deployment taskSet = new Deployment(service, world.dice.digits(), spec, definition, world.now());
+        ServiceSettings settings = new ServiceSettingsResolver(state).ofTaskSet(service, request);
+        TaskDefinition definition = state.definitions.toLaunch(settings.json());
+        TaskDefinitionRules.check(settings, definition);
+        Deployment taskSet = new Deployment(service, state.random.digits(), settings, definition, state.now());
         taskSet.scale = request.path("scale").path("value").asDouble(0);
         service.deployments.add(taskSet);
         return reply(taskSet);
@@ -31,7 +31,7 @@ final class TaskSetCalls {
         Deployment taskSet =
                 find(service(request), request.path("primaryTaskSet").asText());
         taskSet.service.makePrimary(taskSet);
-        taskSet.service.spec = taskSet.service.spec.withRevisionOf(taskSet.spec);
+        taskSet.service.settings = taskSet.service.settings.withRevisionOf(taskSet.settings);
         return reply(taskSet);
     }
 
@@ -41,16 +41,16 @@ final class TaskSetCalls {
         refuseIf(
                 taskSet.desired() > 0 && !request.path("force").asBoolean(),
                 "The task set cannot be deleted while it is scaled above 0.");
-        world.scheduler.stop(taskSet, List.copyOf(taskSet.live));
+        state.scheduler.stop(taskSet, List.copyOf(taskSet.live));
         taskSet.service.deployments.remove(taskSet);
         return reply(taskSet);
     }
 
     private Service service(JsonNode request) {
-        Service service = world.serviceOf(request);
+        Service service = state.serviceOf(request);
         service.requireActive();
         refuseIf(
-                !service.spec.usesTaskSets(),
+                !service.settings.usesTaskSets(),
                 "Task sets are not supported on services with the ECS deployment controller.");
         return service;
     }
@@ -64,7 +64,7 @@ final class TaskSetCalls {
     }
 
     private JsonNode reply(Deployment taskSet) {
-        world.scheduler.wake(taskSet.service);
-        return Json.object("taskSet", ServiceViews.taskSet(taskSet, world.now()));
+        state.scheduler.wake(taskSet.service);
+        return Json.object("taskSet", ServiceViews.taskSet(taskSet, state.now()));
     }
 }

@@ -11,26 +11,26 @@ final class TaskViews {
     private TaskViews() {}
 
     static ObjectNode task(Task task) {
-        LaunchRequest order = task.order;
-        ObjectNode view = Json.copy(order.definition().json, Json.object(), "cpu", "memory")
+        LaunchRequest launch = task.launch;
+        ObjectNode view = Json.copy(launch.definition().json, Json.object(), "cpu", "memory")
                 .put("taskArn", task.arn())
-                .put("clusterArn", order.cluster().arn)
-                .put("taskDefinitionArn", order.definition().arn)
+                .put("clusterArn", launch.cluster().arn)
+                .put("taskDefinitionArn", launch.definition().arn)
                 .put("lastStatus", task.status().name())
                 .put("desiredStatus", task.desiredStatus())
                 .put("healthStatus", task.healthStatus)
-                .put("group", order.group())
-                .put("launchType", order.launchType())
+                .put("group", launch.group())
+                .put("launchType", launch.launchType())
                 .put("availabilityZone", task.zone)
                 .put("version", task.version)
                 .put(
                         "enableExecuteCommand",
-                        order.spec().get("enableExecuteCommand").asBoolean());
-        if (!order.startedBy().isEmpty()) {
-            view.put("startedBy", order.startedBy());
+                        launch.settings().get("enableExecuteCommand").asBoolean());
+        if (!launch.startedBy().isEmpty()) {
+            view.put("startedBy", launch.startedBy());
         }
-        ServiceViews.platform(view, order.spec());
-        order.provider().ifPresent(name -> view.put("capacityProviderName", name));
+        ServiceViews.platform(view, launch.settings());
+        launch.provider().ifPresent(name -> view.put("capacityProviderName", name));
         task.host.ifPresent(host -> view.put("containerInstanceArn", host.arn));
         task.stop.ifPresent(stop -> {
             view.put("stoppedReason", stop.reason());
@@ -38,10 +38,10 @@ final class TaskViews {
         });
         putTimes(view, task);
         view.set("tags", task.tags.view());
-        boolean placed = order.onFargate() || task.host.isPresent();
+        boolean placed = launch.onFargate() || task.host.isPresent();
         return view.set(
                 "containers",
-                Json.array(order.definition()
+                Json.array(launch.definition()
                         .containers()
                         .filter(container -> placed)
                         .map(container -> container(task, container))));
@@ -63,12 +63,13 @@ final class TaskViews {
 
     private static JsonNode container(Task task, JsonNode definition) {
         String name = definition.path("name").asText();
-        boolean checked = definition.has("healthCheck") || name.equals(task.culprit());
+        boolean checked = definition.has("healthCheck") || name.equals(task.affectedContainer());
         ObjectNode view = Json.copy(definition, Json.object(), "name", "image")
                 .put("taskArn", task.arn())
                 .put(
                         "containerArn",
-                        Arns.ecs("container", task.order.cluster().name, task.id, Integer.toHexString(name.hashCode())))
+                        Arns.ecs(
+                                "container", task.launch.cluster().name, task.id, Integer.toHexString(name.hashCode())))
                 .put("lastStatus", status(task, name))
                 .put("healthStatus", checked ? task.healthStatus : "UNKNOWN");
         if (task.startedAt != 0 || task.exitCodes.containsKey(name)) {

@@ -15,43 +15,43 @@ import steady.ecs.simulator.wire.ApiRequest;
 /** Picks the trouble that a call meets: a scripted one first, else by the weather. */
 public final class ApiFaultInjector {
     private final Random random;
-    private final Map<String, Deque<Run<ApiFaults.Kind>>> scripted = new HashMap<>();
-    private final Map<String, Deque<Run<ApiException>>> errors = new HashMap<>();
-    private ApiFaults weather = ApiFaults.none();
+    private final Map<String, Deque<Repeated<ApiFaults.Kind>>> scripted = new HashMap<>();
+    private final Map<String, Deque<Repeated<ApiException>>> errors = new HashMap<>();
+    private ApiFaults faults = ApiFaults.none();
     private boolean staleReadScripted;
 
-    private record Run<T>(T what, int times) {}
+    private record Repeated<T>(T value, int times) {}
 
     ApiFaultInjector(Random random) {
         this.random = random;
     }
 
-    public void setApiFaults(ApiFaults weather) {
-        this.weather = weather;
+    public void setApiFaults(ApiFaults faults) {
+        this.faults = faults;
     }
 
     public void failNext(String operation, int times, ApiException error) {
-        add(errors, operation, new Run<>(error, times));
+        add(errors, operation, new Repeated<>(error, times));
     }
 
-    public void injectNext(String operation, int times, ApiFaults.Kind trouble) {
-        staleReadScripted |= trouble == ApiFaults.Kind.STALE_READ;
-        add(scripted, operation, new Run<>(trouble, times));
+    public void injectNext(String operation, int times, ApiFaults.Kind fault) {
+        staleReadScripted |= fault == ApiFaults.Kind.STALE_READ;
+        add(scripted, operation, new Repeated<>(fault, times));
     }
 
-    ApiFaults weather() {
-        return weather;
+    ApiFaults faults() {
+        return faults;
     }
 
     boolean readsMayBeStale() {
-        return staleReadScripted || weather.chanceOf(ApiFaults.Kind.STALE_READ) > 0;
+        return staleReadScripted || faults.chanceOf(ApiFaults.Kind.STALE_READ) > 0;
     }
 
     Optional<ApiFaults.Kind> draw(ApiRequest request) {
         return next(scripted, request.operation())
                 .or(() -> Arrays.stream(ApiFaults.Kind.values())
-                        .filter(trouble -> weather.chanceOf(trouble) > 0 && canBefall(trouble, request))
-                        .filter(trouble -> random.nextDouble() < weather.chanceOf(trouble))
+                        .filter(fault -> faults.chanceOf(fault) > 0 && appliesTo(fault, request))
+                        .filter(fault -> random.nextDouble() < faults.chanceOf(fault))
                         .findFirst());
     }
 
@@ -62,29 +62,29 @@ public final class ApiFaultInjector {
         }
     }
 
-    private static boolean canBefall(ApiFaults.Kind trouble, ApiRequest request) {
-        return switch (trouble) {
+    private static boolean appliesTo(ApiFaults.Kind fault, ApiRequest request) {
+        return switch (fault) {
             case LOST_REPLY -> !request.service().equals("sts") && Call.isWrite(request.operation());
             case SHORT_PAGE -> ShortPages.isPaged(request.operation());
             default -> !request.service().equals("sts");
         };
     }
 
-    private static <T> void add(Map<String, Deque<Run<T>>> queues, String operation, Run<T> run) {
-        if (run.times() > 0) {
-            queues.computeIfAbsent(operation, name -> new ArrayDeque<>()).add(run);
+    private static <T> void add(Map<String, Deque<Repeated<T>>> queues, String operation, Repeated<T> repeated) {
+        if (repeated.times() > 0) {
+            queues.computeIfAbsent(operation, name -> new ArrayDeque<>()).add(repeated);
         }
     }
 
-    private static <T> Optional<T> next(Map<String, Deque<Run<T>>> queues, String operation) {
-        Deque<Run<T>> queue = queues.get(operation);
+    private static <T> Optional<T> next(Map<String, Deque<Repeated<T>>> queues, String operation) {
+        Deque<Repeated<T>> queue = queues.get(operation);
         if (queue == null || queue.isEmpty()) {
             return Optional.empty();
         }
-        Run<T> run = queue.remove();
-        if (run.times() > 1) {
-            queue.addFirst(new Run<>(run.what(), run.times() - 1));
+        Repeated<T> repeated = queue.remove();
+        if (repeated.times() > 1) {
+            queue.addFirst(new Repeated<>(repeated.value(), repeated.times() - 1));
         }
-        return Optional.of(run.what());
+        return Optional.of(repeated.value());
     }
 }

@@ -7,49 +7,49 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
-import steady.ecs.simulator.engine.World;
+import steady.ecs.simulator.engine.AccountState;
 import steady.ecs.simulator.history.Call;
 import steady.ecs.simulator.history.Exchange;
 import steady.ecs.simulator.neighbours.Sts;
 import steady.ecs.simulator.scenario.ApiFaults;
 import steady.ecs.simulator.support.ApiException;
 import steady.ecs.simulator.support.Json;
-import steady.ecs.simulator.wire.Answer;
 import steady.ecs.simulator.wire.ApiRequest;
+import steady.ecs.simulator.wire.ApiResponse;
 
 /** What stands between a caller and an account's services: permissions, limits and trouble. It records every call. */
 public final class Gateway {
-    private final World world;
+    private final AccountState state;
     private final Sts sts;
-    private final Policy policy;
-    private final ApiFaultInjector troubles;
-    private final Propagations propagations;
+    private final CallerPermissions permissions;
+    private final ApiFaultInjector injector;
+    private final PropagationErrors propagations;
     private final RateLimits rateLimits;
     private final StaleReads staleReads;
     private final ShortPages shortPages;
     private final List<Call> calls = new ArrayList<>();
     private Consumer<Exchange> listener = exchange -> {};
 
-    public Gateway(World world, Sts sts) {
-        this.world = world;
+    public Gateway(AccountState state, Sts sts) {
+        this.state = state;
         this.sts = sts;
-        this.policy = new Policy(world.api());
-        this.troubles = new ApiFaultInjector(world.dice().fork());
-        this.propagations = new Propagations(world.agenda(), world.api());
-        this.rateLimits = new RateLimits(world.agenda());
-        this.staleReads = new StaleReads(world.agenda(), world.api(), troubles);
-        this.shortPages = new ShortPages(world.api(), world.dice().fork());
+        this.permissions = new CallerPermissions(state.api());
+        this.injector = new ApiFaultInjector(state.random().fork());
+        this.propagations = new PropagationErrors(state.clock(), state.api());
+        this.rateLimits = new RateLimits(state.clock());
+        this.staleReads = new StaleReads(state.clock(), state.api(), injector);
+        this.shortPages = new ShortPages(state.api(), state.random().fork());
     }
 
-    public Policy policy() {
-        return policy;
+    public CallerPermissions permissions() {
+        return permissions;
     }
 
-    public ApiFaultInjector troubles() {
-        return troubles;
+    public ApiFaultInjector injector() {
+        return injector;
     }
 
-    public Propagations propagations() {
+    public PropagationErrors propagations() {
         return propagations;
     }
 
@@ -65,76 +65,76 @@ public final class Gateway {
         calls.clear();
     }
 
-    public Answer receive(ApiRequest request) {
-        Instant time = world.agenda().instant();
-        Optional<ApiFaults.Kind> trouble = troubles.draw(request);
-        Attempt attempt = trouble.flatMap(this::obstruct).orElseGet(() -> attempt(request, trouble));
+    public ApiResponse receive(ApiRequest request) {
+        Instant time = state.clock().instant();
+        Optional<ApiFaults.Kind> fault = injector.draw(request);
+        Attempt attempt = fault.flatMap(this::intercept).orElseGet(() -> attempt(request, fault));
         Call call = new Call(request.service(), request.operation(), request.body(), time, attempt.outcome());
         calls.add(call);
-        listener.accept(new Exchange(call, trouble, attempt.result()));
-        return attempt.answer();
+        listener.accept(new Exchange(call, fault, attempt.result()));
+        return attempt.response();
     }
 
-    private record Attempt(Answer answer, String outcome) {
+    private record Attempt(ApiResponse response, String outcome) {
         static Attempt refused(ApiException error) {
-            return new Attempt(new Answer.Refusal(error), error.code());
+            return new Attempt(new ApiResponse.Failure(error), error.code());
         }
 
         Optional<JsonNode> result() {
-            return answer instanceof Answer.Result result ? Optional.of(result.body()) : Optional.empty();
+            return response instanceof ApiResponse.Result result ? Optional.of(result.body()) : Optional.empty();
         }
     }
 
     /** Deals with the kinds of trouble that keep a call from its service. */
-    private Optional<Attempt> obstruct(ApiFaults.Kind trouble) {
-        return switch (trouble) {
+    private Optional<Attempt> intercept(ApiFaults.Kind fault) {
+        return switch (fault) {
             case THROTTLE -> Optional.of(Attempt.refused(ApiException.throttled()));
             case SERVER_ERROR -> Optional.of(Attempt.refused(ApiException.serverError()));
-            case DROPPED_CONNECTION -> Optional.of(new Attempt(Answer.Silence.CLOSE, Call.DROPPED));
-            case HELD_SOCKET -> Optional.of(new Attempt(Answer.Silence.HOLD_OPEN, Call.HUNG));
+            case DROPPED_CONNECTION -> Optional.of(new Attempt(ApiResponse.NoReply.CLOSE, Call.DROPPED));
+            case HELD_SOCKET -> Optional.of(new Attempt(ApiResponse.NoReply.HOLD_OPEN, Call.HUNG));
             case HUNG_CALL -> {
-                world.agenda().advance(troubles.weather().hangTime());
-                yield Optional.of(new Attempt(Answer.Silence.CLOSE, Call.HUNG));
+                state.clock().advance(injector.faults().hangTime());
+                yield Optional.of(new Attempt(ApiResponse.NoReply.CLOSE, Call.HUNG));
             }
             case LOST_REPLY, STALE_READ, SHORT_PAGE -> Optional.empty();
         };
     }
 
-    private Attempt attempt(ApiRequest request, Optional<ApiFaults.Kind> trouble) {
+    private Attempt attempt(ApiRequest request, Optional<ApiFaults.Kind> fault) {
         try {
-            troubles.throwScriptedError(request.operation());
-            JsonNode result = dispatch(request, trouble);
-            return trouble.equals(Optional.of(ApiFaults.Kind.LOST_REPLY))
-                    ? new Attempt(Answer.Silence.CLOSE, Call.REPLY_LOST)
-                    : new Attempt(new Answer.Result(result), Call.OK);
+            injector.throwScriptedError(request.operation());
+            JsonNode result = dispatch(request, fault);
+            return fault.equals(Optional.of(ApiFaults.Kind.LOST_REPLY))
+                    ? new Attempt(ApiResponse.NoReply.CLOSE, Call.REPLY_LOST)
+                    : new Attempt(new ApiResponse.Result(result), Call.OK);
         } catch (ApiException e) {
             return Attempt.refused(e);
         }
     }
 
-    private JsonNode dispatch(ApiRequest request, Optional<ApiFaults.Kind> trouble) {
+    private JsonNode dispatch(ApiRequest request, Optional<ApiFaults.Kind> fault) {
         String operation = request.operation();
         if (request.service().equals("sts")) {
             return sts.call(operation, request.body());
         }
-        policy.authorize(request);
+        permissions.authorize(request);
         return switch (request.service()) {
-            case "ecs" -> ecs(operation, request.body().deepCopy(), trouble);
-            case "ecr" -> world.ecr().call(operation, request.region(), request.body());
-            case "logs" -> world.logs().call(operation, request.body());
+            case "ecs" -> ecs(operation, request.body().deepCopy(), fault);
+            case "ecr" -> state.ecr().call(operation, request.region(), request.body());
+            case "logs" -> state.logs().call(operation, request.body());
             default -> metrics(request);
         };
     }
 
-    private JsonNode ecs(String operation, ObjectNode request, Optional<ApiFaults.Kind> trouble) {
-        if (troubles.weather().rateLimited()) {
+    private JsonNode ecs(String operation, ObjectNode request, Optional<ApiFaults.Kind> fault) {
+        if (injector.faults().rateLimited()) {
             rateLimits.take(operation);
         }
         propagations.check(operation, request);
-        if (trouble.equals(Optional.of(ApiFaults.Kind.SHORT_PAGE))) {
+        if (fault.equals(Optional.of(ApiFaults.Kind.SHORT_PAGE))) {
             return shortPages.call(operation, request);
         }
-        return staleReads.call(operation, request, trouble.equals(Optional.of(ApiFaults.Kind.STALE_READ)));
+        return staleReads.call(operation, request, fault.equals(Optional.of(ApiFaults.Kind.STALE_READ)));
     }
 
     /** Metrics are kept only in the record of calls. */

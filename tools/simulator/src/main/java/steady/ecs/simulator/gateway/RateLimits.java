@@ -35,11 +35,11 @@ final class RateLimits {
             new Limit(20, 10, "TagResource", "UntagResource"),
             new Limit(50, 20, "ListTagsForResource"));
 
-    private final EventQueue agenda;
+    private final EventQueue clock;
     private final Map<Limit, Level> levels = new HashMap<>();
 
-    RateLimits(EventQueue agenda) {
-        this.agenda = agenda;
+    RateLimits(EventQueue clock) {
+        this.clock = clock;
     }
 
     /** Takes a token for the operation, or throttles it. */
@@ -49,11 +49,11 @@ final class RateLimits {
 
     private void take(Limit limit) {
         long full = limit.burst() * 1000L;
-        Level level = levels.getOrDefault(limit, new Level(full, agenda.now()));
-        long available = Math.min(full, level.milliTokens() + (agenda.now() - level.time()) * limit.perSecond());
+        Level level = levels.getOrDefault(limit, new Level(full, clock.now()));
+        long available = Math.min(full, level.milliTokens() + (clock.now() - level.time()) * limit.perSecond());
         if (available < 1000) {
             throw ApiException.throttled();
         }
-        levels.put(limit, new Level(available - 1000, agenda.now()));
+        levels.put(limit, new Level(available - 1000, clock.now()));
     }
 }

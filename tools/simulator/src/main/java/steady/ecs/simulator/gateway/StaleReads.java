@@ -10,7 +10,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import steady.ecs.simulator.engine.EcsApi;
-import steady.ecs.simulator.engine.Wording;
+import steady.ecs.simulator.engine.EcsMessages;
 import steady.ecs.simulator.history.Call;
 import steady.ecs.simulator.support.ApiException;
 import steady.ecs.simulator.support.Arns;
@@ -26,34 +26,34 @@ final class StaleReads {
     private static final Set<String> CLUSTER_WRITES = Set.of(
             "CreateCluster", "UpdateCluster", "UpdateClusterSettings", "PutClusterCapacityProviders", "DeleteCluster");
 
-    private record Memory(long time, JsonNode reply) {}
+    private record PastReply(long time, JsonNode reply) {}
 
-    private record Subject(String cluster, Optional<String> service) {
-        static Subject ofCluster(String cluster) {
-            return new Subject(Arns.name(cluster), Optional.empty());
+    private record Resource(String cluster, Optional<String> service) {
+        static Resource ofCluster(String cluster) {
+            return new Resource(Arns.name(cluster), Optional.empty());
         }
 
-        static Subject ofService(JsonNode request, String service) {
-            return new Subject(Arns.name(request.path("cluster").asText("default")), Optional.of(Arns.name(service)));
+        static Resource ofService(JsonNode request, String service) {
+            return new Resource(Arns.name(request.path("cluster").asText("default")), Optional.of(Arns.name(service)));
         }
     }
 
-    private record Question(String operation, JsonNode request) {}
+    private record Read(String operation, JsonNode request) {}
 
-    private final EventQueue agenda;
+    private final EventQueue clock;
     private final EcsApi ecs;
-    private final ApiFaultInjector troubles;
+    private final ApiFaultInjector injector;
     /** Keyed by a subject for its state before a write, or by a question for its last reply. Oldest first. */
-    private final Map<Record, Memory> memories = new LinkedHashMap<>();
+    private final Map<Record, PastReply> pastReplies = new LinkedHashMap<>();
 
-    StaleReads(EventQueue agenda, EcsApi ecs, ApiFaultInjector troubles) {
-        this.agenda = agenda;
+    StaleReads(EventQueue clock, EcsApi ecs, ApiFaultInjector injector) {
+        this.clock = clock;
         this.ecs = ecs;
-        this.troubles = troubles;
+        this.injector = injector;
     }
 
     JsonNode call(String operation, ObjectNode request, boolean stale) {
-        if (!troubles.readsMayBeStale()) {
+        if (!injector.readsMayBeStale()) {
             return ecs.call(operation, request);
         }
         forgetOld();
@@ -61,44 +61,44 @@ final class StaleReads {
     }
 
     private JsonNode write(String operation, ObjectNode request, boolean stale) {
-        Optional<Subject> subject = written(operation, request);
+        Optional<Resource> resource = written(operation, request);
         if (stale
                 && operation.equals("DeleteService")
-                && subject.flatMap(this::recall)
+                && resource.flatMap(this::recall)
                         .filter(before -> before.path("services").isEmpty())
                         .isPresent()) {
-            throw Wording.serviceNotFound();
+            throw EcsMessages.serviceNotFound();
         }
-        Optional<JsonNode> before = subject.flatMap(this::describe);
+        Optional<JsonNode> before = resource.flatMap(this::describe);
         JsonNode reply = ecs.call(operation, request);
-        before.ifPresent(state -> remember(subject.orElseThrow(), state));
+        before.ifPresent(state -> remember(resource.orElseThrow(), state));
         return reply;
     }
 
     private JsonNode read(String operation, ObjectNode request, boolean stale) {
-        Question question = new Question(operation, request.deepCopy());
+        Read read = new Read(operation, request.deepCopy());
         if (stale) {
             Optional<JsonNode> old = described(operation, request)
                     .flatMap(this::recall)
                     .map(state -> onlyIncluded(state.deepCopy(), request))
-                    .or(() -> recall(question));
+                    .or(() -> recall(read));
             if (old.isPresent()) {
                 return old.get();
             }
         }
         JsonNode reply = ecs.call(operation, request);
-        remember(question, reply);
+        remember(read, reply);
         return reply;
     }
 
-    private static Optional<Subject> written(String operation, JsonNode request) {
+    private static Optional<Resource> written(String operation, JsonNode request) {
         if (SERVICE_WRITES.contains(operation)) {
-            return Optional.of(Subject.ofService(
+            return Optional.of(Resource.ofService(
                     request,
                     request.path("service").asText(request.path("serviceName").asText())));
         }
         if (CLUSTER_WRITES.contains(operation)) {
-            return Optional.of(Subject.ofCluster(
+            return Optional.of(Resource.ofCluster(
                     request.path("cluster").asText(request.path("clusterName").asText("default"))));
         }
         if (!operation.equals("TagResource") && !operation.equals("UntagResource")) {
@@ -106,35 +106,35 @@ final class StaleReads {
         }
         List<String> path = Arns.path(request.path("resourceArn").asText());
         if (path.size() == 3 && path.get(0).equals("service")) {
-            return Optional.of(new Subject(path.get(1), Optional.of(path.get(2))));
+            return Optional.of(new Resource(path.get(1), Optional.of(path.get(2))));
         }
         return path.size() == 2 && path.get(0).equals("cluster")
-                ? Optional.of(Subject.ofCluster(path.get(1)))
+                ? Optional.of(Resource.ofCluster(path.get(1)))
                 : Optional.empty();
     }
 
-    private static Optional<Subject> described(String operation, JsonNode request) {
+    private static Optional<Resource> described(String operation, JsonNode request) {
         if (operation.equals("DescribeServices") && request.path("services").size() == 1) {
             return Optional.of(
-                    Subject.ofService(request, request.path("services").path(0).asText()));
+                    Resource.ofService(request, request.path("services").path(0).asText()));
         }
         if (operation.equals("DescribeClusters") && request.path("clusters").size() == 1) {
             return Optional.of(
-                    Subject.ofCluster(request.path("clusters").path(0).asText()));
+                    Resource.ofCluster(request.path("clusters").path(0).asText()));
         }
         return Optional.empty();
     }
 
-    private Optional<JsonNode> describe(Subject subject) {
+    private Optional<JsonNode> describe(Resource resource) {
         ObjectNode request = Json.object();
-        if (subject.service().isEmpty()) {
-            request.putArray("clusters").add(subject.cluster());
+        if (resource.service().isEmpty()) {
+            request.putArray("clusters").add(resource.cluster());
             request.set("include", Json.textArray(EcsApi.ON_REQUEST.keySet()));
             return Optional.of(ecs.call("DescribeClusters", request));
         }
-        request.put("cluster", subject.cluster())
+        request.put("cluster", resource.cluster())
                 .putArray("services")
-                .add(subject.service().get());
+                .add(resource.service().get());
         request.putArray("include").add("TAGS");
         try {
             return Optional.of(ecs.call("DescribeServices", request));
@@ -151,17 +151,17 @@ final class StaleReads {
     }
 
     private void remember(Record key, JsonNode reply) {
-        memories.remove(key);
-        memories.put(key, new Memory(agenda.now(), reply));
+        pastReplies.remove(key);
+        pastReplies.put(key, new PastReply(clock.now(), reply));
     }
 
     private Optional<JsonNode> recall(Record key) {
-        return Optional.ofNullable(memories.get(key)).map(Memory::reply);
+        return Optional.ofNullable(pastReplies.get(key)).map(PastReply::reply);
     }
 
     private void forgetOld() {
-        long oldest = agenda.now() - troubles.weather().staleness().toMillis();
-        Iterator<Memory> each = memories.values().iterator();
+        long oldest = clock.now() - injector.faults().staleness().toMillis();
+        Iterator<PastReply> each = pastReplies.values().iterator();
         while (each.hasNext() && each.next().time() < oldest) {
             each.remove();
         }

@@ -31,9 +31,9 @@ public record ApiFaults(boolean rateLimited, Map<Kind, Double> chances, Duration
 
     public ApiFaults {
         chances = Map.copyOf(chances);
-        chances.forEach((trouble, chance) -> {
+        chances.forEach((fault, chance) -> {
             if (!(chance >= 0 && chance <= 1)) {
-                throw new IllegalArgumentException("The chance of " + trouble + " must be from 0 to 1, not " + chance);
+                throw new IllegalArgumentException("The chance of " + fault + " must be from 0 to 1, not " + chance);
             }
         });
     }
@@ -58,9 +58,9 @@ public record ApiFaults(boolean rateLimited, Map<Kind, Double> chances, Duration
         return new ApiFaults(true, chances, staleness, hangTime);
     }
 
-    public ApiFaults with(Kind trouble, double chance) {
+    public ApiFaults with(Kind fault, double chance) {
         Map<Kind, Double> changed = new HashMap<>(chances);
-        changed.put(trouble, chance);
+        changed.put(fault, chance);
         return new ApiFaults(rateLimited, changed, staleness, hangTime);
     }
 
@@ -72,7 +72,7 @@ public record ApiFaults(boolean rateLimited, Map<Kind, Double> chances, Duration
         return new ApiFaults(rateLimited, chances, staleness, duration);
     }
 
-    public double chanceOf(Kind trouble) {
-        return chances.getOrDefault(trouble, 0.0);
+    public double chanceOf(Kind fault) {
+        return chances.getOrDefault(fault, 0.0);
     }
 }

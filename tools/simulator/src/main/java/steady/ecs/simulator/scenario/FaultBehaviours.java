@@ -1,7 +1,7 @@
 package steady.ecs.simulator.scenario;
 
 import java.time.Duration;
-import steady.ecs.simulator.engine.Wording;
+import steady.ecs.simulator.engine.EcsMessages;
 
 /** What each named fault does to tasks, in ECS's own words. */
 public final class FaultBehaviours {
@@ -27,13 +27,13 @@ public final class FaultBehaviours {
             TaskOutcome.Shown.ON_TASK);
     private static final TaskOutcome NO_ROLE = TaskOutcome.unplaceable(
             "failed to launch a task with (error ECS was unable to assume the role 'arn:aws:iam::123456789012:role/task-role' that was provided for this task. Please verify that the role being passed has the proper trust relationship and permissions and that your IAM user has permissions to pass this role.).");
-    private static final TaskOutcome NO_INSTANCE = TaskOutcome.unplaceable(Wording.noInstances("cluster"));
+    private static final TaskOutcome NO_INSTANCE = TaskOutcome.unplaceable(EcsMessages.noInstances("cluster"));
 
     private FaultBehaviours() {}
 
-    public static TaskOutcome fate(Fault fault, Launch launch) {
+    public static TaskOutcome outcomeOf(Fault fault, Launch launch) {
         return switch (fault) {
-            case MISSING_IMAGE, MISSING_ECR_TAG -> Wording.missingImage(launch.image());
+            case MISSING_IMAGE, MISSING_ECR_TAG -> EcsMessages.missingImage(launch.image());
             case MISSING_SECRET_KEY -> NO_SECRET_KEY;
             case MISSING_LOG_GROUP -> NO_LOG_GROUP;
             case MISSING_ENTRY_POINT -> NO_ENTRY_POINT;
@@ -68,7 +68,7 @@ public final class FaultBehaviours {
         return TaskOutcome.exits(1, launch.secondsBetween(5, 15));
     }
 
-    private static TaskOutcome when(boolean affected, TaskOutcome fate) {
-        return affected ? fate : TaskOutcome.runs();
+    private static TaskOutcome when(boolean affected, TaskOutcome outcome) {
+        return affected ? outcome : TaskOutcome.runs();
     }
 }

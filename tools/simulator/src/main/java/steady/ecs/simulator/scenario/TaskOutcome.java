@@ -16,7 +16,7 @@ import java.util.Set;
  * @param log what that container writes before it ends; by default a few lines if it crashes
  */
 public record TaskOutcome(
-        Outcome outcome,
+        Kind kind,
         Duration slowPull,
         Optional<Duration> drain,
         Duration slowStop,
@@ -25,23 +25,23 @@ public record TaskOutcome(
         Set<Quirk> quirks) {
 
     /** How the task's life goes. */
-    public sealed interface Outcome {}
+    public sealed interface Kind {}
 
-    public record Runs() implements Outcome {}
+    public record Runs() implements Kind {}
 
-    public record NotLaunched(String event) implements Outcome {}
+    public record NotLaunched(String event) implements Kind {}
 
-    public record FailsToStart(String reason, Shown shown) implements Outcome {}
+    public record FailsToStart(String reason, Shown shown) implements Kind {}
 
-    public record Exits(int code, Optional<String> reason, Duration lifetime) implements Outcome {}
+    public record Exits(int code, Optional<String> reason, Duration lifetime) implements Kind {}
 
-    public record ExitsBeforeRunning(int code) implements Outcome {}
+    public record ExitsBeforeRunning(int code) implements Kind {}
 
-    public record Unhealthy(Check check, Optional<Duration> healthyFor) implements Outcome {}
+    public record Unhealthy(Check check, Optional<Duration> healthyFor) implements Kind {}
 
-    public record Interrupted(Optional<String> stopCode, String reason, Duration lifetime) implements Outcome {}
+    public record Interrupted(Optional<String> stopCode, String reason, Duration lifetime) implements Kind {}
 
-    public record SidecarExits(int code, Duration lifetime) implements Outcome {}
+    public record SidecarExits(int code, Duration lifetime) implements Kind {}
 
     /** Where ECS shows why a task did not start. */
     public enum Shown {
@@ -123,35 +123,35 @@ public record TaskOutcome(
         return of(new SidecarExits(code, lifetime));
     }
 
-    private static TaskOutcome of(Outcome outcome) {
+    private static TaskOutcome of(Kind kind) {
         return new TaskOutcome(
-                outcome, Duration.ZERO, Optional.empty(), Duration.ZERO, Optional.empty(), List.of(), Set.of());
+                kind, Duration.ZERO, Optional.empty(), Duration.ZERO, Optional.empty(), List.of(), Set.of());
     }
 
     /** Delays the start, or the failure to start. */
     public TaskOutcome pullingFor(Duration duration) {
-        return new TaskOutcome(outcome, duration, drain, slowStop, container, log, quirks);
+        return new TaskOutcome(kind, duration, drain, slowStop, container, log, quirks);
     }
 
     public TaskOutcome drainingFor(Duration duration) {
-        return new TaskOutcome(outcome, slowPull, Optional.of(duration), slowStop, container, log, quirks);
+        return new TaskOutcome(kind, slowPull, Optional.of(duration), slowStop, container, log, quirks);
     }
 
     public TaskOutcome stoppingFor(Duration duration) {
-        return new TaskOutcome(outcome, slowPull, drain, duration, container, log, quirks);
+        return new TaskOutcome(kind, slowPull, drain, duration, container, log, quirks);
     }
 
     public TaskOutcome inContainer(String name) {
-        return new TaskOutcome(outcome, slowPull, drain, slowStop, Optional.of(name), log, quirks);
+        return new TaskOutcome(kind, slowPull, drain, slowStop, Optional.of(name), log, quirks);
     }
 
     public TaskOutcome logging(String... lines) {
-        return new TaskOutcome(outcome, slowPull, drain, slowStop, container, List.of(lines), quirks);
+        return new TaskOutcome(kind, slowPull, drain, slowStop, container, List.of(lines), quirks);
     }
 
     public TaskOutcome with(Quirk quirk) {
         Set<Quirk> all = EnumSet.of(quirk);
         all.addAll(quirks);
-        return new TaskOutcome(outcome, slowPull, drain, slowStop, container, log, Set.copyOf(all));
+        return new TaskOutcome(kind, slowPull, drain, slowStop, container, log, Set.copyOf(all));
     }
 }

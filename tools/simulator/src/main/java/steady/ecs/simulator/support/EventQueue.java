@@ -11,10 +11,10 @@ public final class EventQueue {
     // Not a whole second, so that the Date header and API timestamps differ as they do at AWS.
     private static final Instant START = Instant.parse("2026-12-01T09:00:00.437Z");
 
-    private record Entry(long time, long order, Runnable action) {}
+    private record Entry(long time, long sequence, Runnable action) {}
 
     private final Queue<Entry> due =
-            new PriorityQueue<>(Comparator.comparingLong(Entry::time).thenComparingLong(Entry::order));
+            new PriorityQueue<>(Comparator.comparingLong(Entry::time).thenComparingLong(Entry::sequence));
     private long now = START.toEpochMilli();
     private long entries;
 

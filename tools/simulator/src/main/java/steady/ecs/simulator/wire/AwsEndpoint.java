@@ -35,7 +35,7 @@ public final class AwsEndpoint implements HttpRequestHandler {
                     "EEE, dd MMM yyyy HH:mm:ss 'GMT'", Locale.US)
             .withZone(ZoneOffset.UTC);
 
-    private final Function<String, Optional<Recipient>> accountsByAccessKey;
+    private final Function<String, Optional<CallHandler>> accountsByAccessKey;
     private final AtomicLong requests = new AtomicLong();
 
     @Override
@@ -45,22 +45,22 @@ public final class AwsEndpoint implements HttpRequestHandler {
         Protocol protocol = Protocol.of(request);
         Matcher scope = SCOPE.matcher(Protocol.header(request, "Authorization"));
         boolean signed = scope.find();
-        Optional<Recipient> account = signed ? accountsByAccessKey.apply(scope.group(1)) : Optional.empty();
+        Optional<CallHandler> account = signed ? accountsByAccessKey.apply(scope.group(1)) : Optional.empty();
         try {
-            Recipient recipient = account.orElseThrow(() -> unknownCaller(signed));
+            CallHandler handler = account.orElseThrow(() -> unknownCaller(signed));
             ApiRequest call = decode(protocol, request, body, scope);
-            Answer answer = call(recipient, call);
-            if (answer instanceof Answer.Result result) {
+            ApiResponse outcome = call(handler, call);
+            if (outcome instanceof ApiResponse.Result result) {
                 protocol.writeResult(response, call.operation(), result.body());
-            } else if (answer instanceof Answer.Refusal refusal) {
-                protocol.writeError(response, refusal.error());
+            } else if (outcome instanceof ApiResponse.Failure failure) {
+                protocol.writeError(response, failure.error());
             } else {
-                throw new LoopbackServer.NoReplyException(answer == Answer.Silence.HOLD_OPEN);
+                throw new LoopbackServer.NoReplyException(outcome == ApiResponse.NoReply.HOLD_OPEN);
             }
         } catch (ApiException e) {
             protocol.writeError(response, e);
         }
-        Instant now = account.map(recipient -> recipient.clock().get()).orElseGet(Instant::now);
+        Instant now = account.map(handler -> handler.clock().get()).orElseGet(Instant::now);
         response.setHeader("Date", DATE.format(now));
         response.setHeader("x-amzn-RequestId", new UUID(0, requests.incrementAndGet()));
     }
@@ -96,12 +96,12 @@ public final class AwsEndpoint implements HttpRequestHandler {
         }
     }
 
-    private static Answer call(Recipient account, ApiRequest request) {
+    private static ApiResponse call(CallHandler account, ApiRequest request) {
         try {
             return account.calls().apply(request);
         } catch (RuntimeException e) {
             LOG.log(System.Logger.Level.ERROR, "The embedded ECS failed", e);
-            return new Answer.Refusal(new ApiException(500, "InternalFailure", "The embedded ECS failed: " + e));
+            return new ApiResponse.Failure(new ApiException(500, "InternalFailure", "The embedded ECS failed: " + e));
         }
     }
 

@@ -11,10 +11,10 @@ import java.util.stream.Stream;
 import steady.ecs.simulator.support.Json;
 
 /** The rules of ECS's API model that one request member settles: what is required, enumerations, ranges and sizes. */
-final class Shapes {
-    private static final String ROLLOUT = "deploymentConfiguration.";
-    private static final String BREAKER = ROLLOUT + "deploymentCircuitBreaker";
-    private static final String HOOKS = ROLLOUT + "lifecycleHooks";
+final class RequestConstraints {
+    private static final String CONFIGURATION = "deploymentConfiguration.";
+    private static final String BREAKER = CONFIGURATION + "deploymentCircuitBreaker";
+    private static final String HOOKS = CONFIGURATION + "lifecycleHooks";
     private static final String VPC = "networkConfiguration.awsvpcConfiguration";
     private static final String CONNECT = "serviceConnectConfiguration";
     private static final String ALIASES = CONNECT + ".services.clientAliases";
@@ -68,16 +68,16 @@ final class Shapes {
             needs("defaultCapacityProviderStrategy", "capacityProvider"),
             range("defaultCapacityProviderStrategy.weight", 0, 1000),
             range("defaultCapacityProviderStrategy.base", 0, 100_000),
-            range(ROLLOUT + "minimumHealthyPercent", 0, 100),
-            range(ROLLOUT + "maximumPercent", 100, Integer.MAX_VALUE),
-            oneOf(ROLLOUT + "strategy", "ROLLING", "BLUE_GREEN", "LINEAR", "CANARY"),
-            range(ROLLOUT + "bakeTimeInMinutes", 0, 1440),
-            range(ROLLOUT + "linearConfiguration.stepPercent", 3, 100),
-            range(ROLLOUT + "linearConfiguration.stepBakeTimeInMinutes", 0, 1440),
-            range(ROLLOUT + "canaryConfiguration.canaryPercent", 0.1, 100),
-            range(ROLLOUT + "canaryConfiguration.canaryBakeTimeInMinutes", 0, 1440),
-            range(ROLLOUT + "earlySuccessCriteria.healthyPercent", 0, 100),
-            needs(ROLLOUT + "alarms", "alarmNames", "enable", "rollback"),
+            range(CONFIGURATION + "minimumHealthyPercent", 0, 100),
+            range(CONFIGURATION + "maximumPercent", 100, Integer.MAX_VALUE),
+            oneOf(CONFIGURATION + "strategy", "ROLLING", "BLUE_GREEN", "LINEAR", "CANARY"),
+            range(CONFIGURATION + "bakeTimeInMinutes", 0, 1440),
+            range(CONFIGURATION + "linearConfiguration.stepPercent", 3, 100),
+            range(CONFIGURATION + "linearConfiguration.stepBakeTimeInMinutes", 0, 1440),
+            range(CONFIGURATION + "canaryConfiguration.canaryPercent", 0.1, 100),
+            range(CONFIGURATION + "canaryConfiguration.canaryBakeTimeInMinutes", 0, 1440),
+            range(CONFIGURATION + "earlySuccessCriteria.healthyPercent", 0, 100),
+            needs(CONFIGURATION + "alarms", "alarmNames", "enable", "rollback"),
             needs(BREAKER, "enable"),
             needs(BREAKER + ".thresholdConfiguration", "type", "value"),
             oneOf(BREAKER + ".thresholdConfiguration.type", "COUNT", "BOUNDED_PERCENT", "UNBOUNDED_PERCENT"),
@@ -130,7 +130,7 @@ final class Shapes {
             oneOf(METRICS + ".metricNames", "CPUUtilization", "MemoryUtilization"),
             oneOf(METRICS + ".resolutionSeconds", "20", "60"));
 
-    private Shapes() {}
+    private RequestConstraints() {}
 
     static void check(String operation, JsonNode request) {
         REQUIRED.getOrDefault(operation, List.of())

@@ -5,4 +5,4 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** An account, as far as the wire is concerned. */
-public record Recipient(Supplier<Instant> clock, Function<ApiRequest, Answer> calls) {}
+public record CallHandler(Supplier<Instant> clock, Function<ApiRequest, ApiResponse> calls) {}

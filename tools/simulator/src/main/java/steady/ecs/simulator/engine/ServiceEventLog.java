@@ -12,19 +12,19 @@ import steady.ecs.simulator.support.Json;
 import steady.ecs.simulator.support.SeededRandom;
 
 /** A service's latest events, newest first. A repeated message is left out until resolved or for six hours. */
-final class Events {
+final class ServiceEventLog {
     private static final int KEPT = 100;
     private static final long SUPPRESSED_FOR = Duration.ofHours(6).toMillis();
 
     private final Deque<JsonNode> latest = new ArrayDeque<>();
-    private final Map<String, Long> said = new HashMap<>();
+    private final Map<String, Long> lastAdded = new HashMap<>();
 
-    void add(String message, long now, SeededRandom dice) {
-        if (said.containsKey(message) && now - said.get(message) < SUPPRESSED_FOR) {
+    void add(String message, long now, SeededRandom random) {
+        if (lastAdded.containsKey(message) && now - lastAdded.get(message) < SUPPRESSED_FOR) {
             return;
         }
-        said.put(message, now);
-        ObjectNode event = Json.object().put("id", dice.uuid()).put("message", message);
+        lastAdded.put(message, now);
+        ObjectNode event = Json.object().put("id", random.uuid()).put("message", message);
         Json.putTime(event, "createdAt", now);
         latest.addFirst(event);
         if (latest.size() > KEPT) {
@@ -34,7 +34,7 @@ final class Events {
 
     /** Something went right, so a complaint that comes again is news. */
     void resolve() {
-        said.clear();
+        lastAdded.clear();
     }
 
     ArrayNode view() {

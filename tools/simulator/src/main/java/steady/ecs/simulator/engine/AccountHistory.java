@@ -9,37 +9,37 @@ import steady.ecs.simulator.history.RolloutRecord;
 import steady.ecs.simulator.history.TaskRecord;
 
 /** Everything that ever ran, for tests and reports. */
-public final class History {
-    final Census census = new Census();
+public final class AccountHistory {
+    final TaskCounts counts = new TaskCounts();
     final List<Task> tasks = new ArrayList<>();
-    final List<ServiceDeployment> releases = new ArrayList<>();
+    final List<ServiceDeployment> rollouts = new ArrayList<>();
     final List<Service> services = new ArrayList<>();
 
-    History() {}
+    AccountHistory() {}
 
     public int tasksLeft() {
-        return census.notStopped();
+        return counts.notStopped();
     }
 
     public List<TaskRecord> tasks() {
-        return tasks.stream().map(History::record).toList();
+        return tasks.stream().map(AccountHistory::record).toList();
     }
 
     public List<TaskRecord> tasks(String service) {
         return tasks.stream()
                 .filter(task -> task.service().filter(named(service)).isPresent())
-                .map(History::record)
+                .map(AccountHistory::record)
                 .toList();
     }
 
     public List<RolloutRecord> rollouts() {
-        return releases.stream().map(History::record).toList();
+        return rollouts.stream().map(AccountHistory::record).toList();
     }
 
     public List<RolloutRecord> rollouts(String service) {
-        return releases.stream()
-                .filter(release -> named(service).test(release.service()))
-                .map(History::record)
+        return rollouts.stream()
+                .filter(rollout -> named(service).test(rollout.service()))
+                .map(AccountHistory::record)
                 .toList();
     }
 
@@ -55,15 +55,15 @@ public final class History {
     }
 
     private static TaskRecord record(Task task) {
-        LaunchRequest order = task.order;
+        LaunchRequest launch = task.launch;
         return new TaskRecord(
                 task.arn(),
-                order.cluster().name,
+                launch.cluster().name,
                 task.service().map(service -> service.name),
-                order.startedBy(),
-                order.definition().arn,
+                launch.startedBy(),
+                launch.definition().arn,
                 task.zone,
-                order.provider(),
+                launch.provider(),
                 task.status().name(),
                 task.desiredStatus(),
                 task.healthy,
@@ -73,20 +73,20 @@ public final class History {
                 time(task.stoppedAt),
                 task.stop.flatMap(Task.Stop::code),
                 task.stop.map(Task.Stop::reason),
-                Optional.ofNullable(task.exitCodes.get(task.culprit())));
+                Optional.ofNullable(task.exitCodes.get(task.affectedContainer())));
     }
 
-    private static RolloutRecord record(ServiceDeployment release) {
+    private static RolloutRecord record(ServiceDeployment rollout) {
         return new RolloutRecord(
-                release.target.id,
-                release.arn,
-                release.service().arn,
-                release.target.definition.arn,
-                release.status.name(),
-                Instant.ofEpochMilli(release.createdAt),
-                time(release.completedAt),
-                time(release.failedAt),
-                time(release.finishedAt));
+                rollout.target.id,
+                rollout.arn,
+                rollout.service().arn,
+                rollout.target.definition.arn,
+                rollout.status.name(),
+                Instant.ofEpochMilli(rollout.createdAt),
+                time(rollout.completedAt),
+                time(rollout.failedAt),
+                time(rollout.finishedAt));
     }
 
     private static Optional<Instant> time(long millis) {

@@ -8,21 +8,21 @@ import java.util.EnumMap;
 import java.util.Map;
 import java.util.Optional;
 import steady.ecs.simulator.engine.EcsApi;
-import steady.ecs.simulator.engine.Wording;
+import steady.ecs.simulator.engine.EcsMessages;
 import steady.ecs.simulator.scenario.Propagation;
 import steady.ecs.simulator.support.ApiException;
 import steady.ecs.simulator.support.EventQueue;
 import steady.ecs.simulator.support.Json;
 
 /** Gives the errors that last only while something new spreads through AWS. */
-public final class Propagations {
-    private final EventQueue agenda;
+public final class PropagationErrors {
+    private final EventQueue clock;
     private final EcsApi ecs;
     private final Map<Propagation, Duration> durations = new EnumMap<>(Propagation.class);
     private final Map<Propagation, Long> ends = new EnumMap<>(Propagation.class);
 
-    Propagations(EventQueue agenda, EcsApi ecs) {
-        this.agenda = agenda;
+    PropagationErrors(EventQueue clock, EcsApi ecs) {
+        this.clock = clock;
         this.ecs = ecs;
     }
 
@@ -33,7 +33,7 @@ public final class Propagations {
 
     void check(String operation, JsonNode request) {
         durations.forEach((what, duration) -> error(what, operation, request).ifPresent(error -> {
-            if (agenda.now() < ends.computeIfAbsent(what, first -> agenda.now() + duration.toMillis())) {
+            if (clock.now() < ends.computeIfAbsent(what, first -> clock.now() + duration.toMillis())) {
                 throw error;
             }
         }));
@@ -59,17 +59,17 @@ public final class Propagations {
                                 targetGroup.isPresent()
                                         ? "Unable to assume role and validate the specified targetGroupArn. Please verify that the ECS service role being passed has the proper permissions."
                                         : "Unable to assume role and validate the listeners configured on your load balancer.  Please verify the role being passed has the proper permissions."));
-            case CLUSTER_NOT_FOUND -> when(create, Wording.clusterNotFound());
-            case CLUSTER_NOT_ACTIVE -> when(put, Wording.clusterNotActive());
+            case CLUSTER_NOT_FOUND -> when(create, EcsMessages.clusterNotFound());
+            case CLUSTER_NOT_ACTIVE -> when(put, EcsMessages.clusterNotActive());
             case CAPACITY_PROVIDER_NOT_ACTIVE ->
-                first(request, "capacityProviders").filter(name -> put).map(Wording::providerNotActive);
-            case CLUSTER_BUSY -> when(put || operation.equals("DeleteCluster"), Wording.clusterBusy());
+                first(request, "capacityProviders").filter(name -> put).map(EcsMessages::providerNotActive);
+            case CLUSTER_BUSY -> when(put || operation.equals("DeleteCluster"), EcsMessages.clusterBusy());
             case PASS_ROLE ->
                 ecs.rolesPassed(operation, request).stream()
                         .findFirst()
                         .map(role -> ApiException.accessDenied("iam:PassRole", role));
-            case NAME_STILL_TAKEN -> when(create, Wording.notIdempotent());
-            case DEPLOYMENTS_ACTIVE -> when(operation.equals("DeleteService"), Wording.deploymentsActive());
+            case NAME_STILL_TAKEN -> when(create, EcsMessages.notIdempotent());
+            case DEPLOYMENTS_ACTIVE -> when(operation.equals("DeleteService"), EcsMessages.deploymentsActive());
         };
     }
 

@@ -7,52 +7,57 @@ import steady.ecs.simulator.scenario.TaskOutcome;
 import steady.ecs.simulator.support.Json;
 
 /** Decides when a running task is healthy or unhealthy. */
-final class Health {
+final class HealthChecks {
     /** How long a task without any check must run. */
-    private static final long SETTLE = 40_000;
+    private static final long HEALTHY_WITHOUT_CHECKS = 40_000;
 
-    private final World world;
+    private final AccountState state;
 
-    Health(World world) {
-        this.world = world;
+    HealthChecks(AccountState state) {
+        this.state = state;
     }
 
     void watch(Task task) {
-        Optional<TaskOutcome.Unhealthy> sickness = Optional.of(task.fate.outcome())
+        Optional<TaskOutcome.Unhealthy> failing = Optional.of(task.outcome.kind())
                 .filter(TaskOutcome.Unhealthy.class::isInstance)
                 .map(TaskOutcome.Unhealthy.class::cast);
         Optional<TaskOutcome.Check> neverPassed =
-                sickness.filter(sick -> sick.healthyFor().isEmpty()).map(TaskOutcome.Unhealthy::check);
-        Optional<Long> containerPass = task.order
+                failing.filter(unhealthy -> unhealthy.healthyFor().isEmpty()).map(TaskOutcome.Unhealthy::check);
+        Optional<Long> containerPass = task.launch
                 .definition()
                 .healthCheck()
-                .map(check -> seconds(check, "interval", 30) + world.dice.seconds(0, 3));
+                .map(check -> seconds(check, "interval", 30) + state.random.seconds(0, 3));
         if (containerPass.isPresent() && !neverPassed.equals(Optional.of(TaskOutcome.Check.CONTAINER))) {
-            world.taskLife.whileWanted(task, containerPass.get(), () -> task.healthStatus = "HEALTHY");
+            state.lifecycle.unlessStopping(task, containerPass.get(), () -> task.healthStatus = "HEALTHY");
         }
-        long passTime = task.order.spec().isBalanced()
-                ? Math.max(containerPass.orElse(0L), world.dice.seconds(20, 35))
-                : containerPass.orElse(SETTLE);
+        long passTime = task.launch.settings().isBalanced()
+                ? Math.max(containerPass.orElse(0L), state.random.seconds(20, 35))
+                : containerPass.orElse(HEALTHY_WITHOUT_CHECKS);
         if (neverPassed.isEmpty()) {
-            world.taskLife.whileWanted(task, passTime, () -> pass(task));
+            state.lifecycle.unlessStopping(task, passTime, () -> pass(task));
         }
-        sickness.ifPresent(sick -> {
-            long onset =
-                    sick.healthyFor().map(time -> passTime + time.toMillis()).orElse(0L);
-            long grace = task.order.spec().get("healthCheckGracePeriodSeconds").asLong() * 1000;
-            world.taskLife.whileWanted(
-                    task, Math.max(grace, onset + timeToFail(task, sick.check())), () -> fail(task, sick.check()));
+        failing.ifPresent(unhealthy -> {
+            long onset = unhealthy
+                    .healthyFor()
+                    .map(time -> passTime + time.toMillis())
+                    .orElse(0L);
+            long grace =
+                    task.launch.settings().get("healthCheckGracePeriodSeconds").asLong() * 1000;
+            state.lifecycle.unlessStopping(
+                    task,
+                    Math.max(grace, onset + timeToFail(task, unhealthy.check())),
+                    () -> fail(task, unhealthy.check()));
         });
     }
 
     private long timeToFail(Task task, TaskOutcome.Check check) {
         if (check == TaskOutcome.Check.LOAD_BALANCER) {
-            return world.dice.seconds(60, 75);
+            return state.random.seconds(60, 75);
         }
-        JsonNode settings = task.order.definition().healthCheck().orElseGet(Json::object);
+        JsonNode settings = task.launch.definition().healthCheck().orElseGet(Json::object);
         return seconds(settings, "startPeriod", 0)
                 + seconds(settings, "interval", 30) * settings.path("retries").asInt(3)
-                + world.dice.seconds(0, 3);
+                + state.random.seconds(0, 3);
     }
 
     private void pass(Task task) {
@@ -61,13 +66,13 @@ final class Health {
             if (deployment.state != Deployment.State.FAILED
                     && deployment
                             .service
-                            .spec
-                            .rollout()
+                            .settings
+                            .configuration()
                             .at("/deploymentCircuitBreaker/resetOnHealthyTask")
                             .asBoolean()) {
                 deployment.failedTasks = 0;
             }
-            world.scheduler.wake(deployment.service);
+            state.scheduler.wake(deployment.service);
         });
     }
 
@@ -76,35 +81,35 @@ final class Health {
         if (ownCheck) {
             task.healthStatus = "UNHEALTHY";
         }
-        world.taskLife.writeLog(
-                task, task.fate.log().isEmpty() ? List.of("Starting", "GET /health 503") : task.fate.log());
+        state.lifecycle.writeLog(
+                task, task.outcome.log().isEmpty() ? List.of("Starting", "GET /health 503") : task.outcome.log());
         task.deployment().ifPresent(deployment -> {
-            ServiceSettings spec = task.order.spec();
-            world.announce(
+            ServiceSettings settings = task.launch.settings();
+            state.addEvent(
                     deployment.service,
                     ownCheck ? "(task " + task.id + ") failed container health checks." : unhealthyTarget(task));
             deployment.failedTasks++;
-            deployment.condemn(
+            deployment.markForReplacement(
                     task,
                     Task.Stop.byScheduler(
                             ownCheck
                                     ? "Task failed container health checks"
-                                    : "Task failed ELB health checks in " + spec.balancerLabel()));
-            world.scheduler.wake(deployment.service);
+                                    : "Task failed ELB health checks in " + settings.balancerLabel()));
+            state.scheduler.wake(deployment.service);
         });
     }
 
     private static String unhealthyTarget(Task task) {
-        ServiceSettings spec = task.order.spec();
+        ServiceSettings settings = task.launch.settings();
         String instance =
                 task.host.map(host -> "(instance " + host.ec2Id + ") ").orElse("");
-        if (spec.hasClassicBalancer()) {
-            return instance + "is unhealthy in " + spec.balancerLabel()
+        if (settings.hasClassicBalancer()) {
+            return instance + "is unhealthy in " + settings.balancerLabel()
                     + " due to (reason Instance has failed at least the UnhealthyThreshold number of health checks consecutively.)";
         }
         return instance + "(port "
-                + spec.get("loadBalancers").path(0).path("containerPort").asInt(80) + ") is unhealthy in "
-                + spec.balancerLabel() + " due to (reason Health checks failed).";
+                + settings.get("loadBalancers").path(0).path("containerPort").asInt(80) + ") is unhealthy in "
+                + settings.balancerLabel() + " due to (reason Health checks failed).";
     }
 
     private static long seconds(JsonNode check, String field, int otherwise) {

@@ -9,22 +9,22 @@ import java.util.stream.Stream;
 import steady.ecs.simulator.support.Json;
 
 /** What ECS refuses when settings and a task definition do not go together. */
-final class FitRules {
+final class TaskDefinitionRules {
     static final String NO_VOLUME_CONFIGURATION =
             "Task definition has configuredAtLaunch volume but no volume configuration provided at runtime";
 
-    private FitRules() {}
+    private TaskDefinitionRules() {}
 
-    static void check(ServiceSettings spec, Definition definition) {
-        boolean networked = spec.json().has("networkConfiguration");
+    static void check(ServiceSettings settings, TaskDefinition definition) {
+        boolean networked = settings.json().has("networkConfiguration");
         if (definition.assumed) {
             refuseIf(
-                    spec.onFargate() && !networked,
+                    settings.onFargate() && !networked,
                     "Network Configuration must be provided when networkMode 'awsvpc' is specified.");
             return;
         }
         refuseIf(
-                spec.onFargate()
+                settings.onFargate()
                         && !Json.texts(definition.json.path("compatibilities")).contains("FARGATE"),
                 "Task definition does not support launch_type FARGATE.");
         refuseIf(
@@ -33,15 +33,15 @@ final class FitRules {
         refuseIf(
                 !definition.isAwsvpc() && networked,
                 "Network Configuration is not valid for the given networkMode of this task definition.");
-        spec.get("loadBalancers").forEach(balancer -> checkPort(balancer, definition));
-        Json.items(spec.get("serviceRegistries"))
+        settings.get("loadBalancers").forEach(balancer -> checkPort(balancer, definition));
+        Json.items(settings.get("serviceRegistries"))
                 .filter(registry -> registry.has("containerName"))
                 .forEach(registry -> checkPort(registry, definition));
-        checkPortNames(spec, definition);
-        checkVolumes(spec, definition);
+        checkPortNames(settings, definition);
+        checkVolumes(settings, definition);
     }
 
-    private static void checkPort(JsonNode target, Definition definition) {
+    private static void checkPort(JsonNode target, TaskDefinition definition) {
         String name = target.path("containerName").asText();
         JsonNode container = definition
                 .container(name)
@@ -54,26 +54,26 @@ final class FitRules {
                 "The container " + name + " did not have a container port " + port + " defined.");
     }
 
-    private static void checkPortNames(ServiceSettings spec, Definition definition) {
+    private static void checkPortNames(ServiceSettings settings, TaskDefinition definition) {
         List<JsonNode> named = Json.at(definition.json, "containerDefinitions.portMappings.name");
         Stream<String> paths =
-                spec.get("serviceConnectConfiguration").path("enabled").asBoolean()
+                settings.get("serviceConnectConfiguration").path("enabled").asBoolean()
                         ? Stream.of(
                                 "serviceConnectConfiguration.services.portName", "vpcLatticeConfigurations.portName")
                         : Stream.of("vpcLatticeConfigurations.portName");
-        paths.flatMap(path -> Json.at(spec.json(), path).stream())
+        paths.flatMap(path -> Json.at(settings.json(), path).stream())
                 .forEach(name -> refuseIf(
                         !named.contains(name),
                         "portName(" + name.asText()
                                 + ") does not refer to any named PortMapping in the container definitions."));
     }
 
-    private static void checkVolumes(ServiceSettings spec, Definition definition) {
+    private static void checkVolumes(ServiceSettings settings, TaskDefinition definition) {
         List<JsonNode> wanted = Json.items(definition.json.path("volumes"))
                 .filter(volume -> volume.path("configuredAtLaunch").asBoolean())
                 .map(volume -> volume.path("name"))
                 .toList();
-        List<JsonNode> given = Json.at(spec.json(), "volumeConfigurations.name");
+        List<JsonNode> given = Json.at(settings.json(), "volumeConfigurations.name");
         refuseIf(
                 !wanted.containsAll(given),
                 "Volume configuration provided but no matching configuredAtLaunch volume found in task definition");

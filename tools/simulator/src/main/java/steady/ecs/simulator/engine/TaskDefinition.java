@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 import steady.ecs.simulator.support.Json;
 
 /** A task definition revision. */
-final class Definition {
+final class TaskDefinition {
     final String arn;
     final String family;
     final ObjectNode json;
@@ -23,7 +23,7 @@ final class Definition {
     final Set<Integer> hostPorts;
     long deregisteredAt;
 
-    Definition(ObjectNode json, boolean assumed) {
+    TaskDefinition(ObjectNode json, boolean assumed) {
         this.json = json;
         this.assumed = assumed;
         this.arn = json.path("taskDefinitionArn").asText();

@@ -13,36 +13,36 @@ import steady.ecs.simulator.support.Json;
 import steady.ecs.simulator.support.SeededRandom;
 
 /** The state of one account, and the parts that act on it. Not thread-safe: the account holds the lock. */
-public final class World {
-    final EventQueue agenda = new EventQueue();
-    final SeededRandom dice;
+public final class AccountState {
+    final EventQueue clock = new EventQueue();
+    final SeededRandom random;
     final Ecr ecr = new Ecr();
     final Logs logs = new Logs();
-    final History history = new History();
+    final AccountHistory history = new AccountHistory();
     final NavigableMap<String, Cluster> clusters = new TreeMap<>();
-    final ExternalResources surroundings = new ExternalResources(this);
-    final Definitions definitions = new Definitions(this);
-    final Providers providers = new Providers(this);
-    final Fleet fleet = new Fleet(this);
+    final ExternalResources external = new ExternalResources(this);
+    final TaskDefinitionRegistry definitions = new TaskDefinitionRegistry(this);
+    final CapacityProviders providers = new CapacityProviders(this);
+    final Instances instances = new Instances(this);
     final Scheduler scheduler = new Scheduler(this);
-    final Launcher launcher = new Launcher(this);
-    final TaskLife taskLife = new TaskLife(this);
-    final ServiceDeployments releases = new ServiceDeployments(this);
-    final Scripts scripts;
+    final TaskLauncher launcher = new TaskLauncher(this);
+    final TaskLifecycle lifecycle = new TaskLifecycle(this);
+    final ServiceDeployments rollouts = new ServiceDeployments(this);
+    final TaskBehaviours behaviours;
     private final EcsApi api;
 
-    public World(long seed) {
-        dice = new SeededRandom(seed);
-        scripts = new Scripts(this, dice.fork());
+    public AccountState(long seed) {
+        random = new SeededRandom(seed);
+        behaviours = new TaskBehaviours(this, random.fork());
         api = new EcsApi(this);
     }
 
-    public EventQueue agenda() {
-        return agenda;
+    public EventQueue clock() {
+        return clock;
     }
 
-    public SeededRandom dice() {
-        return dice;
+    public SeededRandom random() {
+        return random;
     }
 
     public Ecr ecr() {
@@ -53,20 +53,20 @@ public final class World {
         return logs;
     }
 
-    public History history() {
+    public AccountHistory history() {
         return history;
     }
 
-    public ExternalResources surroundings() {
-        return surroundings;
+    public ExternalResources external() {
+        return external;
     }
 
-    public Fleet fleet() {
-        return fleet;
+    public Instances instances() {
+        return instances;
     }
 
-    public Scripts scripts() {
-        return scripts;
+    public TaskBehaviours behaviours() {
+        return behaviours;
     }
 
     public EcsApi api() {
@@ -74,7 +74,7 @@ public final class World {
     }
 
     long now() {
-        return agenda.now();
+        return clock.now();
     }
 
     /** The cluster of this name or ARN, unless it was deleted. */
@@ -83,7 +83,7 @@ public final class World {
     }
 
     Cluster cluster(String nameOrArn) {
-        return findCluster(nameOrArn).orElseThrow(Wording::clusterNotFound);
+        return findCluster(nameOrArn).orElseThrow(EcsMessages::clusterNotFound);
     }
 
     Cluster clusterOf(JsonNode request) {
@@ -95,7 +95,9 @@ public final class World {
     }
 
     Service serviceOf(JsonNode request) {
-        return clusterOf(request).findService(request.path("service").asText()).orElseThrow(Wording::serviceNotFound);
+        return clusterOf(request)
+                .findService(request.path("service").asText())
+                .orElseThrow(EcsMessages::serviceNotFound);
     }
 
     /** Every service that is ACTIVE or DRAINING. */
@@ -103,7 +105,7 @@ public final class World {
         return clusters.values().stream().flatMap(Cluster::liveServices);
     }
 
-    void announce(Service service, String news) {
-        service.events.add("(service " + service.name + ") " + news, now(), dice);
+    void addEvent(Service service, String message) {
+        service.events.add("(service " + service.name + ") " + message, now(), random);
     }
 }

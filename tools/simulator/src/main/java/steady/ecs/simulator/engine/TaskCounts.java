@@ -4,7 +4,7 @@ import java.util.EnumMap;
 import java.util.Map;
 
 /** Counts of tasks by last status, kept as tasks change so that no reply has to scan them. */
-final class Census {
+final class TaskCounts {
     private final Map<Task.Status, Integer> counts = new EnumMap<>(Task.Status.class);
 
     void add(Task.Status status, int change) {

@@ -22,7 +22,7 @@ import steady.ecs.simulator.support.Arns;
 import steady.ecs.simulator.support.Json;
 
 /** The task definition calls. */
-final class Definitions {
+final class TaskDefinitionRegistry {
     private static final Pattern REFERENCE = Pattern.compile("([\\w-]{1,255})(?::(\\d{1,9}))?");
     private static final Pattern WITH_UNIT = Pattern.compile("(?i)(\\d*\\.?\\d+) ?(vcpu|gb)");
     private static final JsonNode CONTAINER_DEFAULTS = Json.parse("""
@@ -30,11 +30,11 @@ final class Definitions {
     private static final JsonNode HEALTH_CHECK_DEFAULTS = Json.parse("""
             {"interval": 30, "timeout": 5, "retries": 3}""");
 
-    private final World world;
-    private final Map<String, NavigableMap<Integer, Definition>> families = new HashMap<>();
+    private final AccountState state;
+    private final Map<String, NavigableMap<Integer, TaskDefinition>> families = new HashMap<>();
 
-    Definitions(World world) {
-        this.world = world;
+    TaskDefinitionRegistry(AccountState state) {
+        this.state = state;
     }
 
     JsonNode register(ObjectNode request) {
@@ -43,8 +43,8 @@ final class Definitions {
         ObjectNode json = withDefaults(request.deepCopy().without("tags"));
         checkContainers(json);
         checkCompatibility(json);
-        NavigableMap<Integer, Definition> revisions = revisions(family);
-        Definition definition = number(json, revisions.isEmpty() ? 1 : revisions.lastKey() + 1, false);
+        NavigableMap<Integer, TaskDefinition> revisions = revisions(family);
+        TaskDefinition definition = number(json, revisions.isEmpty() ? 1 : revisions.lastKey() + 1, false);
         definition.tags.add(request.path("tags"));
         keep(definition);
         return Json.object("taskDefinition", definition.view()).set("tags", definition.tags.view());
@@ -52,11 +52,11 @@ final class Definitions {
 
     JsonNode describe(ObjectNode request) {
         String reference = request.path("taskDefinition").asText();
-        Optional<Definition> found = find(reference).filter(definition -> !definition.assumed);
-        if (found.isEmpty() && world.surroundings.assumed()) {
+        Optional<TaskDefinition> found = find(reference).filter(definition -> !definition.assumed);
+        if (found.isEmpty() && state.external.assumed()) {
             throw ApiException.accessDenied("ecs:DescribeTaskDefinition", "*");
         }
-        Definition definition = found.orElseThrow(() -> ApiException.client("Unable to describe task definition."));
+        TaskDefinition definition = found.orElseThrow(() -> ApiException.client("Unable to describe task definition."));
         return EcsApi.keepIncluded(
                 Json.object("taskDefinition", definition.view()).set("tags", definition.tags.view()), request);
     }
@@ -64,41 +64,41 @@ final class Definitions {
     JsonNode deregister(ObjectNode request) {
         String reference = request.path("taskDefinition").asText();
         refuseIf(!Arns.name(reference).contains(":"), "Revision is missing");
-        Definition definition =
+        TaskDefinition definition =
                 find(reference).orElseThrow(() -> ApiException.client("The specified task definition does not exist."));
         if (definition.isActive()) {
-            definition.deregisteredAt = world.now();
+            definition.deregisteredAt = state.now();
         }
         return Json.object("taskDefinition", definition.view());
     }
 
     /** Finds a revision by ARN or {@code family:revision}; a bare family means its latest ACTIVE one. */
-    Optional<Definition> find(String reference) {
+    Optional<TaskDefinition> find(String reference) {
         Matcher parts = REFERENCE.matcher(Arns.name(reference));
         if (!parts.matches()) {
             return Optional.empty();
         }
-        NavigableMap<Integer, Definition> revisions = revisions(parts.group(1));
+        NavigableMap<Integer, TaskDefinition> revisions = revisions(parts.group(1));
         return parts.group(2) == null
                 ? revisions.descendingMap().values().stream()
-                        .filter(Definition::isActive)
+                        .filter(TaskDefinition::isActive)
                         .findFirst()
                 : Optional.ofNullable(revisions.get(Integer.parseInt(parts.group(2))));
     }
 
     /** The definition that a service's settings or a RunTask request name, which must be ACTIVE. */
-    Definition toLaunch(JsonNode settings) {
+    TaskDefinition toLaunch(JsonNode settings) {
         String reference = settings.path("taskDefinition").asText();
-        Definition definition = find(reference)
+        TaskDefinition definition = find(reference)
                 .or(() -> assume(reference, settings))
                 .orElseThrow(() -> ApiException.client("TaskDefinition not found."));
         check(definition.isActive(), "TaskDefinition is inactive");
         return definition;
     }
 
-    private Optional<Definition> assume(String reference, JsonNode settings) {
+    private Optional<TaskDefinition> assume(String reference, JsonNode settings) {
         Matcher parts = REFERENCE.matcher(Arns.name(reference));
-        if (!world.surroundings.assumed()
+        if (!state.external.assumed()
                 || !parts.matches()
                 || (parts.group(2) == null && !revisions(parts.group(1)).isEmpty())) {
             return Optional.empty();
@@ -121,22 +121,22 @@ final class Definitions {
         return Optional.of(keep(number(withDefaults(json), revision, true)));
     }
 
-    private NavigableMap<Integer, Definition> revisions(String family) {
+    private NavigableMap<Integer, TaskDefinition> revisions(String family) {
         return families.computeIfAbsent(family, name -> new TreeMap<>());
     }
 
-    private Definition keep(Definition definition) {
+    private TaskDefinition keep(TaskDefinition definition) {
         revisions(definition.family).put(definition.json.path("revision").asInt(), definition);
         return definition;
     }
 
-    private Definition number(ObjectNode json, int revision, boolean assumed) {
+    private TaskDefinition number(ObjectNode json, int revision, boolean assumed) {
         json.put("revision", revision)
                 .put(
                         "taskDefinitionArn",
                         Arns.ecs("task-definition", json.path("family").asText() + ":" + revision));
-        Json.putTime(json, "registeredAt", world.now());
-        return new Definition(json, assumed);
+        Json.putTime(json, "registeredAt", state.now());
+        return new TaskDefinition(json, assumed);
     }
 
     private static ObjectNode withDefaults(ObjectNode json) {
@@ -160,7 +160,7 @@ final class Definitions {
         if (!json.path("networkMode").asText().equals("awsvpc")) {
             compatibilities.add("EXTERNAL");
         }
-        if (fargateObjection(json).isEmpty()) {
+        if (fargateObstacle(json).isEmpty()) {
             compatibilities.add("FARGATE");
         }
         return json;
@@ -189,14 +189,14 @@ final class Definitions {
     }
 
     private static void checkCompatibility(JsonNode json) {
-        Optional<String> objection = fargateObjection(json);
-        if (objection.isPresent()
+        Optional<String> obstacle = fargateObstacle(json);
+        if (obstacle.isPresent()
                 && Json.texts(json.path("requiresCompatibilities")).contains("FARGATE")) {
-            throw ApiException.client(objection.get());
+            throw ApiException.client(obstacle.get());
         }
     }
 
-    private static Optional<String> fargateObjection(JsonNode json) {
+    private static Optional<String> fargateObstacle(JsonNode json) {
         if (!json.path("networkMode").asText().equals("awsvpc")) {
             return Optional.of("Fargate only supports network mode 'awsvpc'.");
         }

@@ -15,18 +15,18 @@ import steady.ecs.simulator.scenario.InstanceType;
 import steady.ecs.simulator.support.Arns;
 
 /** Container instances: joining, leaving, and finding room on them. */
-public final class Fleet {
+public final class Instances {
     private static final int DAEMON_HOSTS = 2;
     private static final Scaling DEFAULT_SCALING = new Scaling(Integer.MAX_VALUE, Duration.ofSeconds(150));
 
     private record Scaling(int maxInstances, Duration bootTime) {}
 
-    private final World world;
+    private final AccountState state;
     private final Map<String, Scaling> scaling = new HashMap<>();
     private final Set<String> booting = new HashSet<>();
 
-    Fleet(World world) {
-        this.world = world;
+    Instances(AccountState state) {
+        this.state = state;
     }
 
     /** The three zones, in turn. */
@@ -35,7 +35,7 @@ public final class Fleet {
     }
 
     public List<String> add(String clusterName, int count, InstanceType type) {
-        Cluster cluster = world.cluster(clusterName);
+        Cluster cluster = state.cluster(clusterName);
         List<String> arns = IntStream.range(0, count)
                 .mapToObj(each -> register(cluster, type).arn)
                 .toList();
@@ -48,8 +48,8 @@ public final class Fleet {
         deregister(instance, "Host EC2 (instance " + instance.ec2Id + ") stopped/terminated");
     }
 
-    public void jam(String arn, String reason) {
-        instance(arn).jam = Optional.of(reason);
+    public void failStateChanges(String arn, String reason) {
+        instance(arn).stateChangeFailure = Optional.of(reason);
     }
 
     public void limitScaling(String provider, int maxInstances, Duration bootTime) {
@@ -59,7 +59,7 @@ public final class Fleet {
     void deregister(Instance instance, String stopReason) {
         instance.status = "INACTIVE";
         instance.cluster.instances.remove(instance);
-        List.copyOf(instance.tasks).forEach(task -> world.taskLife.stop(task, Task.Stop.uncoded(stopReason), false));
+        List.copyOf(instance.tasks).forEach(task -> state.lifecycle.stop(task, Task.Stop.uncoded(stopReason), false));
         wakeServices(instance.cluster);
     }
 
@@ -67,19 +67,19 @@ public final class Fleet {
     void setStatus(Instance instance, String status) {
         instance.status = status;
         if (status.equals("DRAINING")) {
-            instance.tasks.forEach(
-                    task -> task.deployment().ifPresent(deployment -> deployment.condemn(task, Scheduler.EVACUATED)));
+            instance.tasks.forEach(task -> task.deployment()
+                    .ifPresent(deployment -> deployment.markForReplacement(task, Scheduler.INSTANCE_DRAINING)));
         }
         wakeServices(instance.cluster);
     }
 
     /** Finds an instance with room. Instances take turns, which spreads tasks and keeps the search short. */
-    Optional<Instance> findRoom(LaunchRequest order) {
-        Deque<Instance> instances = order.cluster().instances;
+    Optional<Instance> findRoom(LaunchRequest launch) {
+        Deque<Instance> instances = launch.cluster().instances;
         for (int tried = 0; tried < instances.size(); tried++) {
             Instance instance = instances.remove();
             instances.add(instance);
-            if (instance.serves(order) && instance.objection(order).isEmpty()) {
+            if (instance.serves(launch) && instance.obstacle(launch).isEmpty()) {
                 return Optional.of(instance);
             }
         }
@@ -87,70 +87,71 @@ public final class Fleet {
     }
 
     /** The event that says why there is no room. */
-    String shortage(LaunchRequest order) {
-        return order.cluster().instances.stream()
-                .filter(instance -> instance.serves(order))
+    String placementFailure(LaunchRequest launch) {
+        return launch.cluster().instances.stream()
+                .filter(instance -> instance.serves(launch))
                 .min(Comparator.comparing(instance -> instance.id))
-                .map(closest -> Wording.NO_MATCH + "The closest matching (container-instance " + closest.id + ") "
-                        + closest.objection(order).orElseThrow() + ". " + Wording.SEE_GUIDE)
-                .orElseGet(() -> Wording.noInstances(order.provider().isPresent() ? "capacity provider" : "cluster"));
+                .map(closest -> EcsMessages.NO_MATCH + "The closest matching (container-instance " + closest.id + ") "
+                        + closest.obstacle(launch).orElseThrow() + ". " + EcsMessages.SEE_GUIDE)
+                .orElseGet(
+                        () -> EcsMessages.noInstances(launch.provider().isPresent() ? "capacity provider" : "cluster"));
     }
 
-    int count(LaunchRequest order) {
-        return (int) order.cluster().instances.stream()
-                .filter(instance -> instance.serves(order))
+    int count(LaunchRequest launch) {
+        return (int) launch.cluster().instances.stream()
+                .filter(instance -> instance.serves(launch))
                 .count();
     }
 
     /** The number of instances that a daemon must run on. */
-    int daemonHosts(LaunchRequest order) {
-        if (world.surroundings.assumed()
-                && order.cluster().instances.stream().allMatch(instance -> instance.status.equals("ACTIVE"))) {
-            IntStream.range(count(order), DAEMON_HOSTS).forEach(each -> borrow(order));
+    int daemonHosts(LaunchRequest launch) {
+        if (state.external.assumed()
+                && launch.cluster().instances.stream().allMatch(instance -> instance.status.equals("ACTIVE"))) {
+            IntStream.range(count(launch), DAEMON_HOSTS).forEach(each -> addImplicit(launch));
         }
-        return count(order);
+        return count(launch);
     }
 
     /** Brings an instance that fits the order. */
-    Instance borrow(LaunchRequest order) {
+    Instance addImplicit(LaunchRequest launch) {
         Instance instance = register(
-                order.cluster(),
+                launch.cluster(),
                 new InstanceType(
                         Integer.MAX_VALUE,
                         Integer.MAX_VALUE,
-                        order.provider(),
-                        order.launchType().equals("EXTERNAL")));
-        instance.borrowed = true;
+                        launch.provider(),
+                        launch.launchType().equals("EXTERNAL")));
+        instance.implicit = true;
         return instance;
     }
 
     /** Takes the borrowed instances away once nothing needs them. */
-    void returnBorrowed(Cluster cluster) {
-        if (cluster.census.notStopped() == 0
+    void removeImplicit(Cluster cluster) {
+        if (cluster.counts.notStopped() == 0
                 && !cluster.instances.isEmpty()
                 && cluster.liveServices().findAny().isEmpty()) {
             cluster.instances.stream()
-                    .filter(instance -> instance.borrowed)
+                    .filter(instance -> instance.implicit)
                     .forEach(instance -> instance.status = "INACTIVE");
-            cluster.instances.removeIf(instance -> instance.borrowed);
+            cluster.instances.removeIf(instance -> instance.implicit);
         }
     }
 
     /** Keeps a task in PROVISIONING until its provider scales out, or for 10 to 30 minutes. */
     void awaitInstance(Task task) {
-        LaunchRequest order = task.order;
-        String provider = order.provider().orElseThrow();
-        order.cluster().waiting.add(task);
+        LaunchRequest launch = task.launch;
+        String provider = launch.provider().orElseThrow();
+        launch.cluster().waiting.add(task);
         if (booting.add(provider)) {
-            world.agenda.after(
+            state.clock.after(
                     scaling.getOrDefault(provider, DEFAULT_SCALING).bootTime().toMillis(),
-                    () -> scaleOut(order.cluster(), provider));
+                    () -> scaleOut(launch.cluster(), provider));
         }
-        world.agenda.after(world.dice.seconds(600, 1800), () -> {
-            if (order.cluster().waiting.contains(task)) {
-                world.taskLife.failToStart(
+        state.clock.after(state.random.seconds(600, 1800), () -> {
+            if (launch.cluster().waiting.contains(task)) {
+                state.lifecycle.failToStart(
                         task,
-                        count(order) == 0
+                        count(launch) == 0
                                 ? "TaskFailedToStart: EMPTY CAPACITY PROVIDER"
                                 : "TaskFailedToStart: RESOURCE:MEMORY");
             }
@@ -158,18 +159,18 @@ public final class Fleet {
     }
 
     /** A task has left its instance. */
-    void vacated(Task task) {
+    void onTaskStopped(Task task) {
         task.host.ifPresent(instance -> {
             instance.free(task);
-            task.order.cluster().waiting.stream()
+            task.launch.cluster().waiting.stream()
                     .findFirst()
-                    .ifPresent(next -> findRoom(next.order).ifPresent(host -> settle(next, host)));
+                    .ifPresent(next -> findRoom(next.launch).ifPresent(host -> place(next, host)));
         });
-        returnBorrowed(task.order.cluster());
+        removeImplicit(task.launch.cluster());
     }
 
     private Instance instance(String arn) {
-        return world.clusters.values().stream()
+        return state.clusters.values().stream()
                 .map(cluster -> cluster.instancesById.get(Arns.name(arn)))
                 .filter(Objects::nonNull)
                 .findFirst()
@@ -180,26 +181,27 @@ public final class Fleet {
         booting.remove(provider);
         int max = scaling.getOrDefault(provider, DEFAULT_SCALING).maxInstances();
         for (Task task : List.copyOf(cluster.waiting)) {
-            if (task.order.provider().equals(Optional.of(provider))) {
-                findRoom(task.order)
-                        .or(() -> count(task.order) < max ? Optional.of(borrow(task.order)) : Optional.empty())
-                        .ifPresent(host -> settle(task, host));
+            if (task.launch.provider().equals(Optional.of(provider))) {
+                findRoom(task.launch)
+                        .or(() -> count(task.launch) < max ? Optional.of(addImplicit(task.launch)) : Optional.empty())
+                        .ifPresent(host -> place(task, host));
             }
         }
     }
 
     private void placeWaiting(Cluster cluster) {
-        List.copyOf(cluster.waiting).forEach(task -> findRoom(task.order).ifPresent(host -> settle(task, host)));
+        List.copyOf(cluster.waiting).forEach(task -> findRoom(task.launch).ifPresent(host -> place(task, host)));
     }
 
-    private void settle(Task task, Instance host) {
+    private void place(Task task, Instance host) {
         host.cluster.waiting.remove(task);
         host.take(task);
-        world.taskLife.begin(task);
+        state.lifecycle.begin(task);
     }
 
     private Instance register(Cluster cluster, InstanceType type) {
-        Instance instance = new Instance(cluster, world.dice.hex(32), zone(cluster.instancesEver++), type, world.now());
+        Instance instance =
+                new Instance(cluster, state.random.hex(32), zone(cluster.instancesRegistered++), type, state.now());
         cluster.instances.add(instance);
         cluster.instancesById.put(instance.id, instance);
         wakeServices(cluster);
@@ -207,6 +209,6 @@ public final class Fleet {
     }
 
     private void wakeServices(Cluster cluster) {
-        cluster.liveServices().forEach(world.scheduler::wake);
+        cluster.liveServices().forEach(state.scheduler::wake);
     }
 }

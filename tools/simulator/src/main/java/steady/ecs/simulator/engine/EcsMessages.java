@@ -9,13 +9,13 @@ import steady.ecs.simulator.scenario.TaskOutcome;
 import steady.ecs.simulator.support.ApiException;
 
 /** ECS's words that more than one part of the simulator says. */
-public final class Wording {
+public final class EcsMessages {
     static final String SEE_GUIDE =
             "For more information, see the Troubleshooting section of the Amazon ECS Developer Guide.";
     static final String NO_MATCH =
             "was unable to place a task because no container instance met all of its requirements. ";
 
-    private Wording() {}
+    private EcsMessages() {}
 
     /** The event for an empty "cluster" or "capacity provider". */
     public static String noInstances(String where) {

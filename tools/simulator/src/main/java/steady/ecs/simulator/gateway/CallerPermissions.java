@@ -14,13 +14,13 @@ import steady.ecs.simulator.support.Json;
 import steady.ecs.simulator.wire.ApiRequest;
 
 /** The caller's IAM permissions, including those that ECS checks on the side. */
-public final class Policy {
+public final class CallerPermissions {
     private final EcsApi ecs;
     private final List<String> denied = new ArrayList<>();
     private List<String> allowed = List.of("*");
     private Predicate<String> deniedTagKeys = key -> false;
 
-    Policy(EcsApi ecs) {
+    CallerPermissions(EcsApi ecs) {
         this.ecs = ecs;
     }
 

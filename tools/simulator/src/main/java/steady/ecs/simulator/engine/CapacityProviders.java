@@ -20,15 +20,15 @@ import steady.ecs.simulator.support.Json;
 import steady.ecs.simulator.support.Pages;
 
 /** Capacity providers, and the rules for strategies over them. */
-final class Providers {
+final class CapacityProviders {
     private static final List<String> FARGATE = List.of("FARGATE", "FARGATE_SPOT");
     private static final JsonNode ITEM_DEFAULTS = Json.object().put("weight", 0).put("base", 0);
 
-    private final World world;
+    private final AccountState state;
     private final NavigableMap<String, ObjectNode> all = new TreeMap<>();
 
-    Providers(World world) {
-        this.world = world;
+    CapacityProviders(AccountState state) {
+        this.state = state;
         FARGATE.forEach(name -> all.put(name, provider(name, name)));
     }
 
@@ -61,7 +61,7 @@ final class Providers {
                 "autoScalingGroupProvider",
                 "managedInstancesProvider");
         if (managedInstances) {
-            provider.put("cluster", world.clusterOf(request).name);
+            provider.put("cluster", state.clusterOf(request).name);
         }
         all.put(name, provider);
         return Json.object("capacityProvider", provider);
@@ -73,9 +73,10 @@ final class Providers {
                 !all.containsKey(name) || isFargate(name),
                 "The specified capacity provider does not exist. Specify a valid name or ARN and try again.");
         refuseIf(
-                holder(name).isPresent()
-                        || world.services()
-                                .anyMatch(service -> service.spec.providers().contains(name)),
+                attachedTo(name).isPresent()
+                        || state.services()
+                                .anyMatch(
+                                        service -> service.settings.providers().contains(name)),
                 "The capacity provider cannot be deleted because it is in use.");
         return Json.object("capacityProvider", all.remove(name).deepCopy().put("status", "INACTIVE"));
     }
@@ -90,7 +91,7 @@ final class Providers {
                     name -> find(Arns.name(name)),
                     name -> Arns.ecs("capacity-provider", name));
         }
-        Predicate<String> wanted = request.has("cluster") ? on(world.clusterOf(request))::contains : name -> true;
+        Predicate<String> wanted = request.has("cluster") ? on(state.clusterOf(request))::contains : name -> true;
         return Pages.page(
                 request,
                 10,
@@ -127,12 +128,14 @@ final class Providers {
                 Json.texts(requested).stream().map(Arns::name).distinct().toList();
         for (String name : names) {
             if (find(name).isEmpty()) {
-                throw Wording.providerNotActive(name);
+                throw EcsMessages.providerNotActive(name);
             }
             refuseIf(
                     !isFargate(name)
-                            && !world.surroundings.assumed()
-                            && holder(name).filter(other -> other != cluster).isPresent(),
+                            && !state.external.assumed()
+                            && attachedTo(name)
+                                    .filter(other -> other != cluster)
+                                    .isPresent(),
                     "The specified capacity provider '" + name + "' is already associated with another cluster.");
         }
         return names.stream().filter(name -> !scopedTo(cluster).contains(name)).toList();
@@ -166,7 +169,7 @@ final class Providers {
                 !names.stream().allMatch(onCluster),
                 "The specified capacity provider strategy cannot contain a capacity provider that is not associated with the cluster. Associate the capacity provider with the cluster or specify a valid capacity provider and try again.");
         refuseIf(
-                names.stream().map(Providers::isFargate).distinct().count() > 1,
+                names.stream().map(CapacityProviders::isFargate).distinct().count() > 1,
                 "A capacity provider strategy cannot contain a mix of Fargate and Auto Scaling group capacity providers.");
         return strategy;
     }
@@ -175,7 +178,7 @@ final class Providers {
     JsonNode launchStrategy(Cluster cluster, JsonNode requested) {
         JsonNode strategy = strategy(
                 requested,
-                name -> world.surroundings.assumed()
+                name -> state.external.assumed()
                         ? find(name).isPresent()
                         : on(cluster).contains(name));
         refuseIf(
@@ -201,7 +204,7 @@ final class Providers {
     }
 
     private Optional<ObjectNode> find(String name) {
-        if (world.surroundings.assumed()) {
+        if (state.external.assumed()) {
             all.computeIfAbsent(
                     name,
                     key -> provider(name, "EC2_AUTOSCALING")
@@ -212,8 +215,8 @@ final class Providers {
         return Optional.ofNullable(all.get(name));
     }
 
-    private Optional<Cluster> holder(String name) {
-        return world.clusters.values().stream()
+    private Optional<Cluster> attachedTo(String name) {
+        return state.clusters.values().stream()
                 .filter(cluster -> cluster.providers.contains(name))
                 .findFirst();
     }

@@ -4,13 +4,13 @@ import com.fasterxml.jackson.databind.JsonNode;
 import steady.ecs.simulator.support.ApiException;
 
 /** What a call gets back. */
-public sealed interface Answer {
-    record Result(JsonNode body) implements Answer {}
+public sealed interface ApiResponse {
+    record Result(JsonNode body) implements ApiResponse {}
 
-    record Refusal(ApiException error) implements Answer {}
+    record Failure(ApiException error) implements ApiResponse {}
 
     /** No reply at all. */
-    enum Silence implements Answer {
+    enum NoReply implements ApiResponse {
         CLOSE,
         HOLD_OPEN
     }

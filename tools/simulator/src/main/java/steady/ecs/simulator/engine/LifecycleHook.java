@@ -6,7 +6,7 @@ import java.util.Optional;
 import steady.ecs.simulator.support.Json;
 
 /** One run of a lifecycle hook. */
-final class Hook {
+final class LifecycleHook {
     enum Status {
         AWAITING_ACTION,
         IN_PROGRESS,
@@ -23,7 +23,7 @@ final class Hook {
     final String timeoutAction;
     Status status;
 
-    Hook(String id, ServiceDeployment.Stage stage, JsonNode settings, long now) {
+    LifecycleHook(String id, ServiceDeployment.Stage stage, JsonNode settings, long now) {
         JsonNode timeout = settings.path("timeoutConfiguration");
         this.id = id;
         this.stage = stage;
@@ -45,7 +45,7 @@ final class Hook {
     }
 
     /** Ends the hook, unless it has ended already. */
-    void settle(Status last) {
+    void end(Status last) {
         if (isWaiting()) {
             status = last;
         }

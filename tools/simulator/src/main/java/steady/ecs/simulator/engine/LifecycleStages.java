@@ -1,0 +1,172 @@
+package steady.ecs.simulator.engine;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import java.util.Optional;
+import steady.ecs.simulator.engine.ServiceDeployment.Stage;
+import steady.ecs.simulator.scenario.Fault;
+import steady.ecs.simulator.support.Arns;
+import steady.ecs.simulator.support.Json;
+
+/** Walks a rollout through its stages, with their hooks, traffic shifts and bake times. */
+final class LifecycleStages {
+    private static final List<Stage> ROLLING =
+            List.of(Stage.RECONCILE_SERVICE, Stage.PRE_SCALE_UP, Stage.SCALE_UP, Stage.POST_SCALE_UP, Stage.BAKE_TIME);
+    private static final long MINUTE = 60_000;
+    private static final long HOUR = 60 * MINUTE;
+    private static final long STAGE_LIMIT = 24 * HOUR;
+    private static final long ALARM_BAKE = 5 * MINUTE;
+    private static final long LAMBDA_RUN = 3000;
+
+    private final AccountState state;
+
+    LifecycleStages(AccountState state) {
+        this.state = state;
+    }
+
+    void begin(ServiceDeployment rollout) {
+        rollout.stagesLeft.addAll(rollout.isStaged() ? List.of(Stage.values()) : ROLLING);
+        enterNext(rollout);
+    }
+
+    /** Moves on as far as it can. Returns whether the last stage is over. */
+    boolean advance(ServiceDeployment rollout) {
+        while (isOver(rollout)) {
+            if (rollout.stagesLeft.isEmpty()) {
+                return true;
+            }
+            enterNext(rollout);
+        }
+        return false;
+    }
+
+    /** Hears from the hooks, and tells whether the present stage has failed. */
+    Optional<ServiceDeployments.FailureReason> failure(ServiceDeployment rollout) {
+        rollout.hooks.stream().filter(LifecycleHook::isWaiting).forEach(hook -> poll(rollout, hook));
+        if (rollout.isStaged()
+                && rollout.stage == Stage.SCALE_UP
+                && state.now() >= rollout.stageStartedAt + STAGE_LIMIT) {
+            return Optional.of(new ServiceDeployments.FailureReason(
+                    "stage timed out", "because the SCALE_UP stage timed out.", true));
+        }
+        return rollout.hooks.stream()
+                .filter(LifecycleHook::failsTheRollout)
+                .findFirst()
+                .map(hook -> new ServiceDeployments.FailureReason(
+                        "hook execution failure(s) detected",
+                        "because " + hook.stage + " lifecycle hook(s) failed. Lifecycle hook "
+                                + hook.targetArn.map(arn -> "target " + arn).orElse(hook.id)
+                                + (hook.status == LifecycleHook.Status.FAILED
+                                        ? " returned FAILED status."
+                                        : " timed out."),
+                        true));
+    }
+
+    private void poll(ServiceDeployment rollout, LifecycleHook hook) {
+        if (!hook.isPause && state.now() >= rollout.stageStartedAt + LAMBDA_RUN) {
+            boolean forcedToFail = state.behaviours.has(rollout.target, Fault.FAILED_HOOK);
+            hook.end(
+                    forcedToFail
+                            ? LifecycleHook.Status.FAILED
+                            : LifecycleHook.Status.valueOf(state.external
+                                    .hookReply(hook.targetArn.orElseThrow())
+                                    .name()));
+        }
+        if (state.now() >= hook.expiresAt) {
+            hook.end(LifecycleHook.Status.TIMED_OUT);
+        }
+    }
+
+    private boolean isOver(ServiceDeployment rollout) {
+        if (state.now() < rollout.stageEndsAt || rollout.hooks.stream().anyMatch(LifecycleHook::isWaiting)) {
+            return false;
+        }
+        return switch (rollout.stage) {
+            case SCALE_UP -> isScaledUp(rollout);
+            case CLEAN_UP -> rollout.service().older().isEmpty();
+            default -> true;
+        };
+    }
+
+    private static boolean isScaledUp(ServiceDeployment rollout) {
+        JsonNode early = rollout.configuration.path("earlySuccessCriteria");
+        boolean isEarly = early.path("enable").asBoolean();
+        double share = isEarly ? early.path("healthyPercent").asDouble(100) : 100;
+        boolean oldMayStay = rollout.isStaged()
+                || (isEarly
+                        && early.path("sourceServiceRevisionCleanup").asText().equals("DEFERRED"));
+        return rollout.target.healthy >= Math.ceil(rollout.service().desired * share / 100)
+                && (oldMayStay || rollout.service().older().isEmpty());
+    }
+
+    private void enterNext(ServiceDeployment rollout) {
+        rollout.stage = rollout.stagesLeft.remove();
+        rollout.stageStartedAt = state.now();
+        rollout.stageEndsAt = state.now() + duration(rollout);
+        if (rollout.stageEndsAt > state.now()) {
+            state.scheduler.wakeAt(rollout.service(), rollout.stageEndsAt);
+        }
+        if (rollout.isStaged() && rollout.stage == Stage.SCALE_UP) {
+            state.scheduler.wakeAt(rollout.service(), state.now() + STAGE_LIMIT);
+        }
+        Json.items(rollout.configuration.path("lifecycleHooks"))
+                .filter(hook -> Json.texts(hook.path("lifecycleStages")).contains(rollout.stage.name()))
+                .forEach(hook -> startHook(rollout, hook));
+        if (rollout.stage == Stage.POST_SCALE_UP) {
+            startFaultHooks(rollout);
+        }
+    }
+
+    /** The hook faults work on any service, by standing in for a hook that it lacks. */
+    private void startFaultHooks(ServiceDeployment rollout) {
+        if (state.behaviours.has(rollout.target, Fault.FAILED_HOOK)) {
+            startHook(rollout, Json.object().put("hookTargetArn", Arns.of("lambda", "function:stand-in-hook")));
+        } else if (state.behaviours.has(rollout.target, Fault.PAUSED_HOOK)) {
+            LifecycleHook hook = startHook(rollout, Json.object().put("targetType", "PAUSE"));
+            state.clock.after(HOUR, () -> hook.end(LifecycleHook.Status.SUCCEEDED));
+            state.scheduler.wakeAt(rollout.service(), state.now() + HOUR);
+        }
+    }
+
+    private LifecycleHook startHook(ServiceDeployment rollout, JsonNode settings) {
+        LifecycleHook hook = new LifecycleHook("hook-" + state.random.hex(12), rollout.stage, settings, state.now());
+        rollout.hooks.add(hook);
+        state.scheduler.wakeAt(rollout.service(), state.now() + LAMBDA_RUN);
+        state.scheduler.wakeAt(rollout.service(), hook.expiresAt);
+        return hook;
+    }
+
+    private long duration(ServiceDeployment rollout) {
+        return switch (rollout.stage) {
+            case TEST_TRAFFIC_SHIFT -> state.random.seconds(5, 15);
+            case PRODUCTION_TRAFFIC_SHIFT -> state.random.seconds(5, 15) + stepBakes(rollout);
+            case BAKE_TIME -> bake(rollout);
+            default -> 0;
+        };
+    }
+
+    private static long stepBakes(ServiceDeployment rollout) {
+        JsonNode linear = rollout.configuration.path("linearConfiguration");
+        return MINUTE
+                * switch (rollout.strategy()) {
+                    case "LINEAR" ->
+                        ((long) Math.ceil(100 / linear.path("stepPercent").asDouble()) - 1)
+                                * linear.path("stepBakeTimeInMinutes").asLong();
+                    case "CANARY" ->
+                        rollout.configuration
+                                .at("/canaryConfiguration/canaryBakeTimeInMinutes")
+                                .asLong();
+                    default -> 0;
+                };
+    }
+
+    private long bake(ServiceDeployment rollout) {
+        long declared = rollout.configuration.path("bakeTimeInMinutes").asLong() * MINUTE;
+        if (state.behaviours.has(rollout.target, Fault.LONG_BAKE)) {
+            return Math.max(declared, HOUR);
+        }
+        boolean alarms = (rollout.watchesAlarms() && !rollout.alarmsIgnored)
+                || state.behaviours.has(rollout.target, Fault.ALARM);
+        return declared == 0 && alarms ? ALARM_BAKE : declared;
+    }
+}

@@ -1,0 +1,203 @@
+package steady.ecs.simulator.engine;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import steady.ecs.simulator.scenario.TaskOutcome;
+
+/** Launches tasks at ECS's pace, and backs off when they keep failing to start. */
+final class TaskLauncher {
+    private static final int BATCH = 50;
+    private static final long MILLIS_PER_TASK = 120;
+    private static final int TASKS_PER_EVENT = 10;
+    private static final long COUNT_REFUSALS_EVERY = Duration.ofMinutes(3).toMillis();
+    /** The wait after the first, second and later waves of tasks that never ran. */
+    private static final List<Duration> BACKOFF =
+            List.of(Duration.ofSeconds(5), Duration.ofMinutes(4), Duration.ofMinutes(8), Duration.ofMinutes(15));
+
+    /** A launched task, or else the event that says why there is none. */
+    record Attempt(Optional<Task> task, String event, boolean noRoom) {}
+
+    private final AccountState state;
+
+    TaskLauncher(AccountState state) {
+        this.state = state;
+    }
+
+    static LaunchRequest requestFor(Deployment deployment) {
+        Service service = deployment.service;
+        return new LaunchRequest(
+                service.cluster,
+                deployment.definition,
+                service.settings.withRevisionOf(deployment.settings),
+                CapacityProviders.pick(deployment.settings.strategy(), deployment.liveByProvider),
+                Optional.of(deployment),
+                deployment.id,
+                "service:" + service.name);
+    }
+
+    /** Launches up to this many tasks. Returns how many found no room on the cluster's instances. */
+    int launch(Deployment deployment, int wanted) {
+        if (wanted <= 0) {
+            return 0;
+        }
+        if (state.now() < deployment.nextLaunchAt) {
+            state.scheduler.retryAt(deployment.service, deployment.nextLaunchAt);
+            return 0;
+        }
+        List<Task> started = new ArrayList<>();
+        Optional<Attempt> refused = launchBatch(deployment, Math.min(wanted, BATCH), started);
+        addStartedEvents(deployment, started);
+        deployment.nextLaunchAt = state.now() + started.size() * MILLIS_PER_TASK;
+        if (refused.isPresent()) {
+            refuse(deployment, refused.get());
+            return refused.get().noRoom() ? wanted - started.size() : 0;
+        }
+        if (started.size() < wanted) {
+            state.scheduler.retryAt(deployment.service, deployment.nextLaunchAt);
+        }
+        return 0;
+    }
+
+    /** Tries to launch one task, on Fargate in this zone. */
+    Attempt attempt(LaunchRequest launch, String fargateZone) {
+        Optional<Instance> room = launch.onFargate() ? Optional.empty() : state.instances.findRoom(launch);
+        String zone = launch.onFargate()
+                ? fargateZone
+                : room.map(instance -> instance.zone).orElse(Instances.zone(launch.cluster().instancesRegistered));
+        TaskOutcome outcome = state.behaviours.outcomeOf(launch.definition(), zone);
+        if (outcome.kind() instanceof TaskOutcome.NotLaunched notLaunched) {
+            return new Attempt(Optional.empty(), notLaunched.event(), false);
+        }
+        boolean needsInstance = !launch.onFargate() && room.isEmpty();
+        boolean addsInstance = needsInstance
+                && !launch.settings().isDaemon()
+                && (state.external.assumed() || outcome.quirks().contains(TaskOutcome.Quirk.BRINGS_AN_INSTANCE));
+        boolean waits = needsInstance && !addsInstance;
+        if (waits
+                && (launch.settings().isDaemon()
+                        || launch.provider()
+                                .filter(state.providers::scalesItself)
+                                .isEmpty())) {
+            return new Attempt(Optional.empty(), state.instances.placementFailure(launch), true);
+        }
+        Task task = create(launch, outcome, zone);
+        if (waits) {
+            state.instances.awaitInstance(task);
+        } else {
+            (addsInstance ? Optional.of(state.instances.addImplicit(launch)) : room)
+                    .ifPresent(instance -> instance.take(task));
+            state.lifecycle.begin(task);
+        }
+        return new Attempt(Optional.of(task), "", false);
+    }
+
+    /** A task of this deployment stopped without ever running. */
+    void neverRan(Deployment deployment, Task task) {
+        deployment.failedTasks++;
+        if (task.createdAt < deployment.failedBatchAt) {
+            return;
+        }
+        deployment.failedBatchAt = state.now();
+        deployment.nextLaunchAt = state.now()
+                + BACKOFF.get(Math.min(deployment.failedBatches++, BACKOFF.size() - 1))
+                        .toMillis();
+        if (deployment.failedBatches > 1) {
+            state.addEvent(
+                    deployment.service, "is unable to consistently start tasks successfully. " + EcsMessages.SEE_GUIDE);
+        }
+    }
+
+    void endBackoff(Deployment deployment) {
+        if (deployment.failedBatches > 0) {
+            deployment.failedBatches = 0;
+            deployment.nextLaunchAt = 0;
+        }
+    }
+
+    private Optional<Attempt> launchBatch(Deployment deployment, int count, List<Task> started) {
+        LaunchRequest base = requestFor(deployment);
+        while (started.size() < count) {
+            LaunchRequest launch = new LaunchRequest(
+                    base.cluster(),
+                    base.definition(),
+                    base.settings(),
+                    CapacityProviders.pick(base.settings().strategy(), deployment.liveByProvider),
+                    base.deployment(),
+                    base.startedBy(),
+                    base.group());
+            Attempt attempt = attempt(launch, Instances.zone(deployment.launched));
+            if (attempt.task().isEmpty()) {
+                return Optional.of(attempt);
+            }
+            started.add(attempt.task().get());
+        }
+        return Optional.empty();
+    }
+
+    private void refuse(Deployment deployment, Attempt attempt) {
+        Service service = deployment.service;
+        long retryAt = state.now() + state.random.seconds(30, 33);
+        state.scheduler.retryAt(service, retryAt);
+        if (!attempt.noRoom()) {
+            deployment.nextLaunchAt = retryAt;
+        } else if (service.settings.isDaemon() && service.sum(Deployment::leaving) > 0) {
+            // A daemon's task simply waits for its forerunner to leave the instance.
+            return;
+        }
+        if (attempt.event().matches("(?s)\\(?service .*")) {
+            service.events.add(attempt.event(), state.now(), state.random);
+        } else {
+            state.addEvent(service, attempt.event());
+        }
+        if (state.now() - deployment.refusalCountedAt >= COUNT_REFUSALS_EVERY) {
+            deployment.refusalCountedAt = state.now();
+            deployment.failedTasks++;
+            state.scheduler.wake(service);
+        }
+    }
+
+    private void addStartedEvents(Deployment deployment, List<Task> started) {
+        int unhealthy = (int) deployment.toReplace.values().stream()
+                .filter(why -> !why.equals(Scheduler.INSTANCE_DRAINING))
+                .limit(started.size())
+                .count();
+        for (int from = 0; from < started.size(); from += TASKS_PER_EVENT) {
+            List<Task> tasks = started.subList(from, Math.min(started.size(), from + TASKS_PER_EVENT));
+            int replaced = Math.min(tasks.size(), unhealthy - from);
+            state.addEvent(
+                    deployment.service,
+                    "has started " + tasks.size() + " tasks: " + EcsMessages.taskList(tasks) + "."
+                            + (replaced > 0
+                                    ? " Amazon ECS replaced " + replaced + " tasks due to an unhealthy status."
+                                    : ""));
+        }
+    }
+
+    private Task create(LaunchRequest launch, TaskOutcome outcome, String zone) {
+        Task task = new Task(state.random.hex(32), launch, outcome, zone, state.now());
+        state.behaviours.countTask(launch.definition());
+        state.history.tasks.add(task);
+        task.countIn(state.history.counts);
+        task.countIn(launch.cluster().counts);
+        task.indexes().forEach(index -> index.running.put(task.id, task));
+        launch.deployment().ifPresent(deployment -> deployment.add(task));
+        tag(task);
+        return task;
+    }
+
+    private static void tag(Task task) {
+        ServiceSettings settings = task.launch.settings();
+        String source = settings.get("propagateTags").asText();
+        if (source.equals("TASK_DEFINITION")) {
+            task.tags.inherit(task.launch.definition().tags);
+        } else if (source.equals("SERVICE")) {
+            task.service().ifPresent(service -> task.tags.inherit(service.tags));
+        }
+        if (settings.get("enableECSManagedTags").asBoolean()) {
+            task.tags.putUnchecked("aws:ecs:clusterName", task.launch.cluster().name);
+            task.service().ifPresent(service -> task.tags.putUnchecked("aws:ecs:serviceName", service.name));
+        }
+    }
+}

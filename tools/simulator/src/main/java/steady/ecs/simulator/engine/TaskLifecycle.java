@@ -1,0 +1,214 @@
+package steady.ecs.simulator.engine;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import steady.ecs.simulator.scenario.Fault;
+import steady.ecs.simulator.scenario.TaskOutcome;
+
+/** Takes a task from PROVISIONING to STOPPED as its fate says. Each step books the next. */
+final class TaskLifecycle {
+    private static final long RETENTION = Duration.ofHours(1).toMillis();
+    private static final int SIGTERM = 143;
+    private static final List<String> CRASH_LOG =
+            List.of("Starting", "Reading configuration", "Fatal: unhandled error during start-up");
+
+    private final AccountState state;
+    private final HealthChecks health;
+
+    TaskLifecycle(AccountState state) {
+        this.state = state;
+        this.health = new HealthChecks(state);
+    }
+
+    /** Starts a task that has somewhere to run. */
+    void begin(Task task) {
+        unlessStopping(task, task.launch.definition().isAwsvpc() ? state.random.seconds(8, 12) : 0, () -> pull(task));
+    }
+
+    /** Runs a step later, unless the task has been told to stop by then. */
+    void unlessStopping(Task task, long delay, Runnable step) {
+        state.clock.after(delay, () -> {
+            if (task.stop.isEmpty()) {
+                step.run();
+            }
+        });
+    }
+
+    void failToStart(Task task, String reason) {
+        task.deployment().ifPresent(deployment -> state.launcher.neverRan(deployment, task));
+        stop(task, Task.Stop.of("TaskFailedToStart", reason), false);
+    }
+
+    /**
+     * Sets a task's desired status to STOPPED.
+     *
+     * @param gently whether its load balancer gets the deregistration delay, which a dead task does not need
+     */
+    void stop(Task task, Task.Stop why, boolean drainFirst) {
+        if (task.stop.isPresent()) {
+            return;
+        }
+        task.stop = Optional.of(why);
+        task.stoppingAt = state.now();
+        task.version++;
+        task.indexes().forEach(index -> index.markStopped(task));
+        task.launch.cluster().waiting.remove(task);
+        task.deployment().ifPresent(deployment -> deployment.remove(task));
+        task.service().ifPresent(state.scheduler::wake);
+        state.clock.after(state.random.seconds(1, 2), () -> deactivate(task, drainFirst));
+    }
+
+    private void pull(Task task) {
+        task.setStatus(Task.Status.PENDING);
+        task.pullStartedAt = state.now();
+        long pull = task.launch.onFargate() ? state.random.seconds(13, 19) : state.random.seconds(5, 12);
+        unlessStopping(task, pull + task.outcome.slowPull().toMillis(), () -> start(task));
+    }
+
+    private void start(Task task) {
+        task.pullStoppedAt = state.now();
+        if (task.outcome.kind() instanceof TaskOutcome.FailsToStart failure) {
+            cannotStart(task, failure);
+        } else if (task.outcome.kind() instanceof TaskOutcome.ExitsBeforeRunning exit) {
+            task.deployment().ifPresent(deployment -> state.launcher.neverRan(deployment, task));
+            exit(task, exit.code(), Optional.empty());
+        } else if (task.launch.settings().isBalanced()
+                || !task.launch.settings().get("serviceRegistries").isEmpty()) {
+            task.setStatus(Task.Status.ACTIVATING);
+            unlessStopping(task, state.random.seconds(1, 3), () -> run(task));
+        } else {
+            run(task);
+        }
+    }
+
+    private void cannotStart(Task task, TaskOutcome.FailsToStart failure) {
+        boolean onTask = failure.shown() == TaskOutcome.Shown.ON_TASK
+                || (failure.shown() == TaskOutcome.Shown.AS_USUAL && task.launch.onFargate());
+        if (!onTask) {
+            task.reasons.put(task.affectedContainer(), failure.reason());
+        } else if (task.launch.onFargate()) {
+            task.service()
+                    .ifPresent(service ->
+                            state.addEvent(service, "was unable to place a task. Reason: " + failure.reason() + "."));
+        }
+        failToStart(task, onTask ? failure.reason() : "Task failed to start");
+    }
+
+    private void run(Task task) {
+        task.setStatus(Task.Status.RUNNING);
+        task.startedAt = state.now();
+        task.deployment().ifPresent(deployment -> {
+            state.launcher.endBackoff(deployment);
+            deployment.service.events.resolve();
+            if (task.launch.settings().isBalanced()) {
+                state.addEvent(
+                        deployment.service,
+                        "registered 1 targets in " + task.launch.settings().balancerLabel());
+            }
+            state.scheduler.wake(deployment.service);
+        });
+        health.watch(task);
+        scheduleEnd(task);
+    }
+
+    private void scheduleEnd(Task task) {
+        TaskOutcome.Kind kind = task.outcome.kind();
+        if (kind instanceof TaskOutcome.Exits exits) {
+            unlessStopping(task, exits.lifetime().toMillis(), () -> exit(task, exits.code(), exits.reason()));
+        } else if (kind instanceof TaskOutcome.Interrupted interrupted) {
+            unlessStopping(
+                    task,
+                    interrupted.lifetime().toMillis(),
+                    () -> stop(task, new Task.Stop(interrupted.stopCode(), interrupted.reason()), false));
+        } else if (kind instanceof TaskOutcome.SidecarExits exits) {
+            unlessStopping(
+                    task,
+                    exits.lifetime().toMillis(),
+                    () -> task.launch.definition().sidecar().ifPresent(name -> task.exitCodes.put(name, exits.code())));
+        }
+    }
+
+    /** An exit after RUNNING never adds to failedTasks: that is the circuit breaker's blind spot. */
+    private void exit(Task task, int code, Optional<String> reason) {
+        task.exitCodes.put(task.affectedContainer(), code);
+        reason.ifPresent(text -> task.reasons.put(task.affectedContainer(), text));
+        task.executionStoppedAt = state.now();
+        writeLog(task, task.outcome.log().isEmpty() && code != 0 ? CRASH_LOG : task.outcome.log());
+        stop(task, Task.Stop.of("EssentialContainerExited", "Essential container in task exited"), false);
+    }
+
+    void writeLog(Task task, List<String> lines) {
+        task.launch
+                .definition()
+                .container(task.affectedContainer())
+                .ifPresent(container -> TaskDefinition.awslogs(container, "group")
+                        .ifPresent(group -> {
+                            String stream = TaskDefinition.awslogs(container, "stream-prefix")
+                                    .map(prefix -> prefix + "/" + task.affectedContainer() + "/" + task.id)
+                                    .orElseGet(() -> TaskViews.runtimeId(task, task.affectedContainer()));
+                            state.logs.write(group, stream, state.now(), lines);
+                        }));
+    }
+
+    private void deactivate(Task task, boolean drainFirst) {
+        if (task.startedAt == 0) {
+            stopContainers(task);
+            return;
+        }
+        task.setStatus(Task.Status.DEACTIVATING);
+        Duration usual = drainFirst && task.launch.settings().isBalanced()
+                ? state.external.deregistrationDelay()
+                : Duration.ZERO;
+        state.clock.after(
+                task.outcome.drain().orElse(usual).toMillis() + state.random.seconds(0, 2), () -> finishDraining(task));
+    }
+
+    private void finishDraining(Task task) {
+        Optional<Service> stuck = task.service()
+                .filter(service -> service.status == Service.Status.ACTIVE
+                        && service.primary
+                                .filter(primary -> primary != task.deployment().orElseThrow()
+                                        && state.behaviours.has(primary, Fault.STUCK_DRAINING))
+                                .isPresent());
+        if (stuck.isEmpty()) {
+            stopContainers(task);
+            return;
+        }
+        state.addEvent(
+                stuck.get(),
+                "failed to deregister targets in " + task.launch.settings().balancerLabel()
+                        + " with (error Target group not found)");
+        state.clock.after(state.random.seconds(30, 60), () -> finishDraining(task));
+    }
+
+    private void stopContainers(Task task) {
+        task.setStatus(Task.Status.STOPPING);
+        task.service().ifPresent(state.scheduler::wake);
+        long time = task.startedAt != 0 && task.executionStoppedAt == 0
+                ? state.random.seconds(2, 10)
+                : state.random.seconds(0, 1);
+        state.clock.after(time + task.outcome.slowStop().toMillis(), () -> deprovision(task));
+    }
+
+    private void deprovision(Task task) {
+        if (task.startedAt != 0) {
+            task.launch
+                    .definition()
+                    .containers()
+                    .forEach(container ->
+                            task.exitCodes.putIfAbsent(container.path("name").asText(), SIGTERM));
+            task.executionStoppedAt = task.executionStoppedAt == 0 ? state.now() : task.executionStoppedAt;
+        }
+        task.setStatus(Task.Status.DEPROVISIONING);
+        state.clock.after(task.launch.definition().isAwsvpc() ? state.random.seconds(8, 14) : 0, () -> end(task));
+    }
+
+    private void end(Task task) {
+        task.setStatus(Task.Status.STOPPED);
+        task.stoppedAt = state.now();
+        state.instances.onTaskStopped(task);
+        task.service().ifPresent(state.scheduler::wake);
+        state.clock.after(RETENTION, () -> task.indexes().forEach(index -> index.stopped.remove(task.id)));
+    }
+}
