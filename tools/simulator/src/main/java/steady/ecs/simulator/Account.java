@@ -10,7 +10,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import steady.ecs.simulator.engine.AccountState;
-import steady.ecs.simulator.engine.ExternalResources;
+import steady.ecs.simulator.engine.LifecycleHook;
 import steady.ecs.simulator.gateway.Gateway;
 import steady.ecs.simulator.history.Call;
 import steady.ecs.simulator.history.Exchange;
@@ -63,17 +63,17 @@ public final class Account implements Timeline {
 
     @Override
     public synchronized Instant now() {
-        return state.clock().instant();
+        return state.clock.instant();
     }
 
     @Override
     public synchronized void advance(Duration duration) {
-        state.clock().advance(duration);
+        state.clock.advance(duration);
     }
 
     /** Runs an action when this much virtual time has passed: an autoscaler, say, or a hotfix. */
     public synchronized void after(Duration delay, Runnable action) {
-        state.clock().after(delay.toMillis(), action);
+        state.clock.after(delay.toMillis(), action);
     }
 
     // Calls
@@ -84,7 +84,7 @@ public final class Account implements Timeline {
      * @throws ApiException if ECS refuses
      */
     public synchronized JsonNode call(String operation, JsonNode request) {
-        return state.api().call(operation, request.deepCopy()).deepCopy();
+        return state.api.call(operation, request.deepCopy()).deepCopy();
     }
 
     public JsonNode call(String operation, String requestJson) {
@@ -109,48 +109,48 @@ public final class Account implements Timeline {
 
     /** The number of tasks that are not STOPPED. */
     public synchronized int tasksLeft() {
-        return state.history().tasksLeft();
+        return state.history.tasksLeft();
     }
 
     /** Every task ever started, oldest first. */
     public synchronized List<TaskRecord> tasks() {
-        return state.history().tasks();
+        return state.history.tasks();
     }
 
     /** Every task ever started for the service with this name or ARN, oldest first. */
     public synchronized List<TaskRecord> tasks(String service) {
-        return state.history().tasks(service);
+        return state.history.tasks(service);
     }
 
     /** Every rollout ever started, oldest first. */
     public synchronized List<RolloutRecord> rollouts() {
-        return state.history().rollouts();
+        return state.history.rollouts();
     }
 
     public synchronized List<RolloutRecord> rollouts(String service) {
-        return state.history().rollouts(service);
+        return state.history.rollouts(service);
     }
 
     /** When the service reached the steady state that it is in. This also times a change of count. */
     public synchronized Optional<Instant> steadySince(String service) {
-        return state.history().steadySince(service);
+        return state.history.steadySince(service);
     }
 
     // Tasks and rollouts
 
     /** Applies a fault to what this revision launches from now on, in place of any earlier fault or behaviour. */
     public synchronized void inject(Fault fault, String taskDefinition) {
-        state.behaviours().set(taskDefinition, launch -> FaultBehaviours.outcomeOf(fault, launch), Optional.of(fault));
+        state.behaviours.set(taskDefinition, launch -> FaultBehaviours.outcomeOf(fault, launch), Optional.of(fault));
     }
 
     /** What a good message about this fault in this revision would name: its image or log group, where that is the cause. */
     public synchronized String expectedInMessage(Fault fault, String taskDefinition) {
-        return state.behaviours().missingResource(fault, taskDefinition).orElse(fault.expectedInMessage());
+        return state.behaviours.missingResource(fault, taskDefinition).orElse(fault.expectedInMessage());
     }
 
     /** Decides the fate of tasks that this revision launches from now on. Tasks already launched keep theirs. */
     public synchronized void behave(String taskDefinition, Behaviour behaviour) {
-        state.behaviours().set(taskDefinition, behaviour, Optional.empty());
+        state.behaviours.set(taskDefinition, behaviour, Optional.empty());
     }
 
     /** Takes away the revision's fault or behaviour. */
@@ -159,27 +159,27 @@ public final class Account implements Timeline {
     }
 
     public synchronized void setAlarm(String name, boolean inAlarm) {
-        state.external().setAlarm(name, inAlarm);
+        state.external.setAlarm(name, inAlarm);
     }
 
     /** Makes the Lambda hook with this target ARN fail. */
     public synchronized void failHook(String targetArn) {
-        state.external().setHook(targetArn, ExternalResources.HookReply.FAILED);
+        state.external.setHook(targetArn, LifecycleHook.Status.FAILED);
     }
 
     /** Makes the Lambda hook answer IN_PROGRESS until it is released. */
     public synchronized void pauseHook(String targetArn) {
-        state.external().setHook(targetArn, ExternalResources.HookReply.IN_PROGRESS);
+        state.external.setHook(targetArn, LifecycleHook.Status.IN_PROGRESS);
     }
 
     /** Lets the Lambda hook succeed. A PAUSE hook is released by ContinueServiceDeployment. */
     public synchronized void releaseHook(String targetArn) {
-        state.external().setHook(targetArn, ExternalResources.HookReply.SUCCEEDED);
+        state.external.setHook(targetArn, LifecycleHook.Status.SUCCEEDED);
     }
 
     /** How long a load balancer drains a task. The default is 300 s. */
     public synchronized void setDeregistrationDelay(Duration delay) {
-        state.external().setDeregistrationDelay(delay);
+        state.external.setDeregistrationDelay(delay);
     }
 
     // The world around ECS
@@ -189,7 +189,7 @@ public final class Account implements Timeline {
      * container instances.
      */
     public synchronized void assumeExternalResources() {
-        state.external().assume();
+        state.external.assume();
     }
 
     /** Registers roomy EC2 instances and returns their ARNs. For instances that join later, see {@link #after}. */
@@ -198,17 +198,17 @@ public final class Account implements Timeline {
     }
 
     public synchronized List<String> addInstances(String cluster, int count, InstanceType type) {
-        return state.instances().add(cluster, count, type);
+        return state.instances.add(cluster, count, type);
     }
 
     /** The instance leaves its cluster, and its tasks die. */
     public synchronized void terminateInstance(String containerInstanceArn) {
-        state.instances().terminate(containerInstanceArn);
+        state.instances.terminate(containerInstanceArn);
     }
 
     /** Makes UpdateContainerInstancesState list the instance among its failures, with this reason. */
     public synchronized void jamInstance(String containerInstanceArn, String reason) {
-        state.instances().failStateChanges(containerInstanceArn, reason);
+        state.instances.failStateChanges(containerInstanceArn, reason);
     }
 
     /** Creates an Auto Scaling capacity provider. With managed scaling, instances join when tasks wait for them. */
@@ -223,88 +223,88 @@ public final class Account implements Timeline {
 
     /** Sets the most instances that managed scaling may launch for a provider, and how long they take to join. */
     public synchronized void limitScaling(String provider, int maxInstances, Duration bootTime) {
-        state.instances().limitScaling(provider, maxInstances, bootTime);
+        state.instances.limitScaling(provider, maxInstances, bootTime);
     }
 
     /** Makes the next change of a cluster's capacity providers end in UPDATE_FAILED. */
     public synchronized void failNextAttachment() {
-        state.external().failNextAttachment();
+        state.external.failNextAttachment();
     }
 
     /** Pushes an image, given by its full URI, to this account's ECR. */
     public synchronized void pushImage(String uri) {
-        state.ecr().push(uri);
+        state.ecr.push(uri);
     }
 
     /** Deletes an image and leaves its repository. */
     public synchronized void deleteImage(String uri) {
-        state.ecr().delete(uri);
+        state.ecr.delete(uri);
     }
 
     /** Adds a pull-through cache rule: images under this prefix pull, although ECR says that it lacks them. */
     public synchronized void addPullThroughCache(String repositoryPrefix) {
-        state.ecr().addPullThroughCache(repositoryPrefix);
+        state.ecr.addPullThroughCache(repositoryPrefix);
     }
 
     /** The messages in all streams of a log group. */
     public synchronized List<String> logMessages(String group) {
-        return state.logs().messages(group);
+        return state.logs.messages(group);
     }
 
     /** Whether services created from now on get the old ARN, {@code service/NAME}, which cannot be tagged. */
     public synchronized void useShortServiceArns(boolean shortArns) {
-        state.external().useShortServiceArns(shortArns);
+        state.external.useShortServiceArns(shortArns);
     }
 
     public synchronized void setContainerInsightsDefault(String value) {
-        state.external().setContainerInsights(value);
+        state.external.setContainerInsights(value);
     }
 
     /** Writes a tag as AWS itself can, such as {@code aws:cloudformation:stack-name}. */
     public synchronized void putSystemTag(String arn, String key, String value) {
-        state.api().putSystemTag(arn, key, value);
+        state.api.putSystemTag(arn, key, value);
     }
 
     // Permissions
 
     /** Denies actions such as {@code ecs:ListTasks}, {@code ecr:*} or {@code iam:PassRole}. */
     public synchronized void deny(String... actions) {
-        gateway.permissions().deny(List.of(actions));
+        gateway.permissions.deny(List.of(actions));
     }
 
     /** Denies every action but these, as a role with just these permissions would be. */
     public synchronized void allowOnly(Collection<String> actions) {
-        gateway.permissions().allowOnly(actions);
+        gateway.permissions.allowOnly(actions);
     }
 
     /** Denies any request that carries such a tag key. */
     public synchronized void denyTagKeys(Predicate<String> keys) {
-        gateway.permissions().denyTagKeys(keys);
+        gateway.permissions.denyTagKeys(keys);
     }
 
     public synchronized void allowEverything() {
-        gateway.permissions().allowEverything();
+        gateway.permissions.allowEverything();
     }
 
     // A bad day
 
     public synchronized void setApiFaults(ApiFaults faults) {
-        gateway.injector().setApiFaults(faults);
+        gateway.injector.setApiFaults(faults);
     }
 
     /** Gives this error for a time that starts with the first call it affects. */
     public synchronized void propagate(Propagation what, Duration duration) {
-        gateway.propagations().start(what, duration);
+        gateway.propagations.start(what, duration);
     }
 
     /** Answers the next calls of an operation with this error. SDK retries count as calls. */
     public synchronized void failNext(String operation, int times, ApiException error) {
-        gateway.injector().failNext(operation, times, error);
+        gateway.injector.failNext(operation, times, error);
     }
 
     /** Brings this trouble on the next calls of an operation, whatever the weather. */
     public synchronized void injectNext(String operation, int times, ApiFaults.Kind fault) {
-        gateway.injector().injectNext(operation, times, fault);
+        gateway.injector.injectNext(operation, times, fault);
     }
 
     /** Lets the next call of an operation take effect, and closes the connection in place of replying. */

@@ -9,12 +9,15 @@ import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import lombok.AccessLevel;
+import lombok.RequiredArgsConstructor;
 import steady.ecs.simulator.support.Arns;
 
 /**
  * What CloudFormation sends to a handler. Immutable: each {@code with} method returns a copy, and null removes the
  * field. A new request has a fresh bearer token, dummy credentials, and a made-up stack in us-east-1.
  */
+@RequiredArgsConstructor(access = AccessLevel.PRIVATE)
 public final class Request {
     private static final ObjectMapper JSON = new ObjectMapper();
     private static final String STACK_ID = "arn:aws:cloudformation:%s:%s:stack/stack/%s"
@@ -25,11 +28,6 @@ public final class Request {
 
     private final ObjectNode payload;
     private final boolean scalarsAsStrings;
-
-    private Request(ObjectNode payload, boolean scalarsAsStrings) {
-        this.payload = payload;
-        this.scalarsAsStrings = scalarsAsStrings;
-    }
 
     public static Request of(String typeName, Action action, JsonNode properties) {
         return new Request(JSON.createObjectNode(), false)

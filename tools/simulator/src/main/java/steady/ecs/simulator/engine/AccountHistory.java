@@ -15,8 +15,6 @@ public final class AccountHistory {
     final List<ServiceDeployment> rollouts = new ArrayList<>();
     final List<Service> services = new ArrayList<>();
 
-    AccountHistory() {}
-
     public int tasksLeft() {
         return counts.notStopped();
     }

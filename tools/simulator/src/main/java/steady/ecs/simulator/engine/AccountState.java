@@ -14,63 +14,27 @@ import steady.ecs.simulator.support.SeededRandom;
 
 /** The state of one account, and the parts that act on it. Not thread-safe: the account holds the lock. */
 public final class AccountState {
-    final EventQueue clock = new EventQueue();
-    final SeededRandom random;
-    final Ecr ecr = new Ecr();
-    final Logs logs = new Logs();
-    final AccountHistory history = new AccountHistory();
+    public final EventQueue clock = new EventQueue();
+    public final SeededRandom random;
+    public final Ecr ecr = new Ecr();
+    public final Logs logs = new Logs();
+    public final AccountHistory history = new AccountHistory();
     final NavigableMap<String, Cluster> clusters = new TreeMap<>();
-    final ExternalResources external = new ExternalResources(this);
+    public final ExternalResources external = new ExternalResources(this);
     final TaskDefinitionRegistry definitions = new TaskDefinitionRegistry(this);
     final CapacityProviders providers = new CapacityProviders(this);
-    final Instances instances = new Instances(this);
+    public final Instances instances = new Instances(this);
     final Scheduler scheduler = new Scheduler(this);
     final TaskLauncher launcher = new TaskLauncher(this);
     final TaskLifecycle lifecycle = new TaskLifecycle(this);
     final ServiceDeployments rollouts = new ServiceDeployments(this);
-    final TaskBehaviours behaviours;
-    private final EcsApi api;
+    public final TaskBehaviours behaviours;
+    public final EcsApi api;
 
     public AccountState(long seed) {
         random = new SeededRandom(seed);
         behaviours = new TaskBehaviours(this, random.fork());
         api = new EcsApi(this);
-    }
-
-    public EventQueue clock() {
-        return clock;
-    }
-
-    public SeededRandom random() {
-        return random;
-    }
-
-    public Ecr ecr() {
-        return ecr;
-    }
-
-    public Logs logs() {
-        return logs;
-    }
-
-    public AccountHistory history() {
-        return history;
-    }
-
-    public ExternalResources external() {
-        return external;
-    }
-
-    public Instances instances() {
-        return instances;
-    }
-
-    public TaskBehaviours behaviours() {
-        return behaviours;
-    }
-
-    public EcsApi api() {
-        return api;
     }
 
     long now() {
@@ -96,7 +60,7 @@ public final class AccountState {
 
     Service serviceOf(JsonNode request) {
         return clusterOf(request)
-                .findService(request.path("service").asText())
+                .findService(Json.string(request, "service"))
                 .orElseThrow(EcsMessages::serviceNotFound);
     }
 

@@ -38,12 +38,12 @@ final class CapacityProviders {
 
     static List<String> names(JsonNode strategy) {
         return Json.items(strategy)
-                .map(item -> item.path("capacityProvider").asText())
+                .map(item -> Json.string(item, "capacityProvider"))
                 .toList();
     }
 
     JsonNode create(ObjectNode request) {
-        String name = request.path("name").asText();
+        String name = Json.string(request, "name");
         refuseIf(
                 !name.matches("(?i)(?!aws|ecs|fargate)[\\w-]{1,255}"),
                 "The specified capacity provider name is invalid. Up to 255 characters are allowed, including letters (upper and lowercase), numbers, underscores, and hyphens. The name cannot be prefixed with \"aws\", \"ecs\", or \"fargate\".");
@@ -55,11 +55,8 @@ final class CapacityProviders {
         refuseIf(
                 managedInstances == request.has("autoScalingGroupProvider"),
                 "Specify either an Auto Scaling group provider or a Managed Instances provider.");
-        ObjectNode provider = Json.copy(
-                request,
-                provider(name, managedInstances ? "MANAGED_INSTANCES" : "EC2_AUTOSCALING"),
-                "autoScalingGroupProvider",
-                "managedInstancesProvider");
+        ObjectNode provider = provider(name, managedInstances ? "MANAGED_INSTANCES" : "EC2_AUTOSCALING");
+        Json.copy(request, provider, "autoScalingGroupProvider", "managedInstancesProvider");
         if (managedInstances) {
             provider.put("cluster", state.clusterOf(request).name);
         }
@@ -68,16 +65,13 @@ final class CapacityProviders {
     }
 
     JsonNode delete(ObjectNode request) {
-        String name = Arns.name(request.path("capacityProvider").asText());
+        String name = Arns.name(Json.string(request, "capacityProvider"));
         refuseIf(
                 !all.containsKey(name) || isFargate(name),
                 "The specified capacity provider does not exist. Specify a valid name or ARN and try again.");
-        refuseIf(
-                attachedTo(name).isPresent()
-                        || state.services()
-                                .anyMatch(
-                                        service -> service.settings.providers().contains(name)),
-                "The capacity provider cannot be deleted because it is in use.");
+        boolean used = state.services()
+                .anyMatch(service -> service.settings.providers().contains(name));
+        refuseIf(used || attachedTo(name).isPresent(), "The capacity provider cannot be deleted because it is in use.");
         return Json.object("capacityProvider", all.remove(name).deepCopy().put("status", "INACTIVE"));
     }
 
@@ -96,7 +90,7 @@ final class CapacityProviders {
                 request,
                 10,
                 all,
-                provider -> wanted.test(provider.path("name").asText()),
+                provider -> wanted.test(Json.string(provider, "name")),
                 "capacityProviders",
                 provider -> provider);
     }
@@ -116,10 +110,8 @@ final class CapacityProviders {
 
     boolean scalesItself(String name) {
         JsonNode provider = all.getOrDefault(name, Json.object());
-        return provider.has("managedInstancesProvider")
-                || provider.at("/autoScalingGroupProvider/managedScaling/status")
-                        .asText()
-                        .equals("ENABLED");
+        JsonNode scaling = provider.at("/autoScalingGroupProvider/managedScaling/status");
+        return provider.has("managedInstancesProvider") || scaling.asText().equals("ENABLED");
     }
 
     /** Checks the providers that a cluster is to have, and gives their names. */
@@ -130,12 +122,9 @@ final class CapacityProviders {
             if (find(name).isEmpty()) {
                 throw EcsMessages.providerNotActive(name);
             }
+            boolean attachedElsewhere = attachedTo(name).orElse(cluster) != cluster;
             refuseIf(
-                    !isFargate(name)
-                            && !state.external.assumed()
-                            && attachedTo(name)
-                                    .filter(other -> other != cluster)
-                                    .isPresent(),
+                    !isFargate(name) && !state.external.assumed() && attachedElsewhere,
                     "The specified capacity provider '" + name + "' is already associated with another cluster.");
         }
         return names.stream().filter(name -> !scopedTo(cluster).contains(name)).toList();
@@ -146,11 +135,8 @@ final class CapacityProviders {
         ObjectNode holder =
                 Json.object("items", Json.array(Json.items(requested).map(JsonNode::deepCopy)));
         for (ObjectNode item : Json.objectsAt(holder, "items")) {
-            Json.defaults(
-                    item.put(
-                            "capacityProvider",
-                            Arns.name(item.path("capacityProvider").asText())),
-                    ITEM_DEFAULTS);
+            item.put("capacityProvider", Arns.name(Json.string(item, "capacityProvider")));
+            Json.defaults(item, ITEM_DEFAULTS);
         }
         Json.reorder(holder, "items");
         JsonNode strategy = holder.get("items");
@@ -160,10 +146,7 @@ final class CapacityProviders {
                 Set.copyOf(names).size() < names.size(),
                 "There are duplicate capacity providers in the capacity provider strategy.");
         refuseIf(
-                Json.items(strategy)
-                                .filter(item -> item.path("base").asInt() > 0)
-                                .count()
-                        > 1,
+                countAboveZero(strategy, "base") > 1,
                 "Only one capacity provider in a capacity provider strategy can have a base defined.");
         refuseIf(
                 !names.stream().allMatch(onCluster),
@@ -182,35 +165,32 @@ final class CapacityProviders {
                         ? find(name).isPresent()
                         : on(cluster).contains(name));
         refuseIf(
-                strategy.size() > 1
-                        && Json.items(strategy)
-                                .allMatch(item -> item.path("weight").asInt() == 0),
+                strategy.size() > 1 && countAboveZero(strategy, "weight") == 0,
                 "There are no capacity providers in the capacity provider strategy with a weight value greater than zero. At least one capacity provider must have a weight value greater than zero.");
         return strategy;
     }
 
     /** The provider for the next task: the base first, then whichever is furthest below its weight. */
     static Optional<String> pick(JsonNode strategy, Map<String, Integer> tasks) {
-        Function<JsonNode, Integer> aboveBase =
-                item -> tasks.getOrDefault(item.path("capacityProvider").asText(), 0)
-                        - item.path("base").asInt();
+        Function<JsonNode, Integer> aboveBase = item -> tasks.getOrDefault(Json.string(item, "capacityProvider"), 0)
+                - item.path("base").asInt();
         return Json.items(strategy)
                 .filter(item -> aboveBase.apply(item) < 0)
                 .findFirst()
                 .or(() -> Json.items(strategy)
                         .min(Comparator.comparingDouble(item -> (aboveBase.apply(item) + 1)
                                 / item.path("weight").asDouble())))
-                .map(item -> item.path("capacityProvider").asText());
+                .map(item -> Json.string(item, "capacityProvider"));
+    }
+
+    private static long countAboveZero(JsonNode strategy, String field) {
+        return Json.items(strategy).filter(item -> item.path(field).asInt() > 0).count();
     }
 
     private Optional<ObjectNode> find(String name) {
-        if (state.external.assumed()) {
-            all.computeIfAbsent(
-                    name,
-                    key -> provider(name, "EC2_AUTOSCALING")
-                            .set(
-                                    "autoScalingGroupProvider",
-                                    Json.object().put("autoScalingGroupArn", Arns.autoScalingGroup(name))));
+        if (state.external.assumed() && !all.containsKey(name)) {
+            JsonNode group = Json.object().put("autoScalingGroupArn", Arns.autoScalingGroup(name));
+            all.put(name, provider(name, "EC2_AUTOSCALING").set("autoScalingGroupProvider", group));
         }
         return Optional.ofNullable(all.get(name));
     }

@@ -64,7 +64,7 @@ final class Cluster {
     }
 
     Stream<Service> liveServices() {
-        return services.values().stream().filter(service -> service.status != Service.Status.INACTIVE);
+        return services.values().stream().filter(service -> !service.isInactive());
     }
 
     /** The tasks of a service name, whichever generation of the service started them. */

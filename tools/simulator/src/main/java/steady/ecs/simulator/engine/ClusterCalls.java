@@ -9,12 +9,16 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import lombok.RequiredArgsConstructor;
 import steady.ecs.simulator.support.ApiException;
 import steady.ecs.simulator.support.Arns;
 import steady.ecs.simulator.support.Json;
 import steady.ecs.simulator.support.Pages;
 
 /** The cluster calls. */
+@RequiredArgsConstructor
 final class ClusterCalls {
     private static final List<String> ARGUMENTS = List.of(
             "settings",
@@ -25,10 +29,6 @@ final class ClusterCalls {
 
     private final AccountState state;
     private final Map<String, JsonNode> createArguments = new HashMap<>();
-
-    ClusterCalls(AccountState state) {
-        this.state = state;
-    }
 
     static String checkedName(String kind, String name) {
         refuseIf(!name.matches("[\\w-]{1,255}"), kind + " must match ^[a-zA-Z0-9\\-_]{1,255}$, but was: " + name);
@@ -72,13 +72,9 @@ final class ClusterCalls {
     }
 
     JsonNode list(ObjectNode request) {
+        Predicate<Cluster> listed = cluster -> !cluster.isInactive();
         return Pages.page(
-                request,
-                100,
-                state.clusters,
-                cluster -> !cluster.isInactive(),
-                "clusterArns",
-                cluster -> TextNode.valueOf(cluster.arn));
+                request, 100, state.clusters, listed, "clusterArns", cluster -> TextNode.valueOf(cluster.arn));
     }
 
     JsonNode update(ObjectNode request) {
@@ -168,7 +164,11 @@ final class ClusterCalls {
     }
 
     private static boolean hasOwnProviders(Cluster cluster) {
-        return !cluster.providers.stream().allMatch(CapacityProviders::isFargate);
+        return ownProviders(cluster).findAny().isPresent();
+    }
+
+    private static Stream<String> ownProviders(Cluster cluster) {
+        return cluster.providers.stream().filter(name -> !CapacityProviders.isFargate(name));
     }
 
     private JsonNode reply(Cluster cluster) {
@@ -176,6 +176,7 @@ final class ClusterCalls {
     }
 
     private ObjectNode view(Cluster cluster) {
+        long activeServices = cluster.liveServices().filter(Service::isActive).count();
         ObjectNode view = Json.object()
                 .put("clusterArn", cluster.arn)
                 .put("clusterName", cluster.name)
@@ -183,43 +184,28 @@ final class ClusterCalls {
                 .put("registeredContainerInstancesCount", cluster.instances.size())
                 .put("runningTasksCount", cluster.counts.running())
                 .put("pendingTasksCount", cluster.counts.pending())
-                .put(
-                        "activeServicesCount",
-                        cluster.liveServices()
-                                .filter(service -> service.status == Service.Status.ACTIVE)
-                                .count());
+                .put("activeServicesCount", activeServices);
         view.set("capacityProviders", Json.textArray(state.providers.on(cluster)));
         view.set("defaultCapacityProviderStrategy", cluster.defaultStrategy);
         view.set("tags", cluster.tags.view());
-        view.putArray("settings")
-                .addObject()
-                .put("name", "containerInsights")
-                .put("value", cluster.containerInsights.orElse(state.external.containerInsights()));
+        String insights = cluster.containerInsights.orElse(state.external.containerInsights());
+        view.set("settings", Json.nameAndValue("containerInsights", insights));
         if (!cluster.configuration.isEmpty()) {
             view.set("configuration", cluster.configuration);
         }
         cluster.namespace.ifPresent(
                 arn -> view.putObject("serviceConnectDefaults").put("namespace", arn));
         cluster.attachmentsStatus.ifPresent(status -> view.put("attachmentsStatus", status));
-        return view.set(
-                "attachments",
-                Json.array(cluster.providers.stream()
-                        .filter(name -> !CapacityProviders.isFargate(name))
-                        .map(name -> attachment(cluster, name))));
+        return view.set("attachments", Json.array(ownProviders(cluster).map(name -> attachment(cluster, name))));
     }
 
     private static JsonNode attachment(Cluster cluster, String provider) {
         boolean failed = cluster.attachmentsStatus.equals(Optional.of("UPDATE_FAILED"));
         String settled = failed ? "FAILED" : "CREATED";
-        ObjectNode attachment = Json.object()
+        return Json.object()
                 .put("id", Arns.digest(provider))
                 .put("type", "as_policy")
-                .put("status", cluster.isBusy() ? "PRECREATED" : settled);
-        attachment
-                .putArray("details")
-                .addObject()
-                .put("name", "capacityProviderName")
-                .put("value", provider);
-        return attachment;
+                .put("status", cluster.isBusy() ? "PRECREATED" : settled)
+                .set("details", Json.nameAndValue("capacityProviderName", provider));
     }
 }

@@ -22,7 +22,7 @@ final class ClusterSettings {
     /** Applies the members that are present: all of them, or none if one is refused. */
     static void apply(Cluster cluster, JsonNode request) {
         Optional<String> insights = Json.items(request.path("settings"))
-                .map(setting -> insightsValue(setting.path("value").asText()))
+                .map(setting -> insightsValue(Json.string(setting, "value")))
                 .reduce((first, last) -> last);
         cluster.configuration = merged(cluster.configuration, request.path("configuration"));
         cluster.containerInsights = insights.or(() -> cluster.containerInsights);
@@ -45,7 +45,7 @@ final class ClusterSettings {
         if (sent.get(EXEC) instanceof ObjectNode exec) {
             Json.defaults(exec, Json.object().put("logging", "DEFAULT"));
             refuseIf(
-                    exec.path("logging").asText().equals("OVERRIDE")
+                    Json.string(exec, "logging").equals("OVERRIDE")
                             && exec.path("logConfiguration").isEmpty(),
                     "You must provide a log configuration when logging is set to OVERRIDE.");
             Json.objectsAt(exec, "logConfiguration").forEach(log -> Json.defaults(log, LOG_DEFAULTS));

@@ -4,6 +4,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import steady.ecs.simulator.support.Arns;
 
@@ -58,6 +59,11 @@ final class Deployment {
         updatedAt = now;
     }
 
+    void complete(long now) {
+        enter(State.COMPLETED, "ECS deployment " + id + " completed.", now);
+        service.lastCompleted = Optional.of(this);
+    }
+
     String revisionArn() {
         return Arns.ecs("service-revision", service.cluster.name, service.name, id.substring(id.indexOf('/') + 1));
     }
@@ -84,6 +90,10 @@ final class Deployment {
 
     boolean isSteady() {
         return healthy == desired() && counts.notStopped() == healthy;
+    }
+
+    Optional<String> nextProvider() {
+        return CapacityProviders.pick(settings.strategy(), liveByProvider);
     }
 
     void add(Task task) {

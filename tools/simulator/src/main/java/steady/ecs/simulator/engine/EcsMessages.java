@@ -10,6 +10,7 @@ import steady.ecs.simulator.support.ApiException;
 
 /** ECS's words that more than one part of the simulator says. */
 public final class EcsMessages {
+    static final int TASKS_PER_EVENT = 10;
     static final String SEE_GUIDE =
             "For more information, see the Troubleshooting section of the Amazon ECS Developer Guide.";
     static final String NO_MATCH =

@@ -7,31 +7,24 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
+import java.util.stream.Stream;
+import lombok.AccessLevel;
+import lombok.RequiredArgsConstructor;
 import steady.ecs.simulator.support.Arns;
 import steady.ecs.simulator.support.Json;
 
 /** What lies outside ECS and bears on it: alarms, hook functions, load balancers and account settings. */
+@RequiredArgsConstructor(access = AccessLevel.PACKAGE)
 public final class ExternalResources {
-    /** What a Lambda hook answers. */
-    public enum HookReply {
-        SUCCEEDED,
-        FAILED,
-        IN_PROGRESS
-    }
 
     private final AccountState state;
     private final Set<String> alarms = new HashSet<>();
-    private final Map<String, HookReply> hooks = new HashMap<>();
+    private final Map<String, LifecycleHook.Status> hooks = new HashMap<>();
     private boolean assumed;
     private boolean shortServiceArns;
     private boolean attachmentFails;
     private String containerInsights = "disabled";
     private Duration deregistrationDelay = Duration.ofMinutes(5);
-
-    ExternalResources(AccountState state) {
-        this.state = state;
-    }
 
     public void assume() {
         assumed = true;
@@ -47,7 +40,7 @@ public final class ExternalResources {
         state.services().forEach(state.scheduler::wake);
     }
 
-    public void setHook(String targetArn, HookReply reply) {
+    public void setHook(String targetArn, LifecycleHook.Status reply) {
         hooks.put(targetArn, reply);
         state.services().forEach(state.scheduler::wake);
     }
@@ -76,8 +69,8 @@ public final class ExternalResources {
         return alarms.contains(name);
     }
 
-    HookReply hookReply(String targetArn) {
-        return hooks.getOrDefault(targetArn, HookReply.SUCCEEDED);
+    LifecycleHook.Status hookReply(String targetArn) {
+        return hooks.getOrDefault(targetArn, LifecycleHook.Status.SUCCEEDED);
     }
 
     Duration deregistrationDelay() {
@@ -99,22 +92,16 @@ public final class ExternalResources {
     }
 
     JsonNode listAccountSettings(ObjectNode request) {
-        Map<String, String> settings = new TreeMap<>(Map.of(
-                "containerInsights",
-                containerInsights,
-                "serviceLongArnFormat",
-                shortServiceArns ? "disabled" : "enabled"));
+        String longArns = shortServiceArns ? "disabled" : "enabled";
         // These are the account's defaults, which show only among the effective settings.
-        return Json.object(
-                "settings",
-                Json.array(settings.entrySet().stream()
-                        .filter(setting -> request.path("effectiveSettings").asBoolean())
-                        .filter(setting ->
-                                request.path("name").asText(setting.getKey()).equals(setting.getKey()))
-                        .map(setting -> Json.object()
-                                .put("name", setting.getKey())
-                                .put("value", setting.getValue())
-                                .put("principalArn", "arn:aws:iam::" + Arns.ACCOUNT + ":root")
-                                .put("type", "user"))));
+        Stream<JsonNode> listed = Stream.of("containerInsights", "serviceLongArnFormat")
+                .filter(name -> request.path("effectiveSettings").asBoolean())
+                .filter(name -> request.path("name").asText(name).equals(name))
+                .map(name -> Json.object()
+                        .put("name", name)
+                        .put("value", name.equals("containerInsights") ? containerInsights : longArns)
+                        .put("principalArn", "arn:aws:iam::" + Arns.ACCOUNT + ":root")
+                        .put("type", "user"));
+        return Json.object("settings", Json.array(listed));
     }
 }

@@ -3,19 +3,17 @@ package steady.ecs.simulator.engine;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Optional;
+import lombok.RequiredArgsConstructor;
 import steady.ecs.simulator.scenario.TaskOutcome;
 import steady.ecs.simulator.support.Json;
 
 /** Decides when a running task is healthy or unhealthy. */
+@RequiredArgsConstructor
 final class HealthChecks {
     /** How long a task without any check must run. */
     private static final long HEALTHY_WITHOUT_CHECKS = 40_000;
 
     private final AccountState state;
-
-    HealthChecks(AccountState state) {
-        this.state = state;
-    }
 
     void watch(Task task) {
         Optional<TaskOutcome.Unhealthy> failing = Optional.of(task.outcome.kind())
@@ -23,14 +21,13 @@ final class HealthChecks {
                 .map(TaskOutcome.Unhealthy.class::cast);
         Optional<TaskOutcome.Check> neverPassed =
                 failing.filter(unhealthy -> unhealthy.healthyFor().isEmpty()).map(TaskOutcome.Unhealthy::check);
-        Optional<Long> containerPass = task.launch
-                .definition()
+        Optional<Long> containerPass = task.definition()
                 .healthCheck()
                 .map(check -> seconds(check, "interval", 30) + state.random.seconds(0, 3));
         if (containerPass.isPresent() && !neverPassed.equals(Optional.of(TaskOutcome.Check.CONTAINER))) {
             state.lifecycle.unlessStopping(task, containerPass.get(), () -> task.healthStatus = "HEALTHY");
         }
-        long passTime = task.launch.settings().isBalanced()
+        long passTime = task.settings().isBalanced()
                 ? Math.max(containerPass.orElse(0L), state.random.seconds(20, 35))
                 : containerPass.orElse(HEALTHY_WITHOUT_CHECKS);
         if (neverPassed.isEmpty()) {
@@ -41,12 +38,9 @@ final class HealthChecks {
                     .healthyFor()
                     .map(time -> passTime + time.toMillis())
                     .orElse(0L);
-            long grace =
-                    task.launch.settings().get("healthCheckGracePeriodSeconds").asLong() * 1000;
-            state.lifecycle.unlessStopping(
-                    task,
-                    Math.max(grace, onset + timeToFail(task, unhealthy.check())),
-                    () -> fail(task, unhealthy.check()));
+            long grace = task.settings().get("healthCheckGracePeriodSeconds").asLong() * 1000;
+            long failTime = Math.max(grace, onset + timeToFail(task, unhealthy.check()));
+            state.lifecycle.unlessStopping(task, failTime, () -> fail(task, unhealthy.check()));
         });
     }
 
@@ -54,7 +48,7 @@ final class HealthChecks {
         if (check == TaskOutcome.Check.LOAD_BALANCER) {
             return state.random.seconds(60, 75);
         }
-        JsonNode settings = task.launch.definition().healthCheck().orElseGet(Json::object);
+        JsonNode settings = task.definition().healthCheck().orElseGet(Json::object);
         return seconds(settings, "startPeriod", 0)
                 + seconds(settings, "interval", 30) * settings.path("retries").asInt(3)
                 + state.random.seconds(0, 3);
@@ -63,13 +57,9 @@ final class HealthChecks {
     private void pass(Task task) {
         task.deployment().ifPresent(deployment -> {
             deployment.setHealthy(task, true);
+            JsonNode breaker = deployment.service.settings.configuration().path("deploymentCircuitBreaker");
             if (deployment.state != Deployment.State.FAILED
-                    && deployment
-                            .service
-                            .settings
-                            .configuration()
-                            .at("/deploymentCircuitBreaker/resetOnHealthyTask")
-                            .asBoolean()) {
+                    && breaker.path("resetOnHealthyTask").asBoolean()) {
                 deployment.failedTasks = 0;
             }
             state.scheduler.wake(deployment.service);
@@ -84,23 +74,20 @@ final class HealthChecks {
         state.lifecycle.writeLog(
                 task, task.outcome.log().isEmpty() ? List.of("Starting", "GET /health 503") : task.outcome.log());
         task.deployment().ifPresent(deployment -> {
-            ServiceSettings settings = task.launch.settings();
             state.addEvent(
                     deployment.service,
                     ownCheck ? "(task " + task.id + ") failed container health checks." : unhealthyTarget(task));
             deployment.failedTasks++;
-            deployment.markForReplacement(
-                    task,
-                    Task.Stop.byScheduler(
-                            ownCheck
-                                    ? "Task failed container health checks"
-                                    : "Task failed ELB health checks in " + settings.balancerLabel()));
+            String checks = ownCheck
+                    ? "container health checks"
+                    : "ELB health checks in " + task.settings().balancerLabel();
+            deployment.markForReplacement(task, Task.Stop.byScheduler("Task failed " + checks));
             state.scheduler.wake(deployment.service);
         });
     }
 
     private static String unhealthyTarget(Task task) {
-        ServiceSettings settings = task.launch.settings();
+        ServiceSettings settings = task.settings();
         String instance =
                 task.host.map(host -> "(instance " + host.ec2Id + ") ").orElse("");
         if (settings.hasClassicBalancer()) {

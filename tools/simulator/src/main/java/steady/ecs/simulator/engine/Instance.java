@@ -72,7 +72,7 @@ final class Instance {
 
     void take(Task task) {
         tasks.add(task);
-        ports.addAll(task.launch.definition().hostPorts);
+        ports.addAll(task.definition().hostPorts);
         reserve(task.launch, 1);
         task.host = Optional.of(this);
         task.zone = zone;
@@ -81,7 +81,7 @@ final class Instance {
 
     void free(Task task) {
         tasks.remove(task);
-        ports.removeAll(task.launch.definition().hostPorts);
+        ports.removeAll(task.definition().hostPorts);
         reserve(task.launch, -1);
     }
 

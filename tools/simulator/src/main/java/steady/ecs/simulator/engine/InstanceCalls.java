@@ -6,21 +6,18 @@ import static steady.ecs.simulator.support.ApiException.refuseIf;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import lombok.RequiredArgsConstructor;
 import steady.ecs.simulator.support.Arns;
 import steady.ecs.simulator.support.Json;
 import steady.ecs.simulator.support.Pages;
 
 /** The container instance calls. */
+@RequiredArgsConstructor
 final class InstanceCalls {
     private final AccountState state;
-
-    InstanceCalls(AccountState state) {
-        this.state = state;
-    }
 
     JsonNode list(ObjectNode request) {
         return Pages.page(
@@ -38,7 +35,7 @@ final class InstanceCalls {
     }
 
     JsonNode updateState(ObjectNode request) {
-        String status = request.path("status").asText();
+        String status = Json.string(request, "status");
         refuseIf(
                 !status.equals("ACTIVE") && !status.equals("DRAINING"),
                 "Container instance status should be one of [ACTIVE, DRAINING]");
@@ -50,7 +47,7 @@ final class InstanceCalls {
             return Optional.of(view(instance));
         });
         for (ObjectNode failure : Json.objectsAt(reply, "failures")) {
-            find(state.clusterOf(request), failure.path("arn").asText())
+            find(state.clusterOf(request), Json.string(failure, "arn"))
                     .flatMap(instance -> instance.stateChangeFailure)
                     .ifPresent(reason -> failure.put("reason", reason));
         }
@@ -58,9 +55,7 @@ final class InstanceCalls {
     }
 
     JsonNode deregister(ObjectNode request) {
-        Instance instance = find(
-                        state.clusterOf(request),
-                        request.path("containerInstance").asText())
+        Instance instance = find(state.clusterOf(request), Json.string(request, "containerInstance"))
                 .filter(InstanceCalls::isRegistered)
                 .orElseThrow(() -> invalid("The referenced container instance was not found or is inactive."));
         refuseIf(
@@ -98,20 +93,17 @@ final class InstanceCalls {
                 .put("pendingTasksCount", instance.counts.pending());
         instance.type.capacityProvider().ifPresent(name -> view.put("capacityProviderName", name));
         Json.putTime(view, "registeredAt", instance.registeredAt);
-        view.putArray("attributes")
-                .addObject()
-                .put("name", "ecs.availability-zone")
-                .put("value", instance.zone);
+        view.set("attributes", Json.nameAndValue("ecs.availability-zone", instance.zone));
         view.set("registeredResources", resources(instance.type.cpu(), instance.type.memory()));
         view.set("remainingResources", resources(instance.freeCpu, instance.freeMemory));
         return view.set("tags", instance.tags.view());
     }
 
     private static JsonNode resources(int cpu, int memory) {
-        return Json.array(Stream.of(Map.entry("CPU", cpu), Map.entry("MEMORY", memory))
-                .map(resource -> Json.object()
-                        .put("name", resource.getKey())
-                        .put("type", "INTEGER")
-                        .put("integerValue", resource.getValue())));
+        return Json.array(Stream.of(resource("CPU", cpu), resource("MEMORY", memory)));
+    }
+
+    private static JsonNode resource(String name, int amount) {
+        return Json.object().put("name", name).put("type", "INTEGER").put("integerValue", amount);
     }
 }

@@ -11,10 +11,13 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
+import lombok.AccessLevel;
+import lombok.RequiredArgsConstructor;
 import steady.ecs.simulator.scenario.InstanceType;
 import steady.ecs.simulator.support.Arns;
 
 /** Container instances: joining, leaving, and finding room on them. */
+@RequiredArgsConstructor(access = AccessLevel.PACKAGE)
 public final class Instances {
     private static final int DAEMON_HOSTS = 2;
     private static final Scaling DEFAULT_SCALING = new Scaling(Integer.MAX_VALUE, Duration.ofSeconds(150));
@@ -24,10 +27,6 @@ public final class Instances {
     private final AccountState state;
     private final Map<String, Scaling> scaling = new HashMap<>();
     private final Set<String> booting = new HashSet<>();
-
-    Instances(AccountState state) {
-        this.state = state;
-    }
 
     /** The three zones, in turn. */
     static String zone(int turn) {
@@ -114,13 +113,9 @@ public final class Instances {
 
     /** Brings an instance that fits the order. */
     Instance addImplicit(LaunchRequest launch) {
-        Instance instance = register(
-                launch.cluster(),
-                new InstanceType(
-                        Integer.MAX_VALUE,
-                        Integer.MAX_VALUE,
-                        launch.provider(),
-                        launch.launchType().equals("EXTERNAL")));
+        boolean external = launch.launchType().equals("EXTERNAL");
+        InstanceType type = new InstanceType(Integer.MAX_VALUE, Integer.MAX_VALUE, launch.provider(), external);
+        Instance instance = register(launch.cluster(), type);
         instance.implicit = true;
         return instance;
     }
@@ -149,11 +144,8 @@ public final class Instances {
         }
         state.clock.after(state.random.seconds(600, 1800), () -> {
             if (launch.cluster().waiting.contains(task)) {
-                state.lifecycle.failToStart(
-                        task,
-                        count(launch) == 0
-                                ? "TaskFailedToStart: EMPTY CAPACITY PROVIDER"
-                                : "TaskFailedToStart: RESOURCE:MEMORY");
+                String cause = count(launch) == 0 ? "EMPTY CAPACITY PROVIDER" : "RESOURCE:MEMORY";
+                state.lifecycle.failToStart(task, "TaskFailedToStart: " + cause);
             }
         });
     }

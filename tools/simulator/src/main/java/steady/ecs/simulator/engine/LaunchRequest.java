@@ -1,6 +1,7 @@
 package steady.ecs.simulator.engine;
 
 import java.util.Optional;
+import lombok.With;
 
 /**
  * What to launch, where and for whom.
@@ -11,7 +12,7 @@ record LaunchRequest(
         Cluster cluster,
         TaskDefinition definition,
         ServiceSettings settings,
-        Optional<String> provider,
+        @With Optional<String> provider,
         Optional<Deployment> deployment,
         String startedBy,
         String group) {

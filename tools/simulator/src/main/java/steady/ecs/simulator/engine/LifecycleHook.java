@@ -6,8 +6,8 @@ import java.util.Optional;
 import steady.ecs.simulator.support.Json;
 
 /** One run of a lifecycle hook. */
-final class LifecycleHook {
-    enum Status {
+public final class LifecycleHook {
+    public enum Status {
         AWAITING_ACTION,
         IN_PROGRESS,
         SUCCEEDED,
@@ -28,7 +28,7 @@ final class LifecycleHook {
         this.id = id;
         this.stage = stage;
         this.targetArn = Json.text(settings, "hookTargetArn");
-        this.isPause = settings.path("targetType").asText().equals("PAUSE");
+        this.isPause = Json.string(settings, "targetType").equals("PAUSE");
         this.expiresAt = now
                 + Duration.ofMinutes(timeout.path("timeoutInMinutes").asInt(1440))
                         .toMillis();

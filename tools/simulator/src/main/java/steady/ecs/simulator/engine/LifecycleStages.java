@@ -3,12 +3,15 @@ package steady.ecs.simulator.engine;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Optional;
+import lombok.RequiredArgsConstructor;
 import steady.ecs.simulator.engine.ServiceDeployment.Stage;
+import steady.ecs.simulator.engine.ServiceDeployments.FailureReason;
 import steady.ecs.simulator.scenario.Fault;
 import steady.ecs.simulator.support.Arns;
 import steady.ecs.simulator.support.Json;
 
 /** Walks a rollout through its stages, with their hooks, traffic shifts and bake times. */
+@RequiredArgsConstructor
 final class LifecycleStages {
     private static final List<Stage> ROLLING =
             List.of(Stage.RECONCILE_SERVICE, Stage.PRE_SCALE_UP, Stage.SCALE_UP, Stage.POST_SCALE_UP, Stage.BAKE_TIME);
@@ -19,10 +22,6 @@ final class LifecycleStages {
     private static final long LAMBDA_RUN = 3000;
 
     private final AccountState state;
-
-    LifecycleStages(AccountState state) {
-        this.state = state;
-    }
 
     void begin(ServiceDeployment rollout) {
         rollout.stagesLeft.addAll(rollout.isStaged() ? List.of(Stage.values()) : ROLLING);
@@ -41,18 +40,17 @@ final class LifecycleStages {
     }
 
     /** Hears from the hooks, and tells whether the present stage has failed. */
-    Optional<ServiceDeployments.FailureReason> failure(ServiceDeployment rollout) {
+    Optional<FailureReason> failure(ServiceDeployment rollout) {
         rollout.hooks.stream().filter(LifecycleHook::isWaiting).forEach(hook -> poll(rollout, hook));
         if (rollout.isStaged()
                 && rollout.stage == Stage.SCALE_UP
                 && state.now() >= rollout.stageStartedAt + STAGE_LIMIT) {
-            return Optional.of(new ServiceDeployments.FailureReason(
-                    "stage timed out", "because the SCALE_UP stage timed out.", true));
+            return Optional.of(new FailureReason("stage timed out", "because the SCALE_UP stage timed out.", true));
         }
         return rollout.hooks.stream()
                 .filter(LifecycleHook::failsTheRollout)
                 .findFirst()
-                .map(hook -> new ServiceDeployments.FailureReason(
+                .map(hook -> new FailureReason(
                         "hook execution failure(s) detected",
                         "because " + hook.stage + " lifecycle hook(s) failed. Lifecycle hook "
                                 + hook.targetArn.map(arn -> "target " + arn).orElse(hook.id)
@@ -68,9 +66,7 @@ final class LifecycleStages {
             hook.end(
                     forcedToFail
                             ? LifecycleHook.Status.FAILED
-                            : LifecycleHook.Status.valueOf(state.external
-                                    .hookReply(hook.targetArn.orElseThrow())
-                                    .name()));
+                            : state.external.hookReply(hook.targetArn.orElseThrow()));
         }
         if (state.now() >= hook.expiresAt) {
             hook.end(LifecycleHook.Status.TIMED_OUT);
@@ -94,7 +90,7 @@ final class LifecycleStages {
         double share = isEarly ? early.path("healthyPercent").asDouble(100) : 100;
         boolean oldMayStay = rollout.isStaged()
                 || (isEarly
-                        && early.path("sourceServiceRevisionCleanup").asText().equals("DEFERRED"));
+                        && Json.string(early, "sourceServiceRevisionCleanup").equals("DEFERRED"));
         return rollout.target.healthy >= Math.ceil(rollout.service().desired * share / 100)
                 && (oldMayStay || rollout.service().older().isEmpty());
     }
@@ -147,15 +143,13 @@ final class LifecycleStages {
 
     private static long stepBakes(ServiceDeployment rollout) {
         JsonNode linear = rollout.configuration.path("linearConfiguration");
+        JsonNode canary = rollout.configuration.path("canaryConfiguration");
         return MINUTE
                 * switch (rollout.strategy()) {
                     case "LINEAR" ->
                         ((long) Math.ceil(100 / linear.path("stepPercent").asDouble()) - 1)
                                 * linear.path("stepBakeTimeInMinutes").asLong();
-                    case "CANARY" ->
-                        rollout.configuration
-                                .at("/canaryConfiguration/canaryBakeTimeInMinutes")
-                                .asLong();
+                    case "CANARY" -> canary.path("canaryBakeTimeInMinutes").asLong();
                     default -> 0;
                 };
     }

@@ -1,28 +1,27 @@
 package steady.ecs.simulator.engine;
 
+import static steady.ecs.simulator.engine.EcsMessages.TASKS_PER_EVENT;
+
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import lombok.RequiredArgsConstructor;
 import steady.ecs.simulator.scenario.TaskOutcome;
 
 /**
  * The service scheduler. It looks at a service shortly after something about it changed, and never otherwise; a look
  * costs in proportion to the tasks that it starts or stops.
  */
+@RequiredArgsConstructor
 final class Scheduler {
     static final Task.Stop INSTANCE_DRAINING =
             Task.Stop.byScheduler("Service scheduler stopped the task because its container instance is draining");
-    private static final int TASKS_PER_EVENT = 10;
 
     private final AccountState state;
 
-    Scheduler(AccountState state) {
-        this.state = state;
-    }
-
     void wake(Service service) {
-        if (!service.wakePending && service.status != Service.Status.INACTIVE) {
+        if (!service.wakePending && !service.isInactive()) {
             service.wakePending = true;
             state.clock.after(state.random.seconds(2, 4), () -> {
                 service.wakePending = false;
@@ -46,7 +45,7 @@ final class Scheduler {
     private void reconcile(Service service) {
         if (service.status == Service.Status.DRAINING) {
             drain(service);
-        } else if (service.status == Service.Status.ACTIVE) {
+        } else if (service.isActive()) {
             if (service.settings.isDaemon()) {
                 service.desired = state.instances.daemonHosts(TaskLauncher.requestFor(service.primary.orElseThrow()));
             }
@@ -132,13 +131,9 @@ final class Scheduler {
     private void shrink(Deployment deployment) {
         int surplus = deployment.kept() - deployment.desired();
         if (surplus > 0) {
-            stop(
-                    deployment,
-                    Stream.concat(
-                                    unhealthy(deployment),
-                                    deployment.live.stream().filter(task -> task.healthy))
-                            .limit(surplus)
-                            .toList());
+            Stream<Task> healthy = deployment.live.stream().filter(task -> task.healthy);
+            Stream<Task> unhealthyFirst = Stream.concat(unhealthy(deployment), healthy);
+            stop(deployment, unhealthyFirst.limit(surplus).toList());
         }
     }
 

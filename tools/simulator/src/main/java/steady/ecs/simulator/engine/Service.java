@@ -51,6 +51,14 @@ final class Service {
         this.createdAt = createdAt;
     }
 
+    boolean isActive() {
+        return status == Status.ACTIVE;
+    }
+
+    boolean isInactive() {
+        return status == Status.INACTIVE;
+    }
+
     boolean hasShortArn() {
         return Arns.path(arn).size() == 2;
     }
@@ -80,7 +88,7 @@ final class Service {
     }
 
     void requireActive() {
-        if (status != Status.ACTIVE) {
+        if (!isActive()) {
             throw new ApiException("ServiceNotActiveException", "Service was not ACTIVE.");
         }
     }

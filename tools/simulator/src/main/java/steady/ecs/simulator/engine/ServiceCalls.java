@@ -25,14 +25,12 @@ final class ServiceCalls {
     }
 
     JsonNode create(ObjectNode request) {
-        String name = ClusterCalls.checkedName(
-                "Service name", request.path("serviceName").asText());
+        String name = ClusterCalls.checkedName("Service name", Json.string(request, "serviceName"));
         refuseIf(
-                !request.path("clientToken").asText().matches("[!-~]{0,36}"),
+                !Json.string(request, "clientToken").matches("[!-~]{0,36}"),
                 "clientToken must be at most 36 ASCII characters in the range 33-126.");
         Cluster cluster = clusterToCreateIn(request);
-        Optional<Service> existing =
-                cluster.findService(name).filter(service -> service.status != Service.Status.INACTIVE);
+        Optional<Service> existing = cluster.findService(name).filter(service -> !service.isInactive());
         if (existing.isPresent()) {
             return reply(repeated(existing.get(), request));
         }
@@ -49,7 +47,7 @@ final class ServiceCalls {
         cluster.services.put(name, service);
         state.history.services.add(service);
         if (!settings.controller().equals("EXTERNAL")) {
-            deploy(service);
+            state.rollouts.deploy(service);
         }
         state.scheduler.wake(service);
         return reply(service);
@@ -72,7 +70,7 @@ final class ServiceCalls {
         if (needsTasks
                 || request.path("forceNewDeployment").asBoolean()
                 || !after.revision().equals(before.revision())) {
-            deploy(service);
+            state.rollouts.deploy(service);
         } else if (after.usesTaskSets() != before.usesTaskSets()) {
             changeController(service);
         }
@@ -82,7 +80,7 @@ final class ServiceCalls {
 
     JsonNode delete(ObjectNode request) {
         Service service = state.serviceOf(request);
-        if (service.status == Service.Status.ACTIVE) {
+        if (service.isActive()) {
             refuseIf(
                     service.desired > 0
                             && !service.settings.isDaemon()
@@ -110,17 +108,13 @@ final class ServiceCalls {
     }
 
     JsonNode list(ObjectNode request) {
-        Predicate<Service> listed = service -> service.status == Service.Status.ACTIVE
+        Predicate<Service> listed = service -> service.isActive()
                 && Stream.of("launchType", "schedulingStrategy")
                         .allMatch(filter ->
                                 !request.has(filter) || request.get(filter).equals(service.settings.get(filter)));
+        Cluster cluster = state.clusterOf(request);
         return Pages.page(
-                request,
-                10,
-                state.clusterOf(request).services,
-                listed,
-                "serviceArns",
-                service -> TextNode.valueOf(service.arn));
+                request, 10, cluster.services, listed, "serviceArns", service -> TextNode.valueOf(service.arn));
     }
 
     private Cluster clusterToCreateIn(JsonNode request) {
@@ -147,20 +141,11 @@ final class ServiceCalls {
         return existing;
     }
 
-    private void deploy(Service service) {
-        state.rollouts.deploy(
-                service,
-                state.definitions
-                        .find(service.settings.get("taskDefinition").asText())
-                        .orElseThrow());
-    }
-
     /** The running tasks stay when the controller changes. */
     private void changeController(Service service) {
         state.rollouts.abandon(service, "The deployment controller was changed.");
-        service.primary.ifPresent(primary ->
-                primary.enter(Deployment.State.COMPLETED, "ECS deployment " + primary.id + " completed.", state.now()));
         service.lastCompleted = service.primary;
+        service.primary.ifPresent(primary -> primary.complete(state.now()));
         if (service.settings.usesTaskSets()) {
             service.older().forEach(old -> old.scale = 0);
         }

@@ -86,6 +86,10 @@ final class ServiceDeployment {
         return now >= createdAt + LAG;
     }
 
+    long updatedAt() {
+        return Math.max(Math.max(createdAt, stageStartedAt), Math.max(failedAt, finishedAt));
+    }
+
     String strategy() {
         return configuration.path("strategy").asText();
     }
@@ -120,7 +124,7 @@ final class ServiceDeployment {
         JsonNode threshold = breaker().path("thresholdConfiguration");
         int value = threshold.path("value").asInt();
         int share = (int) Math.ceil(service().desired * (double) value / 100);
-        return switch (threshold.path("type").asText()) {
+        return switch (Json.string(threshold, "type")) {
             case "COUNT" -> value;
             case "UNBOUNDED_PERCENT" -> Math.max(1, share);
             default -> Math.min(200, Math.max(3, share));

@@ -12,20 +12,20 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import lombok.RequiredArgsConstructor;
+import steady.ecs.simulator.engine.ServiceDeployment.Stage;
+import steady.ecs.simulator.engine.ServiceDeployment.Status;
 import steady.ecs.simulator.support.ApiException;
 import steady.ecs.simulator.support.Arns;
 import steady.ecs.simulator.support.Json;
 import steady.ecs.simulator.support.Pages;
 
 /** The service deployment and service revision calls. */
+@RequiredArgsConstructor
 final class ServiceDeploymentCalls {
     private static final long HISTORY = Duration.ofDays(92).toMillis();
 
     private final AccountState state;
-
-    ServiceDeploymentCalls(AccountState state) {
-        this.state = state;
-    }
 
     JsonNode list(ObjectNode request) {
         JsonNode created = request.path("createdAt");
@@ -80,14 +80,14 @@ final class ServiceDeploymentCalls {
                 "The only valid stopType is ROLLBACK.");
         ServiceDeployment rollout = open(request);
         if (rollout.isMovingForward()) {
-            rollout.status = ServiceDeployment.Status.ROLLBACK_REQUESTED;
+            rollout.status = Status.ROLLBACK_REQUESTED;
         }
         return reply(rollout);
     }
 
     JsonNode resume(ObjectNode request) {
         ServiceDeployment rollout = open(request);
-        String id = request.path("hookId").asText();
+        String id = Json.string(request, "hookId");
         rollout.hooks.stream()
                 .filter(hook -> hook.id.equals(id) && hook.status == LifecycleHook.Status.AWAITING_ACTION)
                 .findFirst()
@@ -105,7 +105,7 @@ final class ServiceDeploymentCalls {
     }
 
     private ServiceDeployment open(JsonNode request) {
-        ServiceDeployment rollout = find(request.path("serviceDeploymentArn").asText())
+        ServiceDeployment rollout = find(Json.string(request, "serviceDeploymentArn"))
                 .orElseThrow(() -> new ApiException(
                         "ServiceDeploymentNotFoundException", "The service deployment was not found."));
         if (!rollout.isOpen()) {
@@ -139,22 +139,15 @@ final class ServiceDeploymentCalls {
         rollout.statusReason.ifPresent(reason -> view.put("statusReason", reason));
         Json.putTime(view, "createdAt", rollout.createdAt);
         Json.putTime(
-                view,
-                "startedAt",
-                rollout.status == ServiceDeployment.Status.PENDING ? 0 : rollout.createdAt + ServiceDeployment.LAG);
+                view, "startedAt", rollout.status == Status.PENDING ? 0 : rollout.createdAt + ServiceDeployment.LAG);
         Json.putTime(view, "finishedAt", rollout.finishedAt);
         return view;
     }
 
     private static ObjectNode view(ServiceDeployment rollout) {
         ObjectNode view = brief(rollout);
-        Json.putTime(
-                view,
-                "updatedAt",
-                Math.max(
-                        Math.max(rollout.createdAt, rollout.stageStartedAt),
-                        Math.max(rollout.failedAt, rollout.finishedAt)));
-        Json.putTime(view, "stoppedAt", rollout.status == ServiceDeployment.Status.STOPPED ? rollout.finishedAt : 0);
+        Json.putTime(view, "updatedAt", rollout.updatedAt());
+        Json.putTime(view, "stoppedAt", rollout.status == Status.STOPPED ? rollout.finishedAt : 0);
         view.set("deploymentConfiguration", rollout.configuration);
         view.set("targetServiceRevision", ServiceViews.revisionSummary(rollout.target));
         view.set("sourceServiceRevisions", Json.array(rollout.sources.stream().map(ServiceViews::revisionSummary)));
@@ -177,15 +170,12 @@ final class ServiceDeploymentCalls {
     }
 
     /** A rolling deployment shows a stage only while a hook or a bake holds it. */
-    private static Optional<ServiceDeployment.Stage> stage(ServiceDeployment rollout) {
-        if (rollout.status != ServiceDeployment.Status.IN_PROGRESS
-                || (!rollout.isStaged() && rollout.stage == ServiceDeployment.Stage.SCALE_UP)) {
+    private static Optional<Stage> stage(ServiceDeployment rollout) {
+        if (rollout.status != Status.IN_PROGRESS || (!rollout.isStaged() && rollout.stage == Stage.SCALE_UP)) {
             return Optional.empty();
         }
         return Optional.of(
-                rollout.stage == ServiceDeployment.Stage.PRE_PRODUCTION_TRAFFIC_SHIFT
-                        ? ServiceDeployment.Stage.PRODUCTION_TRAFFIC_SHIFT
-                        : rollout.stage);
+                rollout.stage == Stage.PRE_PRODUCTION_TRAFFIC_SHIFT ? Stage.PRODUCTION_TRAFFIC_SHIFT : rollout.stage);
     }
 
     private static String monitor(ServiceDeployment rollout, boolean enabled, boolean triggered) {

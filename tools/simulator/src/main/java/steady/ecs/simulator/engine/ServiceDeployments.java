@@ -1,6 +1,7 @@
 package steady.ecs.simulator.engine;
 
 import java.util.Optional;
+import steady.ecs.simulator.engine.ServiceDeployment.Status;
 import steady.ecs.simulator.scenario.Fault;
 import steady.ecs.simulator.support.Arns;
 
@@ -27,7 +28,9 @@ final class ServiceDeployments {
     }
 
     /** Makes the service's present settings its primary deployment or task set. */
-    void deploy(Service service, TaskDefinition definition) {
+    void deploy(Service service) {
+        String arn = service.settings.text("taskDefinition");
+        TaskDefinition definition = state.definitions.find(arn).orElseThrow();
         Deployment deployment =
                 new Deployment(service, state.random.digits(), service.settings, definition, state.now());
         service.makePrimary(deployment);
@@ -46,15 +49,15 @@ final class ServiceDeployments {
     void abandon(Service service, String reason) {
         service.openRollout().ifPresent(rollout -> {
             rollout.statusReason = Optional.of(reason);
-            rollout.finish(ServiceDeployment.Status.STOPPED, state.now());
+            rollout.finish(Status.STOPPED, state.now());
         });
     }
 
     void advance(Service service) {
         service.openRollout().ifPresent(rollout -> {
-            if (rollout.status == ServiceDeployment.Status.ROLLBACK_REQUESTED) {
+            if (rollout.status == Status.ROLLBACK_REQUESTED) {
                 fail(rollout, new FailureReason("stopped by user", "by user.", true));
-            } else if (rollout.status == ServiceDeployment.Status.ROLLBACK_IN_PROGRESS) {
+            } else if (rollout.status == Status.ROLLBACK_IN_PROGRESS) {
                 followRollback(rollout, service.primary.orElseThrow());
             } else {
                 moveForward(rollout);
@@ -63,8 +66,8 @@ final class ServiceDeployments {
     }
 
     private void moveForward(ServiceDeployment rollout) {
-        if (rollout.status == ServiceDeployment.Status.PENDING) {
-            rollout.status = ServiceDeployment.Status.IN_PROGRESS;
+        if (rollout.status == Status.PENDING) {
+            rollout.status = Status.IN_PROGRESS;
             stages.begin(rollout);
         }
         Optional<FailureReason> failure =
@@ -74,7 +77,7 @@ final class ServiceDeployments {
         } else if (stages.advance(rollout)) {
             complete(rollout.target);
             rollout.completedAt = state.now();
-            rollout.finish(ServiceDeployment.Status.SUCCESSFUL, state.now());
+            rollout.finish(Status.SUCCESSFUL, state.now());
         }
     }
 
@@ -126,18 +129,18 @@ final class ServiceDeployments {
         rollout.failedAt = state.now();
         if (!failure.rollBack()) {
             rollout.statusReason = Optional.of("Service deployment stopped " + failure.phrase());
-            rollout.finish(ServiceDeployment.Status.STOPPED, state.now());
+            rollout.finish(Status.STOPPED, state.now());
             return;
         }
         String reason = "Service deployment rolled back " + failure.phrase();
         rollout.rollback = Optional.of(new ServiceDeployment.Rollback(reason, state.now(), service.lastCompleted));
         if (service.lastCompleted.isEmpty()) {
             rollout.statusReason = Optional.of("No rollback candidate was found to run the rollback.");
-            rollout.finish(ServiceDeployment.Status.ROLLBACK_FAILED, state.now());
+            rollout.finish(Status.ROLLBACK_FAILED, state.now());
             return;
         }
         rollout.statusReason = Optional.of(reason);
-        rollout.status = ServiceDeployment.Status.ROLLBACK_IN_PROGRESS;
+        rollout.status = Status.ROLLBACK_IN_PROGRESS;
         restore(service.lastCompleted.get(), rollout.breakerTripped);
     }
 
@@ -147,10 +150,8 @@ final class ServiceDeployments {
         service.makePrimary(earlier);
         service.settings = service.settings.withRevisionOf(earlier.settings);
         earlier.failedTasks = 0;
-        earlier.enter(
-                Deployment.State.IN_PROGRESS,
-                (byBreaker ? BREAKER : "ECS deployment ") + "rolling back to deploymentId " + earlier.id + ".",
-                state.now());
+        String reason = (byBreaker ? BREAKER : "ECS deployment ") + "rolling back to deploymentId " + earlier.id + ".";
+        earlier.enter(Deployment.State.IN_PROGRESS, reason, state.now());
         state.launcher.endBackoff(earlier);
         state.addEvent(service, "rolling back to deployment " + earlier.id + ".");
         state.scheduler.wake(service);
@@ -159,25 +160,22 @@ final class ServiceDeployments {
     private void followRollback(ServiceDeployment rollout, Deployment restored) {
         if (trips(rollout, restored)) {
             markFailed(restored, "tasks failed to start", true);
-            rollout.finish(ServiceDeployment.Status.ROLLBACK_FAILED, state.now());
+            rollout.finish(Status.ROLLBACK_FAILED, state.now());
         } else if (restored.healthy >= restored.desired()
                 && restored.service.older().isEmpty()) {
             complete(restored);
-            rollout.finish(ServiceDeployment.Status.ROLLBACK_SUCCESSFUL, state.now());
+            rollout.finish(Status.ROLLBACK_SUCCESSFUL, state.now());
         }
     }
 
     private void markFailed(Deployment deployment, String brief, boolean byBreaker) {
-        deployment.enter(
-                Deployment.State.FAILED,
-                (byBreaker ? BREAKER : "ECS deployment " + deployment.id + " failed: ") + brief + ".",
-                state.now());
+        String prefix = byBreaker ? BREAKER : "ECS deployment " + deployment.id + " failed: ";
+        deployment.enter(Deployment.State.FAILED, prefix + brief + ".", state.now());
         state.addEvent(deployment.service, "(deployment " + deployment.id + ") deployment failed: " + brief + ".");
     }
 
     private void complete(Deployment deployment) {
-        deployment.enter(Deployment.State.COMPLETED, "ECS deployment " + deployment.id + " completed.", state.now());
-        deployment.service.lastCompleted = Optional.of(deployment);
+        deployment.complete(state.now());
         state.addEvent(deployment.service, "(deployment " + deployment.id + ") deployment completed.");
     }
 }

@@ -7,10 +7,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import lombok.RequiredArgsConstructor;
 import steady.ecs.simulator.support.Arns;
 import steady.ecs.simulator.support.Json;
 
 /** What ECS refuses in a service's settings taken together. */
+@RequiredArgsConstructor
 final class ServiceRules {
     private static final String NO_DAEMON = "The daemon scheduling strategy does not support ";
     private static final Set<String> ALWAYS_UPDATABLE = Set.of(
@@ -24,26 +26,18 @@ final class ServiceRules {
             "propagateTags",
             "deploymentController",
             "forceNewDeployment");
-    private static final Map<String, String> NAMES_IN_MESSAGES = Map.of(
-            "taskDefinition",
-            "task definition",
-            "networkConfiguration",
-            "network parameters",
-            "platformVersion",
-            "platform version",
-            "loadBalancers",
-            "load balancers");
+    private static final Map<String, String> NAMES_IN_MESSAGES = Map.ofEntries(
+            Map.entry("taskDefinition", "task definition"),
+            Map.entry("networkConfiguration", "network parameters"),
+            Map.entry("platformVersion", "platform version"),
+            Map.entry("loadBalancers", "load balancers"));
 
     private final AccountState state;
-
-    ServiceRules(AccountState state) {
-        this.state = state;
-    }
 
     void checkCreate(ServiceSettings settings, JsonNode request) {
         refuseIf(!settings.isDaemon() && !request.has("desiredCount"), "DesiredCount is missing");
         check(settings, request, "created");
-        if (settings.json().has("roleArn") && !settings.get("roleArn").asText().contains("AWSServiceRoleForECS")) {
+        if (settings.json().has("roleArn") && !settings.text("roleArn").contains("AWSServiceRoleForECS")) {
             refuseIf(
                     settings.get("loadBalancers").isEmpty(),
                     "IAM roles are only valid for services configured to use load balancers.");
@@ -60,7 +54,7 @@ final class ServiceRules {
         refuseIf(
                 request.has("taskDefinition")
                         && !request.has("volumeConfigurations")
-                        && !settings.get("volumeConfigurations").isEmpty(),
+                        && settings.has("volumeConfigurations"),
                 TaskDefinitionRules.NO_VOLUME_CONFIGURATION);
         checkDiscoveryNames(settings, Optional.of(service));
     }
@@ -97,7 +91,7 @@ final class ServiceRules {
             return Optional.of("Classic Load Balancers");
         }
         return Json.items(settings.get("placementConstraints"))
-                .filter(rule -> rule.path("expression").asText().contains("ecs.availability-zone"))
+                .filter(rule -> Json.string(rule, "expression").contains("ecs.availability-zone"))
                 .findAny()
                 .map(rule -> "attribute:ecs.availability-zone as a placement constraint");
     }
@@ -108,15 +102,15 @@ final class ServiceRules {
         }
         if (settings.onFargate()) {
             refuseIf(
-                    !settings.get("placementStrategy").isEmpty(),
+                    settings.has("placementStrategy"),
                     "Placement strategies are not supported with FARGATE launch type.");
             refuseIf(
-                    !settings.get("placementConstraints").isEmpty(),
+                    settings.has("placementConstraints"),
                     "Placement constraints are not supported with FARGATE launch type.");
         }
         rebalancingObstacle(settings)
                 .ifPresent(obstacle -> refuseIf(
-                        settings.get("availabilityZoneRebalancing").asText().equals("ENABLED"),
+                        settings.text("availabilityZoneRebalancing").equals("ENABLED"),
                         "The service couldn't be " + verb + " because Availability Zone Rebalancing does not support "
                                 + obstacle + "."));
         checkConfiguration(settings.configuration());
@@ -128,7 +122,7 @@ final class ServiceRules {
                 !settings.json().has("taskDefinition") && !settings.controller().equals("EXTERNAL"),
                 "TaskDefinition can not be blank.");
         state.definitions
-                .find(settings.get("taskDefinition").asText())
+                .find(settings.text("taskDefinition"))
                 .ifPresent(definition -> TaskDefinitionRules.check(settings, definition));
     }
 
@@ -137,24 +131,24 @@ final class ServiceRules {
                 request.has("desiredCount"),
                 NO_DAEMON + "a desired count for services. Remove the desired count value and try again");
         refuseIf(settings.onFargate(), NO_DAEMON + "the FARGATE launch type.");
-        refuseIf(!settings.get("placementStrategy").isEmpty(), NO_DAEMON + "placement strategies.");
+        refuseIf(settings.has("placementStrategy"), NO_DAEMON + "placement strategies.");
         refuseIf(
                 settings.configuration().path("maximumPercent").asInt() > 100,
                 NO_DAEMON + "values above 100 for maximumPercent.");
         refuseIf(settings.usesTaskSets(), NO_DAEMON + "the " + settings.controller() + " deployment controller.");
-        refuseIf(!settings.get("volumeConfigurations").isEmpty(), NO_DAEMON + "volume configurations.");
+        refuseIf(settings.has("volumeConfigurations"), NO_DAEMON + "volume configurations.");
     }
 
     private static void checkConfiguration(JsonNode configuration) {
         Json.items(configuration.path("lifecycleHooks"))
                 .forEach(hook -> refuseIf(
-                        hook.path("targetType").asText().equals("AWS_LAMBDA")
+                        Json.string(hook, "targetType").equals("AWS_LAMBDA")
                                 && Json.text(hook, "hookTargetArn").isEmpty(),
                         "hookTargetArn is required for an AWS_LAMBDA lifecycle hook."));
         JsonNode early = configuration.path("earlySuccessCriteria");
         if (early.path("enable").asBoolean()) {
             refuseIf(
-                    !configuration.path("strategy").asText().equals("ROLLING"),
+                    !Json.string(configuration, "strategy").equals("ROLLING"),
                     "Early success criteria can only be present with ROLLING deployment strategy");
             refuseIf(
                     early.path("healthyPercent").asInt(100)
@@ -177,8 +171,8 @@ final class ServiceRules {
         JsonNode connect = settings.get("serviceConnectConfiguration");
         return Json.items(connect.path("services"))
                 .filter(service -> connect.path("enabled").asBoolean())
-                .map(service -> Arns.namespace(connect.path("namespace").asText()) + " with discovery name "
-                        + service.path("discoveryName").asText())
+                .map(service -> Arns.namespace(Json.string(connect, "namespace")) + " with discovery name "
+                        + Json.string(service, "discoveryName"))
                 .toList();
     }
 }

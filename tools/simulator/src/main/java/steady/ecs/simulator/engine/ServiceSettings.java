@@ -27,6 +27,19 @@ record ServiceSettings(ObjectNode json) {
         return json.path(field);
     }
 
+    String text(String field) {
+        return get(field).asText();
+    }
+
+    boolean isOn(String field) {
+        return get(field).asBoolean();
+    }
+
+    /** Whether this list or block has anything in it. */
+    boolean has(String field) {
+        return !get(field).isEmpty();
+    }
+
     ObjectNode revision() {
         return Json.copy(json, Json.object(), REVISION);
     }
@@ -50,8 +63,7 @@ record ServiceSettings(ObjectNode json) {
 
     boolean onFargate() {
         return launchType().equals("FARGATE")
-                || CapacityProviders.isFargate(
-                        strategy().path(0).path("capacityProvider").asText());
+                || CapacityProviders.isFargate(Json.string(strategy().path(0), "capacityProvider"));
     }
 
     /** The version that LATEST stands for. */
@@ -64,7 +76,7 @@ record ServiceSettings(ObjectNode json) {
     }
 
     String controller() {
-        return get("deploymentController").path("type").asText();
+        return json.at("/deploymentController/type").asText();
     }
 
     boolean usesTaskSets() {
@@ -85,8 +97,7 @@ record ServiceSettings(ObjectNode json) {
     }
 
     boolean isBalanced() {
-        return !get("loadBalancers").isEmpty()
-                || !get("vpcLatticeConfigurations").isEmpty();
+        return has("loadBalancers") || has("vpcLatticeConfigurations");
     }
 
     boolean hasClassicBalancer() {
@@ -96,20 +107,17 @@ record ServiceSettings(ObjectNode json) {
 
     /** The first load balancer as events name it. A fault can need one where the service has none. */
     String balancerLabel() {
-        JsonNode first = get("loadBalancers").isEmpty()
-                ? get("vpcLatticeConfigurations").path(0)
-                : get("loadBalancers").path(0);
+        JsonNode first = get(has("loadBalancers") ? "loadBalancers" : "vpcLatticeConfigurations")
+                .path(0);
+        String standIn = Arns.of("elasticloadbalancing", "targetgroup/stand-in/0123456789abcdef");
         return hasClassicBalancer()
-                ? "(elb " + first.path("loadBalancerName").asText() + ")"
-                : "(target-group "
-                        + first.path("targetGroupArn")
-                                .asText(Arns.of("elasticloadbalancing", "targetgroup/stand-in/0123456789abcdef"))
-                        + ")";
+                ? "(elb " + Json.string(first, "loadBalancerName") + ")"
+                : "(target-group " + first.path("targetGroupArn").asText(standIn) + ")";
     }
 
     boolean onePerInstance() {
         return isDaemon()
                 || Json.items(get("placementConstraints"))
-                        .anyMatch(rule -> rule.path("type").asText().equals("distinctInstance"));
+                        .anyMatch(rule -> Json.string(rule, "type").equals("distinctInstance"));
     }
 }

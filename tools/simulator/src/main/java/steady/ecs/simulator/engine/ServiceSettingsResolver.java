@@ -1,6 +1,5 @@
 package steady.ecs.simulator.engine;
 
-import static steady.ecs.simulator.support.ApiException.invalid;
 import static steady.ecs.simulator.support.ApiException.refuseIf;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -8,10 +7,12 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import lombok.RequiredArgsConstructor;
 import steady.ecs.simulator.support.Arns;
 import steady.ecs.simulator.support.Json;
 
 /** Works out a service's settings from a request: ECS's defaults, and its rules for merging and clearing. */
+@RequiredArgsConstructor
 final class ServiceSettingsResolver {
     private static final String STRATEGY = "capacityProviderStrategy";
     private static final String CONFIGURATION = "deploymentConfiguration";
@@ -57,10 +58,6 @@ final class ServiceSettingsResolver {
     private static final String DEFAULT_SECURITY_GROUP = "sg-0defa0170defa0170";
 
     private final AccountState state;
-
-    ServiceSettingsResolver(AccountState state) {
-        this.state = state;
-    }
 
     /** The settings of a new service, or of a standalone task. */
     ServiceSettings created(Cluster cluster, JsonNode request) {
@@ -173,7 +170,7 @@ final class ServiceSettingsResolver {
 
     private static void keepOnlyUnder(String strategy, ObjectNode live, JsonNode sent) {
         String block = strategy.toLowerCase(Locale.ROOT) + "Configuration";
-        if (live.path("strategy").asText().equalsIgnoreCase(strategy)) {
+        if (Json.string(live, "strategy").equalsIgnoreCase(strategy)) {
             live.withObjectProperty(block);
         } else {
             refuseIf(
@@ -201,15 +198,11 @@ final class ServiceSettingsResolver {
         Json.objectsAt(json, CONFIGURATION + ".alarms").forEach(alarms -> Json.reorder(alarms, "alarmNames"));
         if (json.get(CONNECT) instanceof ObjectNode connect
                 && connect.path("enabled").asBoolean()) {
-            connect.put(
-                    "namespace",
-                    Json.text(connect, "namespace")
-                            .or(() -> cluster.namespace)
-                            .or(() -> Optional.of(Arns.namespace(cluster.name))
-                                    .filter(standIn -> state.external.assumed()))
-                            .orElseThrow(
-                                    () -> invalid(
-                                            "Namespace is missing. Specify a namespace for Service Connect, or give the cluster a default namespace.")));
+            Optional<String> namespace = Json.text(connect, "namespace").or(() -> cluster.namespace);
+            refuseIf(
+                    namespace.isEmpty() && !state.external.assumed(),
+                    "Namespace is missing. Specify a namespace for Service Connect, or give the cluster a default namespace.");
+            connect.put("namespace", namespace.orElseGet(() -> Arns.namespace(cluster.name)));
             Json.objectsAt(connect, "services")
                     .forEach(service -> service.putIfAbsent("discoveryName", service.get("portName")));
         }

@@ -1,5 +1,6 @@
 package steady.ecs.simulator.engine;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import steady.ecs.simulator.support.Arns;
@@ -87,13 +88,11 @@ final class ServiceViews {
         platform(view, deployment.settings);
         Json.putTime(view, "createdAt", deployment.createdAt);
         return view.set(
-                "containerImages",
-                Json.array(deployment
-                        .definition
-                        .containers()
-                        .map(container -> Json.object()
-                                .put("containerName", container.path("name").asText())
-                                .put("image", container.path("image").asText()))));
+                "containerImages", Json.array(deployment.definition.containers().map(ServiceViews::image)));
+    }
+
+    private static JsonNode image(ContainerDefinition container) {
+        return Json.object().put("containerName", container.name()).put("image", container.image());
     }
 
     static void platform(ObjectNode view, ServiceSettings settings) {

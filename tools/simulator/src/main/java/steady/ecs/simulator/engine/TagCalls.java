@@ -7,32 +7,30 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.Optional;
+import lombok.RequiredArgsConstructor;
 import steady.ecs.simulator.support.ApiException;
 import steady.ecs.simulator.support.Arns;
 import steady.ecs.simulator.support.Json;
 
 /** The tagging calls. */
+@RequiredArgsConstructor
 final class TagCalls {
     private final AccountState state;
 
-    TagCalls(AccountState state) {
-        this.state = state;
-    }
-
     JsonNode tag(ObjectNode request) {
         refuseIf(request.path("tags").isEmpty(), "Tags can not be empty.");
-        of(request.path("resourceArn").asText()).add(request.get("tags"));
+        of(Json.string(request, "resourceArn")).add(request.get("tags"));
         return Json.object();
     }
 
     JsonNode untag(ObjectNode request) {
         refuseIf(request.path("tagKeys").isEmpty(), "Tag keys can not be empty.");
-        of(request.path("resourceArn").asText()).remove(Json.texts(request.get("tagKeys")));
+        of(Json.string(request, "resourceArn")).remove(Json.texts(request.get("tagKeys")));
         return Json.object();
     }
 
     JsonNode list(ObjectNode request) {
-        return Json.object("tags", of(request.path("resourceArn").asText()).view());
+        return Json.object("tags", of(Json.string(request, "resourceArn")).view());
     }
 
     Tags of(String arn) {
@@ -49,7 +47,7 @@ final class TagCalls {
                     case "service" ->
                         state.cluster(path.get(1))
                                 .findService(arn)
-                                .filter(service -> service.status != Service.Status.INACTIVE)
+                                .filter(service -> !service.isInactive())
                                 .map(TagCalls::ofService);
                     case "task" ->
                         state.cluster(path.get(1))

@@ -24,8 +24,8 @@ final class Tags {
     void add(JsonNode tags) {
         Map<String, String> added = new HashMap<>();
         for (JsonNode tag : tags) {
-            String key = checked("key", tag.path("key").asText(), 1, 128);
-            String value = checked("value", tag.path("value").asText(), 0, 256);
+            String key = checked("key", Json.string(tag, "key"), 1, 128);
+            String value = checked("value", Json.string(tag, "value"), 0, 256);
             refuseIf(added.put(key, value) != null, "Multiple tags contain the same key.");
         }
         long count = Stream.concat(values.keySet().stream(), added.keySet().stream())

@@ -84,9 +84,15 @@ final class Task {
 
     /** The container that the task's fate befalls. */
     String affectedContainer() {
-        return outcome.container()
-                .orElseGet(
-                        () -> launch.definition().mainContainer().path("name").asText());
+        return outcome.container().orElseGet(() -> definition().mainContainer().name());
+    }
+
+    TaskDefinition definition() {
+        return launch.definition();
+    }
+
+    ServiceSettings settings() {
+        return launch.settings();
     }
 
     Optional<Deployment> deployment() {

@@ -5,35 +5,28 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
+import lombok.AccessLevel;
+import lombok.RequiredArgsConstructor;
 import steady.ecs.simulator.scenario.Behaviour;
 import steady.ecs.simulator.scenario.Fault;
 import steady.ecs.simulator.scenario.Launch;
 import steady.ecs.simulator.scenario.TaskOutcome;
 import steady.ecs.simulator.support.Arns;
-import steady.ecs.simulator.support.Json;
 
 /** The behaviour or fault that each task definition revision was given. */
+@RequiredArgsConstructor(access = AccessLevel.PACKAGE)
 public final class TaskBehaviours {
+    @RequiredArgsConstructor
     private static final class Assignment {
         private final Behaviour behaviour;
         private final Optional<Fault> fault;
         private int created;
         private long firstLaunchAt;
-
-        Assignment(Behaviour behaviour, Optional<Fault> fault) {
-            this.behaviour = behaviour;
-            this.fault = fault;
-        }
     }
 
     private final AccountState state;
     private final Random random;
     private final Map<String, Assignment> byRevision = new HashMap<>();
-
-    TaskBehaviours(AccountState state, Random random) {
-        this.state = state;
-        this.random = random;
-    }
 
     public void set(String taskDefinition, Behaviour behaviour, Optional<Fault> fault) {
         Optional<TaskDefinition> known = state.definitions.find(taskDefinition);
@@ -45,8 +38,8 @@ public final class TaskBehaviours {
                 byRevision.put(revision.contains(":") ? revision : revision + ":1", new Assignment(behaviour, fault));
         boolean hide = fault.equals(Optional.of(Fault.MISSING_ECR_TAG));
         if (hide || (earlier != null && earlier.fault.equals(Optional.of(Fault.MISSING_ECR_TAG)))) {
-            known.ifPresent(definition ->
-                    state.ecr.setHidden(definition.mainContainer().path("image").asText(), hide));
+            known.ifPresent(
+                    definition -> state.ecr.setHidden(definition.mainContainer().image(), hide));
         }
     }
 
@@ -56,8 +49,8 @@ public final class TaskBehaviours {
                 .find(taskDefinition)
                 .map(TaskDefinition::mainContainer)
                 .flatMap(container -> switch (fault) {
-                    case MISSING_IMAGE, MISSING_ECR_TAG -> Json.text(container, "image");
-                    case MISSING_LOG_GROUP -> TaskDefinition.awslogs(container, "group");
+                    case MISSING_IMAGE, MISSING_ECR_TAG -> Optional.of(container.image());
+                    case MISSING_LOG_GROUP -> container.awslogs("group");
                     default -> Optional.empty();
                 });
     }
@@ -77,11 +70,9 @@ public final class TaskBehaviours {
         }
         return definition
                 .containers()
-                .filter(container -> !state.ecr.canPull(container.path("image").asText()))
+                .filter(container -> !state.ecr.canPull(container.image()))
                 .findFirst()
-                .map(container -> EcsMessages.missingImage(
-                                container.path("image").asText())
-                        .inContainer(container.path("name").asText()))
+                .map(container -> EcsMessages.missingImage(container.image()).inContainer(container.name()))
                 .orElse(outcome);
     }
 
@@ -97,7 +88,7 @@ public final class TaskBehaviours {
                 assignment.created,
                 zone,
                 Duration.ofMillis(state.now() - assignment.firstLaunchAt),
-                definition.mainContainer().path("image").asText(),
+                definition.mainContainer().image(),
                 random));
     }
 

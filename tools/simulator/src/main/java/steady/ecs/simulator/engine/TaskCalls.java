@@ -13,20 +13,18 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
+import lombok.RequiredArgsConstructor;
 import steady.ecs.simulator.support.Arns;
 import steady.ecs.simulator.support.Json;
 import steady.ecs.simulator.support.Pages;
 
 /** The task calls. */
+@RequiredArgsConstructor
 final class TaskCalls {
     private static final List<String> FILTERS =
             List.of("containerInstance", "family", "serviceName", "desiredStatus", "launchType");
 
     private final AccountState state;
-
-    TaskCalls(AccountState state) {
-        this.state = state;
-    }
 
     JsonNode run(ObjectNode request) {
         Cluster cluster = state.clusterOf(request);
@@ -45,7 +43,7 @@ final class TaskCalls {
                     settings,
                     CapacityProviders.pick(settings.strategy(), byProvider),
                     Optional.empty(),
-                    request.path("startedBy").asText(),
+                    Json.string(request, "startedBy"),
                     request.path("group").asText("family:" + definition.family));
             launch.provider().ifPresent(name -> byProvider.merge(name, 1, Integer::sum));
             TaskLauncher.Attempt attempt = state.launcher.attempt(launch, Instances.zone(turn));
@@ -69,7 +67,7 @@ final class TaskCalls {
         refuseIf(reason.length() > 255, "reason can have at most 255 characters.");
         Task task = state.clusterOf(request)
                 .tasks
-                .find(request.path("task").asText())
+                .find(Json.string(request, "task"))
                 .orElseThrow(() -> invalid("The referenced task was not found."));
         state.lifecycle.stop(task, Task.Stop.of("UserInitiated", reason), true);
         return Json.object("task", TaskViews.task(task));
@@ -105,7 +103,7 @@ final class TaskCalls {
 
     private static boolean matches(Task task, JsonNode request) {
         return passes(request, "startedBy", task.launch.startedBy())
-                && passes(request, "family", task.launch.definition().family)
+                && passes(request, "family", task.definition().family)
                 && passes(request, "launchType", task.launch.launchType())
                 && passes(
                         request,

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import steady.ecs.simulator.support.Json;
@@ -21,23 +22,19 @@ final class TaskDefinition {
     final int cpu;
     final int memory;
     final Set<Integer> hostPorts;
+    private final List<ContainerDefinition> containers;
     long deregisteredAt;
 
     TaskDefinition(ObjectNode json, boolean assumed) {
         this.json = json;
         this.assumed = assumed;
-        this.arn = json.path("taskDefinitionArn").asText();
-        this.family = json.path("family").asText();
-        this.cpu = json.path("cpu")
-                .asInt(containers()
-                        .mapToInt(container -> container.path("cpu").asInt())
-                        .sum());
-        this.memory = json.path("memory")
-                .asInt(containers()
-                        .mapToInt(container -> container
-                                .path("memoryReservation")
-                                .asInt(container.path("memory").asInt()))
-                        .sum());
+        this.arn = Json.string(json, "taskDefinitionArn");
+        this.family = Json.string(json, "family");
+        this.containers = Json.items(json.path("containerDefinitions"))
+                .map(ContainerDefinition::of)
+                .toList();
+        this.cpu = json.path("cpu").asInt(sum(ContainerDefinition::cpu));
+        this.memory = json.path("memory").asInt(sum(ContainerDefinition::reservedMemory));
         this.hostPorts = isAwsvpc()
                 ? Set.of()
                 : Json.at(json, "containerDefinitions.portMappings.hostPort").stream()
@@ -54,46 +51,31 @@ final class TaskDefinition {
         return json.path("networkMode").asText().equals("awsvpc");
     }
 
-    Stream<JsonNode> containers() {
-        return Json.items(json.path("containerDefinitions"));
+    Stream<ContainerDefinition> containers() {
+        return containers.stream();
     }
 
-    Optional<JsonNode> container(String name) {
-        return containers()
-                .filter(container -> container.path("name").asText().equals(name))
-                .findFirst();
+    Optional<ContainerDefinition> container(String name) {
+        return containers().filter(container -> container.name().equals(name)).findFirst();
     }
 
-    JsonNode mainContainer() {
-        return containers()
-                .filter(container -> container.path("essential").asBoolean())
-                .findFirst()
-                .orElseThrow();
+    ContainerDefinition mainContainer() {
+        return containers().filter(ContainerDefinition::essential).findFirst().orElseThrow();
     }
 
-    Optional<String> sidecar() {
-        return containers()
-                .filter(container -> !container.path("essential").asBoolean())
-                .map(container -> container.path("name").asText())
-                .findFirst();
+    Optional<ContainerDefinition> sidecar() {
+        return containers().filter(container -> !container.essential()).findFirst();
     }
 
     Optional<JsonNode> healthCheck() {
         return containers()
-                .filter(container -> container.path("essential").asBoolean() && container.has("healthCheck"))
-                .map(container -> container.get("healthCheck"))
+                .filter(container -> container.essential() && container.json().has("healthCheck"))
+                .map(container -> container.json().get("healthCheck"))
                 .findFirst();
     }
 
-    List<String> images() {
-        return containers().map(container -> container.path("image").asText()).toList();
-    }
-
-    /** A container's awslogs option, if it uses that driver. */
-    static Optional<String> awslogs(JsonNode container, String option) {
-        JsonNode logging = container.path("logConfiguration");
-        return Json.text(logging.path("options"), "awslogs-" + option)
-                .filter(value -> logging.path("logDriver").asText().equals("awslogs"));
+    private int sum(ToIntFunction<ContainerDefinition> amount) {
+        return containers().mapToInt(amount).sum();
     }
 
     ObjectNode view() {

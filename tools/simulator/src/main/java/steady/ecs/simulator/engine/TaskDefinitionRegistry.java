@@ -17,11 +17,13 @@ import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import lombok.RequiredArgsConstructor;
 import steady.ecs.simulator.support.ApiException;
 import steady.ecs.simulator.support.Arns;
 import steady.ecs.simulator.support.Json;
 
 /** The task definition calls. */
+@RequiredArgsConstructor
 final class TaskDefinitionRegistry {
     private static final Pattern REFERENCE = Pattern.compile("([\\w-]{1,255})(?::(\\d{1,9}))?");
     private static final Pattern WITH_UNIT = Pattern.compile("(?i)(\\d*\\.?\\d+) ?(vcpu|gb)");
@@ -33,12 +35,8 @@ final class TaskDefinitionRegistry {
     private final AccountState state;
     private final Map<String, NavigableMap<Integer, TaskDefinition>> families = new HashMap<>();
 
-    TaskDefinitionRegistry(AccountState state) {
-        this.state = state;
-    }
-
     JsonNode register(ObjectNode request) {
-        String family = request.path("family").asText();
+        String family = Json.string(request, "family");
         check(family.matches("[\\w-]{1,255}"), "Family contains invalid characters.");
         ObjectNode json = withDefaults(request.deepCopy().without("tags"));
         checkContainers(json);
@@ -51,7 +49,7 @@ final class TaskDefinitionRegistry {
     }
 
     JsonNode describe(ObjectNode request) {
-        String reference = request.path("taskDefinition").asText();
+        String reference = Json.string(request, "taskDefinition");
         Optional<TaskDefinition> found = find(reference).filter(definition -> !definition.assumed);
         if (found.isEmpty() && state.external.assumed()) {
             throw ApiException.accessDenied("ecs:DescribeTaskDefinition", "*");
@@ -62,7 +60,7 @@ final class TaskDefinitionRegistry {
     }
 
     JsonNode deregister(ObjectNode request) {
-        String reference = request.path("taskDefinition").asText();
+        String reference = Json.string(request, "taskDefinition");
         refuseIf(!Arns.name(reference).contains(":"), "Revision is missing");
         TaskDefinition definition =
                 find(reference).orElseThrow(() -> ApiException.client("The specified task definition does not exist."));
@@ -88,7 +86,7 @@ final class TaskDefinitionRegistry {
 
     /** The definition that a service's settings or a RunTask request name, which must be ACTIVE. */
     TaskDefinition toLaunch(JsonNode settings) {
-        String reference = settings.path("taskDefinition").asText();
+        String reference = Json.string(settings, "taskDefinition");
         TaskDefinition definition = find(reference)
                 .or(() -> assume(reference, settings))
                 .orElseThrow(() -> ApiException.client("TaskDefinition not found."));
@@ -110,12 +108,7 @@ final class TaskDefinitionRegistry {
                 .put("networkMode", settings.path("networkConfiguration").isEmpty() ? "bridge" : "awsvpc");
         json.putArray("containerDefinitions")
                 .addObject()
-                .put(
-                        "name",
-                        settings.path("loadBalancers")
-                                .path(0)
-                                .path("containerName")
-                                .asText("app"))
+                .put("name", settings.at("/loadBalancers/0/containerName").asText("app"))
                 .put("image", "registry.example.com/" + parts.group(1) + ":latest");
         int revision = Integer.parseInt(Objects.requireNonNullElse(parts.group(2), "1"));
         return Optional.of(keep(number(withDefaults(json), revision, true)));
@@ -131,10 +124,8 @@ final class TaskDefinitionRegistry {
     }
 
     private TaskDefinition number(ObjectNode json, int revision, boolean assumed) {
-        json.put("revision", revision)
-                .put(
-                        "taskDefinitionArn",
-                        Arns.ecs("task-definition", json.path("family").asText() + ":" + revision));
+        String arn = Arns.ecs("task-definition", Json.string(json, "family") + ":" + revision);
+        json.put("revision", revision).put("taskDefinitionArn", arn);
         Json.putTime(json, "registeredAt", state.now());
         return new TaskDefinition(json, assumed);
     }
@@ -148,16 +139,11 @@ final class TaskDefinitionRegistry {
                 .forEach(check -> Json.defaults(check, HEALTH_CHECK_DEFAULTS));
         boolean bridged = json.path("networkMode").asText("bridge").equals("bridge");
         for (ObjectNode port : Json.objectsAt(json, "containerDefinitions.portMappings")) {
-            Json.defaults(
-                    port,
-                    Json.object()
-                            .put("protocol", "tcp")
-                            .put(
-                                    "hostPort",
-                                    bridged ? 0 : port.path("containerPort").asInt()));
+            int hostPort = bridged ? 0 : port.path("containerPort").asInt();
+            Json.defaults(port, Json.object().put("protocol", "tcp").put("hostPort", hostPort));
         }
         ArrayNode compatibilities = json.putArray("compatibilities").add("EC2");
-        if (!json.path("networkMode").asText().equals("awsvpc")) {
+        if (!Json.string(json, "networkMode").equals("awsvpc")) {
             compatibilities.add("EXTERNAL");
         }
         if (fargateObstacle(json).isEmpty()) {
@@ -173,18 +159,19 @@ final class TaskDefinitionRegistry {
     }
 
     private static void checkContainers(JsonNode json) {
-        List<ObjectNode> containers = Json.objectsAt(json, "containerDefinitions");
+        List<ContainerDefinition> containers = Json.objectsAt(json, "containerDefinitions").stream()
+                .map(ContainerDefinition::of)
+                .toList();
         check(!containers.isEmpty(), "Container list cannot be empty.");
         Set<String> names = new HashSet<>();
-        for (JsonNode container : containers) {
-            String name = container.path("name").asText();
+        for (ContainerDefinition container : containers) {
+            String name = container.name();
             check(!name.isEmpty(), "Container.name should not be null or empty.");
-            check(Json.text(container, "image").isPresent(), "Container.image should not be null or empty.");
+            check(Json.text(container.json(), "image").isPresent(), "Container.image should not be null or empty.");
             check(names.add(name), "Duplicate container name '" + name + "'.");
         }
         check(
-                containers.stream()
-                        .anyMatch(container -> container.path("essential").asBoolean()),
+                containers.stream().anyMatch(ContainerDefinition::essential),
                 "Task definition doesn't have any essential container.");
     }
 
@@ -197,7 +184,7 @@ final class TaskDefinitionRegistry {
     }
 
     private static Optional<String> fargateObstacle(JsonNode json) {
-        if (!json.path("networkMode").asText().equals("awsvpc")) {
+        if (!Json.string(json, "networkMode").equals("awsvpc")) {
             return Optional.of("Fargate only supports network mode 'awsvpc'.");
         }
         if (Json.at(json, "containerDefinitions.privileged").stream().anyMatch(JsonNode::asBoolean)) {

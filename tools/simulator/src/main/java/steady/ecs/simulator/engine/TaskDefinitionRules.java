@@ -13,23 +13,22 @@ final class TaskDefinitionRules {
     static final String NO_VOLUME_CONFIGURATION =
             "Task definition has configuredAtLaunch volume but no volume configuration provided at runtime";
 
+    private static final String NO_NETWORK =
+            "Network Configuration must be provided when networkMode 'awsvpc' is specified.";
+
     private TaskDefinitionRules() {}
 
     static void check(ServiceSettings settings, TaskDefinition definition) {
         boolean networked = settings.json().has("networkConfiguration");
         if (definition.assumed) {
-            refuseIf(
-                    settings.onFargate() && !networked,
-                    "Network Configuration must be provided when networkMode 'awsvpc' is specified.");
+            refuseIf(settings.onFargate() && !networked, NO_NETWORK);
             return;
         }
         refuseIf(
                 settings.onFargate()
                         && !Json.texts(definition.json.path("compatibilities")).contains("FARGATE"),
                 "Task definition does not support launch_type FARGATE.");
-        refuseIf(
-                definition.isAwsvpc() && !networked,
-                "Network Configuration must be provided when networkMode 'awsvpc' is specified.");
+        refuseIf(definition.isAwsvpc() && !networked, NO_NETWORK);
         refuseIf(
                 !definition.isAwsvpc() && networked,
                 "Network Configuration is not valid for the given networkMode of this task definition.");
@@ -42,14 +41,14 @@ final class TaskDefinitionRules {
     }
 
     private static void checkPort(JsonNode target, TaskDefinition definition) {
-        String name = target.path("containerName").asText();
-        JsonNode container = definition
+        String name = Json.string(target, "containerName");
+        ContainerDefinition container = definition
                 .container(name)
                 .orElseThrow(() -> invalid("The container " + name + " does not exist in the task definition."));
         int port = target.path("containerPort").asInt();
         refuseIf(
                 target.has("containerPort")
-                        && Json.at(container, "portMappings.containerPort").stream()
+                        && Json.at(container.json(), "portMappings.containerPort").stream()
                                 .noneMatch(mapped -> mapped.asInt() == port),
                 "The container " + name + " did not have a container port " + port + " defined.");
     }

@@ -1,16 +1,20 @@
 package steady.ecs.simulator.engine;
 
+import static steady.ecs.simulator.engine.EcsMessages.TASKS_PER_EVENT;
+
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import lombok.RequiredArgsConstructor;
 import steady.ecs.simulator.scenario.TaskOutcome;
 
 /** Launches tasks at ECS's pace, and backs off when they keep failing to start. */
+@RequiredArgsConstructor
 final class TaskLauncher {
     private static final int BATCH = 50;
     private static final long MILLIS_PER_TASK = 120;
-    private static final int TASKS_PER_EVENT = 10;
+
     private static final long COUNT_REFUSALS_EVERY = Duration.ofMinutes(3).toMillis();
     /** The wait after the first, second and later waves of tasks that never ran. */
     private static final List<Duration> BACKOFF =
@@ -21,17 +25,13 @@ final class TaskLauncher {
 
     private final AccountState state;
 
-    TaskLauncher(AccountState state) {
-        this.state = state;
-    }
-
     static LaunchRequest requestFor(Deployment deployment) {
         Service service = deployment.service;
         return new LaunchRequest(
                 service.cluster,
                 deployment.definition,
                 service.settings.withRevisionOf(deployment.settings),
-                CapacityProviders.pick(deployment.settings.strategy(), deployment.liveByProvider),
+                deployment.nextProvider(),
                 Optional.of(deployment),
                 deployment.id,
                 "service:" + service.name);
@@ -75,11 +75,7 @@ final class TaskLauncher {
                 && !launch.settings().isDaemon()
                 && (state.external.assumed() || outcome.quirks().contains(TaskOutcome.Quirk.BRINGS_AN_INSTANCE));
         boolean waits = needsInstance && !addsInstance;
-        if (waits
-                && (launch.settings().isDaemon()
-                        || launch.provider()
-                                .filter(state.providers::scalesItself)
-                                .isEmpty())) {
+        if (waits && !canScaleOut(launch)) {
             return new Attempt(Optional.empty(), state.instances.placementFailure(launch), true);
         }
         Task task = create(launch, outcome, zone);
@@ -93,6 +89,11 @@ final class TaskLauncher {
         return new Attempt(Optional.of(task), "", false);
     }
 
+    private boolean canScaleOut(LaunchRequest launch) {
+        return !launch.settings().isDaemon()
+                && launch.provider().filter(state.providers::scalesItself).isPresent();
+    }
+
     /** A task of this deployment stopped without ever running. */
     void neverRan(Deployment deployment, Task task) {
         deployment.failedTasks++;
@@ -100,9 +101,8 @@ final class TaskLauncher {
             return;
         }
         deployment.failedBatchAt = state.now();
-        deployment.nextLaunchAt = state.now()
-                + BACKOFF.get(Math.min(deployment.failedBatches++, BACKOFF.size() - 1))
-                        .toMillis();
+        Duration backoff = BACKOFF.get(Math.min(deployment.failedBatches++, BACKOFF.size() - 1));
+        deployment.nextLaunchAt = state.now() + backoff.toMillis();
         if (deployment.failedBatches > 1) {
             state.addEvent(
                     deployment.service, "is unable to consistently start tasks successfully. " + EcsMessages.SEE_GUIDE);
@@ -119,15 +119,8 @@ final class TaskLauncher {
     private Optional<Attempt> launchBatch(Deployment deployment, int count, List<Task> started) {
         LaunchRequest base = requestFor(deployment);
         while (started.size() < count) {
-            LaunchRequest launch = new LaunchRequest(
-                    base.cluster(),
-                    base.definition(),
-                    base.settings(),
-                    CapacityProviders.pick(base.settings().strategy(), deployment.liveByProvider),
-                    base.deployment(),
-                    base.startedBy(),
-                    base.group());
-            Attempt attempt = attempt(launch, Instances.zone(deployment.launched));
+            Attempt attempt =
+                    attempt(base.withProvider(deployment.nextProvider()), Instances.zone(deployment.launched));
             if (attempt.task().isEmpty()) {
                 return Optional.of(attempt);
             }
@@ -166,12 +159,10 @@ final class TaskLauncher {
         for (int from = 0; from < started.size(); from += TASKS_PER_EVENT) {
             List<Task> tasks = started.subList(from, Math.min(started.size(), from + TASKS_PER_EVENT));
             int replaced = Math.min(tasks.size(), unhealthy - from);
+            String note = replaced > 0 ? " Amazon ECS replaced " + replaced + " tasks due to an unhealthy status." : "";
             state.addEvent(
                     deployment.service,
-                    "has started " + tasks.size() + " tasks: " + EcsMessages.taskList(tasks) + "."
-                            + (replaced > 0
-                                    ? " Amazon ECS replaced " + replaced + " tasks due to an unhealthy status."
-                                    : ""));
+                    "has started " + tasks.size() + " tasks: " + EcsMessages.taskList(tasks) + "." + note);
         }
     }
 
@@ -188,14 +179,14 @@ final class TaskLauncher {
     }
 
     private static void tag(Task task) {
-        ServiceSettings settings = task.launch.settings();
-        String source = settings.get("propagateTags").asText();
+        ServiceSettings settings = task.settings();
+        String source = settings.text("propagateTags");
         if (source.equals("TASK_DEFINITION")) {
-            task.tags.inherit(task.launch.definition().tags);
+            task.tags.inherit(task.definition().tags);
         } else if (source.equals("SERVICE")) {
             task.service().ifPresent(service -> task.tags.inherit(service.tags));
         }
-        if (settings.get("enableECSManagedTags").asBoolean()) {
+        if (settings.isOn("enableECSManagedTags")) {
             task.tags.putUnchecked("aws:ecs:clusterName", task.launch.cluster().name);
             task.service().ifPresent(service -> task.tags.putUnchecked("aws:ecs:serviceName", service.name));
         }

@@ -23,7 +23,7 @@ final class TaskLifecycle {
 
     /** Starts a task that has somewhere to run. */
     void begin(Task task) {
-        unlessStopping(task, task.launch.definition().isAwsvpc() ? state.random.seconds(8, 12) : 0, () -> pull(task));
+        unlessStopping(task, task.definition().isAwsvpc() ? state.random.seconds(8, 12) : 0, () -> pull(task));
     }
 
     /** Runs a step later, unless the task has been told to stop by then. */
@@ -73,8 +73,7 @@ final class TaskLifecycle {
         } else if (task.outcome.kind() instanceof TaskOutcome.ExitsBeforeRunning exit) {
             task.deployment().ifPresent(deployment -> state.launcher.neverRan(deployment, task));
             exit(task, exit.code(), Optional.empty());
-        } else if (task.launch.settings().isBalanced()
-                || !task.launch.settings().get("serviceRegistries").isEmpty()) {
+        } else if (task.settings().isBalanced() || task.settings().has("serviceRegistries")) {
             task.setStatus(Task.Status.ACTIVATING);
             unlessStopping(task, state.random.seconds(1, 3), () -> run(task));
         } else {
@@ -101,10 +100,10 @@ final class TaskLifecycle {
         task.deployment().ifPresent(deployment -> {
             state.launcher.endBackoff(deployment);
             deployment.service.events.resolve();
-            if (task.launch.settings().isBalanced()) {
+            if (task.settings().isBalanced()) {
                 state.addEvent(
                         deployment.service,
-                        "registered 1 targets in " + task.launch.settings().balancerLabel());
+                        "registered 1 targets in " + task.settings().balancerLabel());
             }
             state.scheduler.wake(deployment.service);
         });
@@ -125,7 +124,9 @@ final class TaskLifecycle {
             unlessStopping(
                     task,
                     exits.lifetime().toMillis(),
-                    () -> task.launch.definition().sidecar().ifPresent(name -> task.exitCodes.put(name, exits.code())));
+                    () -> task.definition()
+                            .sidecar()
+                            .ifPresent(sidecar -> task.exitCodes.put(sidecar.name(), exits.code())));
         }
     }
 
@@ -139,16 +140,15 @@ final class TaskLifecycle {
     }
 
     void writeLog(Task task, List<String> lines) {
-        task.launch
-                .definition()
+        task.definition()
                 .container(task.affectedContainer())
-                .ifPresent(container -> TaskDefinition.awslogs(container, "group")
-                        .ifPresent(group -> {
-                            String stream = TaskDefinition.awslogs(container, "stream-prefix")
-                                    .map(prefix -> prefix + "/" + task.affectedContainer() + "/" + task.id)
-                                    .orElseGet(() -> TaskViews.runtimeId(task, task.affectedContainer()));
-                            state.logs.write(group, stream, state.now(), lines);
-                        }));
+                .ifPresent(container -> container.awslogs("group").ifPresent(group -> {
+                    String stream = container
+                            .awslogs("stream-prefix")
+                            .map(prefix -> prefix + "/" + task.affectedContainer() + "/" + task.id)
+                            .orElseGet(() -> TaskViews.runtimeId(task, task.affectedContainer()));
+                    state.logs.write(group, stream, state.now(), lines);
+                }));
     }
 
     private void deactivate(Task task, boolean drainFirst) {
@@ -157,16 +157,15 @@ final class TaskLifecycle {
             return;
         }
         task.setStatus(Task.Status.DEACTIVATING);
-        Duration usual = drainFirst && task.launch.settings().isBalanced()
-                ? state.external.deregistrationDelay()
-                : Duration.ZERO;
+        Duration usual =
+                drainFirst && task.settings().isBalanced() ? state.external.deregistrationDelay() : Duration.ZERO;
         state.clock.after(
                 task.outcome.drain().orElse(usual).toMillis() + state.random.seconds(0, 2), () -> finishDraining(task));
     }
 
     private void finishDraining(Task task) {
         Optional<Service> stuck = task.service()
-                .filter(service -> service.status == Service.Status.ACTIVE
+                .filter(service -> service.isActive()
                         && service.primary
                                 .filter(primary -> primary != task.deployment().orElseThrow()
                                         && state.behaviours.has(primary, Fault.STUCK_DRAINING))
@@ -177,7 +176,7 @@ final class TaskLifecycle {
         }
         state.addEvent(
                 stuck.get(),
-                "failed to deregister targets in " + task.launch.settings().balancerLabel()
+                "failed to deregister targets in " + task.settings().balancerLabel()
                         + " with (error Target group not found)");
         state.clock.after(state.random.seconds(30, 60), () -> finishDraining(task));
     }
@@ -193,15 +192,11 @@ final class TaskLifecycle {
 
     private void deprovision(Task task) {
         if (task.startedAt != 0) {
-            task.launch
-                    .definition()
-                    .containers()
-                    .forEach(container ->
-                            task.exitCodes.putIfAbsent(container.path("name").asText(), SIGTERM));
+            task.definition().containers().forEach(container -> task.exitCodes.putIfAbsent(container.name(), SIGTERM));
             task.executionStoppedAt = task.executionStoppedAt == 0 ? state.now() : task.executionStoppedAt;
         }
         task.setStatus(Task.Status.DEPROVISIONING);
-        state.clock.after(task.launch.definition().isAwsvpc() ? state.random.seconds(8, 14) : 0, () -> end(task));
+        state.clock.after(task.definition().isAwsvpc() ? state.random.seconds(8, 14) : 0, () -> end(task));
     }
 
     private void end(Task task) {

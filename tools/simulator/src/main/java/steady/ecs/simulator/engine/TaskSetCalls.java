@@ -5,16 +5,14 @@ import static steady.ecs.simulator.support.ApiException.refuseIf;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
+import lombok.RequiredArgsConstructor;
 import steady.ecs.simulator.support.ApiException;
 import steady.ecs.simulator.support.Json;
 
 /** The task set calls, with which a test plays CodeDeploy or an external controller. */
+@RequiredArgsConstructor
 final class TaskSetCalls {
     private final AccountState state;
-
-    TaskSetCalls(AccountState state) {
-        this.state = state;
-    }
 
     JsonNode create(ObjectNode request) {
         Service service = service(request);
@@ -28,15 +26,14 @@ final class TaskSetCalls {
     }
 
     JsonNode makePrimary(ObjectNode request) {
-        Deployment taskSet =
-                find(service(request), request.path("primaryTaskSet").asText());
+        Deployment taskSet = find(service(request), Json.string(request, "primaryTaskSet"));
         taskSet.service.makePrimary(taskSet);
         taskSet.service.settings = taskSet.service.settings.withRevisionOf(taskSet.settings);
         return reply(taskSet);
     }
 
     JsonNode delete(ObjectNode request) {
-        Deployment taskSet = find(service(request), request.path("taskSet").asText());
+        Deployment taskSet = find(service(request), Json.string(request, "taskSet"));
         refuseIf(taskSet.isPrimary(), "The primary task set cannot be deleted.");
         refuseIf(
                 taskSet.desired() > 0 && !request.path("force").asBoolean(),

@@ -3,6 +3,7 @@ package steady.ecs.simulator.engine;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Optional;
+import java.util.stream.Stream;
 import steady.ecs.simulator.support.Arns;
 import steady.ecs.simulator.support.Json;
 
@@ -23,9 +24,7 @@ final class TaskViews {
                 .put("launchType", launch.launchType())
                 .put("availabilityZone", task.zone)
                 .put("version", task.version)
-                .put(
-                        "enableExecuteCommand",
-                        launch.settings().get("enableExecuteCommand").asBoolean());
+                .put("enableExecuteCommand", launch.settings().isOn("enableExecuteCommand"));
         if (!launch.startedBy().isEmpty()) {
             view.put("startedBy", launch.startedBy());
         }
@@ -39,12 +38,8 @@ final class TaskViews {
         putTimes(view, task);
         view.set("tags", task.tags.view());
         boolean placed = launch.onFargate() || task.host.isPresent();
-        return view.set(
-                "containers",
-                Json.array(launch.definition()
-                        .containers()
-                        .filter(container -> placed)
-                        .map(container -> container(task, container))));
+        Stream<ContainerDefinition> containers = placed ? task.definition().containers() : Stream.empty();
+        return view.set("containers", Json.array(containers.map(container -> container(task, container))));
     }
 
     static String runtimeId(Task task, String container) {
@@ -61,15 +56,13 @@ final class TaskViews {
         Json.putTime(view, "stoppedAt", task.stoppedAt);
     }
 
-    private static JsonNode container(Task task, JsonNode definition) {
-        String name = definition.path("name").asText();
-        boolean checked = definition.has("healthCheck") || name.equals(task.affectedContainer());
-        ObjectNode view = Json.copy(definition, Json.object(), "name", "image")
+    private static JsonNode container(Task task, ContainerDefinition definition) {
+        String name = definition.name();
+        String id = Integer.toHexString(name.hashCode());
+        boolean checked = definition.json().has("healthCheck") || name.equals(task.affectedContainer());
+        ObjectNode view = Json.copy(definition.json(), Json.object(), "name", "image")
                 .put("taskArn", task.arn())
-                .put(
-                        "containerArn",
-                        Arns.ecs(
-                                "container", task.launch.cluster().name, task.id, Integer.toHexString(name.hashCode())))
+                .put("containerArn", Arns.ecs("container", task.launch.cluster().name, task.id, id))
                 .put("lastStatus", status(task, name))
                 .put("healthStatus", checked ? task.healthStatus : "UNKNOWN");
         if (task.startedAt != 0 || task.exitCodes.containsKey(name)) {

@@ -7,12 +7,15 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
+import lombok.AccessLevel;
+import lombok.RequiredArgsConstructor;
 import steady.ecs.simulator.history.Call;
 import steady.ecs.simulator.scenario.ApiFaults;
 import steady.ecs.simulator.support.ApiException;
 import steady.ecs.simulator.wire.ApiRequest;
 
 /** Picks the trouble that a call meets: a scripted one first, else by the weather. */
+@RequiredArgsConstructor(access = AccessLevel.PACKAGE)
 public final class ApiFaultInjector {
     private final Random random;
     private final Map<String, Deque<Repeated<ApiFaults.Kind>>> scripted = new HashMap<>();
@@ -21,10 +24,6 @@ public final class ApiFaultInjector {
     private boolean staleReadScripted;
 
     private record Repeated<T>(T value, int times) {}
-
-    ApiFaultInjector(Random random) {
-        this.random = random;
-    }
 
     public void setApiFaults(ApiFaults faults) {
         this.faults = faults;

@@ -7,6 +7,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import lombok.AccessLevel;
+import lombok.RequiredArgsConstructor;
 import steady.ecs.simulator.engine.EcsApi;
 import steady.ecs.simulator.support.ApiException;
 import steady.ecs.simulator.support.Arns;
@@ -14,15 +16,12 @@ import steady.ecs.simulator.support.Json;
 import steady.ecs.simulator.wire.ApiRequest;
 
 /** The caller's IAM permissions, including those that ECS checks on the side. */
+@RequiredArgsConstructor(access = AccessLevel.PACKAGE)
 public final class CallerPermissions {
     private final EcsApi ecs;
     private final List<String> denied = new ArrayList<>();
     private List<String> allowed = List.of("*");
     private Predicate<String> deniedTagKeys = key -> false;
-
-    CallerPermissions(EcsApi ecs) {
-        this.ecs = ecs;
-    }
 
     public void deny(Collection<String> actions) {
         denied.addAll(actions);

@@ -21,9 +21,9 @@ import steady.ecs.simulator.wire.ApiResponse;
 public final class Gateway {
     private final AccountState state;
     private final Sts sts;
-    private final CallerPermissions permissions;
-    private final ApiFaultInjector injector;
-    private final PropagationErrors propagations;
+    public final CallerPermissions permissions;
+    public final ApiFaultInjector injector;
+    public final PropagationErrors propagations;
     private final RateLimits rateLimits;
     private final StaleReads staleReads;
     private final ShortPages shortPages;
@@ -33,24 +33,12 @@ public final class Gateway {
     public Gateway(AccountState state, Sts sts) {
         this.state = state;
         this.sts = sts;
-        this.permissions = new CallerPermissions(state.api());
-        this.injector = new ApiFaultInjector(state.random().fork());
-        this.propagations = new PropagationErrors(state.clock(), state.api());
-        this.rateLimits = new RateLimits(state.clock());
-        this.staleReads = new StaleReads(state.clock(), state.api(), injector);
-        this.shortPages = new ShortPages(state.api(), state.random().fork());
-    }
-
-    public CallerPermissions permissions() {
-        return permissions;
-    }
-
-    public ApiFaultInjector injector() {
-        return injector;
-    }
-
-    public PropagationErrors propagations() {
-        return propagations;
+        this.permissions = new CallerPermissions(state.api);
+        this.injector = new ApiFaultInjector(state.random.fork());
+        this.propagations = new PropagationErrors(state.clock, state.api);
+        this.rateLimits = new RateLimits(state.clock);
+        this.staleReads = new StaleReads(state.clock, state.api, injector);
+        this.shortPages = new ShortPages(state.api, state.random.fork());
     }
 
     public List<Call> calls() {
@@ -66,7 +54,7 @@ public final class Gateway {
     }
 
     public ApiResponse receive(ApiRequest request) {
-        Instant time = state.clock().instant();
+        Instant time = state.clock.instant();
         Optional<ApiFaults.Kind> fault = injector.draw(request);
         Attempt attempt = fault.flatMap(this::intercept).orElseGet(() -> attempt(request, fault));
         Call call = new Call(request.service(), request.operation(), request.body(), time, attempt.outcome());
@@ -93,7 +81,7 @@ public final class Gateway {
             case DROPPED_CONNECTION -> Optional.of(new Attempt(ApiResponse.NoReply.CLOSE, Call.DROPPED));
             case HELD_SOCKET -> Optional.of(new Attempt(ApiResponse.NoReply.HOLD_OPEN, Call.HUNG));
             case HUNG_CALL -> {
-                state.clock().advance(injector.faults().hangTime());
+                state.clock.advance(injector.faults().hangTime());
                 yield Optional.of(new Attempt(ApiResponse.NoReply.CLOSE, Call.HUNG));
             }
             case LOST_REPLY, STALE_READ, SHORT_PAGE -> Optional.empty();
@@ -120,8 +108,8 @@ public final class Gateway {
         permissions.authorize(request);
         return switch (request.service()) {
             case "ecs" -> ecs(operation, request.body().deepCopy(), fault);
-            case "ecr" -> state.ecr().call(operation, request.region(), request.body());
-            case "logs" -> state.logs().call(operation, request.body());
+            case "ecr" -> state.ecr.call(operation, request.region(), request.body());
+            case "logs" -> state.logs.call(operation, request.body());
             default -> metrics(request);
         };
     }

@@ -7,6 +7,8 @@ import java.time.Duration;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.Optional;
+import lombok.AccessLevel;
+import lombok.RequiredArgsConstructor;
 import steady.ecs.simulator.engine.EcsApi;
 import steady.ecs.simulator.engine.EcsMessages;
 import steady.ecs.simulator.scenario.Propagation;
@@ -15,16 +17,12 @@ import steady.ecs.simulator.support.EventQueue;
 import steady.ecs.simulator.support.Json;
 
 /** Gives the errors that last only while something new spreads through AWS. */
+@RequiredArgsConstructor(access = AccessLevel.PACKAGE)
 public final class PropagationErrors {
     private final EventQueue clock;
     private final EcsApi ecs;
     private final Map<Propagation, Duration> durations = new EnumMap<>(Propagation.class);
     private final Map<Propagation, Long> ends = new EnumMap<>(Propagation.class);
-
-    PropagationErrors(EventQueue clock, EcsApi ecs) {
-        this.clock = clock;
-        this.ecs = ecs;
-    }
 
     public void start(Propagation what, Duration duration) {
         durations.put(what, duration);

@@ -3,10 +3,12 @@ package steady.ecs.simulator.gateway;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import lombok.RequiredArgsConstructor;
 import steady.ecs.simulator.support.ApiException;
 import steady.ecs.simulator.support.EventQueue;
 
 /** ECS's token buckets, refilled on virtual time. */
+@RequiredArgsConstructor
 final class RateLimits {
     private record Limit(int burst, int perSecond, List<String> operations) {
         Limit(int burst, int perSecond, String... operations) {
@@ -37,10 +39,6 @@ final class RateLimits {
 
     private final EventQueue clock;
     private final Map<Limit, Level> levels = new HashMap<>();
-
-    RateLimits(EventQueue clock) {
-        this.clock = clock;
-    }
 
     /** Takes a token for the operation, or throttles it. */
     void take(String operation) {

@@ -5,11 +5,13 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import lombok.RequiredArgsConstructor;
 import steady.ecs.simulator.engine.EcsApi;
 import steady.ecs.simulator.support.Json;
 import steady.ecs.simulator.support.Pages;
 
 /** Cuts a page short, down to no items at all. */
+@RequiredArgsConstructor
 final class ShortPages {
     private static final Map<String, String> ITEMS = Map.of(
             "ListClusters", "clusterArns",
@@ -20,11 +22,6 @@ final class ShortPages {
 
     private final EcsApi ecs;
     private final Random random;
-
-    ShortPages(EcsApi ecs, Random random) {
-        this.ecs = ecs;
-        this.random = random;
-    }
 
     static boolean isPaged(String operation) {
         return ITEMS.containsKey(operation);

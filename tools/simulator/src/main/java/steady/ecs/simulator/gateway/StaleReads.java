@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import lombok.RequiredArgsConstructor;
 import steady.ecs.simulator.engine.EcsApi;
 import steady.ecs.simulator.engine.EcsMessages;
 import steady.ecs.simulator.history.Call;
@@ -21,6 +22,7 @@ import steady.ecs.simulator.support.Json;
  * Lets reads trail writes by a bounded time. A stale read shows a service or cluster as it was before a recent write,
  * or else repeats a recent reply to the same request.
  */
+@RequiredArgsConstructor
 final class StaleReads {
     private static final Set<String> SERVICE_WRITES = Set.of("CreateService", "UpdateService", "DeleteService");
     private static final Set<String> CLUSTER_WRITES = Set.of(
@@ -45,12 +47,6 @@ final class StaleReads {
     private final ApiFaultInjector injector;
     /** Keyed by a subject for its state before a write, or by a question for its last reply. Oldest first. */
     private final Map<Record, PastReply> pastReplies = new LinkedHashMap<>();
-
-    StaleReads(EventQueue clock, EcsApi ecs, ApiFaultInjector injector) {
-        this.clock = clock;
-        this.ecs = ecs;
-        this.injector = injector;
-    }
 
     JsonNode call(String operation, ObjectNode request, boolean stale) {
         if (!injector.readsMayBeStale()) {
@@ -93,9 +89,8 @@ final class StaleReads {
 
     private static Optional<Resource> written(String operation, JsonNode request) {
         if (SERVICE_WRITES.contains(operation)) {
-            return Optional.of(Resource.ofService(
-                    request,
-                    request.path("service").asText(request.path("serviceName").asText())));
+            return Optional.of(
+                    Resource.ofService(request, request.path("service").asText(Json.string(request, "serviceName"))));
         }
         if (CLUSTER_WRITES.contains(operation)) {
             return Optional.of(Resource.ofCluster(
@@ -104,7 +99,7 @@ final class StaleReads {
         if (!operation.equals("TagResource") && !operation.equals("UntagResource")) {
             return Optional.empty();
         }
-        List<String> path = Arns.path(request.path("resourceArn").asText());
+        List<String> path = Arns.path(Json.string(request, "resourceArn"));
         if (path.size() == 3 && path.get(0).equals("service")) {
             return Optional.of(new Resource(path.get(1), Optional.of(path.get(2))));
         }

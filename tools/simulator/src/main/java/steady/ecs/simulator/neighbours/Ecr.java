@@ -90,7 +90,7 @@ public final class Ecr {
     }
 
     public JsonNode call(String operation, String region, JsonNode request) {
-        String repository = request.path("repositoryName").asText();
+        String repository = Json.string(request, "repositoryName");
         String registry = request.path("registryId").asText(Arns.ACCOUNT);
         if (!registry.equals(Arns.ACCOUNT) || !region.equals(Arns.REGION)) {
             throw ApiException.accessDenied(
@@ -125,9 +125,7 @@ public final class Ecr {
             return pushed.stream().filter(image -> image.repository().equals(repository) && listed(image));
         }
         return Json.items(request.get("imageIds"))
-                .map(id -> new Image(
-                        repository,
-                        Json.text(id, "imageDigest").orElse(id.path("imageTag").asText())));
+                .map(id -> new Image(repository, Json.text(id, "imageDigest").orElse(Json.string(id, "imageTag"))));
     }
 
     private JsonNode detail(Image image) {

@@ -37,13 +37,10 @@ public final class Logs {
     public JsonNode call(String operation, JsonNode request) {
         return switch (operation) {
             case "CreateLogGroup" ->
-                created("group", groups.putIfAbsent(request.path("logGroupName").asText(), new LinkedHashMap<>()));
+                created("group", groups.putIfAbsent(Json.string(request, "logGroupName"), new LinkedHashMap<>()));
             case "CreateLogStream" ->
-                created(
-                        "stream",
-                        group(request).putIfAbsent(request.path("logStreamName").asText(), new ArrayList<>()));
-            case "DescribeLogGroups" ->
-                describeGroups(request.path("logGroupNamePrefix").asText());
+                created("stream", group(request).putIfAbsent(Json.string(request, "logStreamName"), new ArrayList<>()));
+            case "DescribeLogGroups" -> describeGroups(Json.string(request, "logGroupNamePrefix"));
             case "PutLogEvents" -> put(stream(request), request.path("logEvents"));
             case "GetLogEvents" -> get(stream(request), request);
             default ->
@@ -70,8 +67,7 @@ public final class Logs {
     }
 
     private static JsonNode put(List<Event> stream, JsonNode events) {
-        events.forEach(event -> stream.add(new Event(
-                event.path("timestamp").asLong(), event.path("message").asText())));
+        events.forEach(event -> stream.add(new Event(event.path("timestamp").asLong(), Json.string(event, "message"))));
         return Json.object().put("nextSequenceToken", Integer.toString(stream.size()));
     }
 
@@ -98,13 +94,11 @@ public final class Logs {
 
     private Map<String, List<Event>> group(JsonNode request) {
         return found(
-                "group",
-                groups.get(request.path("logGroupName")
-                        .asText(request.path("logGroupIdentifier").asText())));
+                "group", groups.get(request.path("logGroupName").asText(Json.string(request, "logGroupIdentifier"))));
     }
 
     private List<Event> stream(JsonNode request) {
-        return found("stream", group(request).get(request.path("logStreamName").asText()));
+        return found("stream", group(request).get(Json.string(request, "logStreamName")));
     }
 
     private static <T> T found(String kind, T value) {

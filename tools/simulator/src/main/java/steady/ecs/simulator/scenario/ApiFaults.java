@@ -3,6 +3,7 @@ package steady.ecs.simulator.scenario;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import lombok.With;
 
 /**
  * Seeded trouble with an account's API. Each chance is per call, from 0 to 1. STS is spared.
@@ -11,7 +12,11 @@ import java.util.Map;
  * @param staleness how far a stale read may trail
  * @param hangTime the virtual time that a hung call takes
  */
-public record ApiFaults(boolean rateLimited, Map<Kind, Double> chances, Duration staleness, Duration hangTime) {
+public record ApiFaults(
+        boolean rateLimited,
+        Map<Kind, Double> chances,
+        @With Duration staleness,
+        @With Duration hangTime) {
     /** What can befall a call. */
     public enum Kind {
         THROTTLE,
@@ -62,14 +67,6 @@ public record ApiFaults(boolean rateLimited, Map<Kind, Double> chances, Duration
         Map<Kind, Double> changed = new HashMap<>(chances);
         changed.put(fault, chance);
         return new ApiFaults(rateLimited, changed, staleness, hangTime);
-    }
-
-    public ApiFaults withStaleness(Duration bound) {
-        return new ApiFaults(rateLimited, chances, bound, hangTime);
-    }
-
-    public ApiFaults withHangTime(Duration duration) {
-        return new ApiFaults(rateLimited, chances, staleness, duration);
     }
 
     public double chanceOf(Kind fault) {

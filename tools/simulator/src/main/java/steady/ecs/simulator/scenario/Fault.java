@@ -3,9 +3,13 @@ package steady.ecs.simulator.scenario;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Optional;
+import lombok.Getter;
+import lombok.RequiredArgsConstructor;
 import steady.ecs.simulator.Account;
 
 /** The named ways in which a rollout goes wrong, or only seems to. See {@link Account#inject}. */
+@Getter
+@RequiredArgsConstructor
 public enum Fault {
     MISSING_IMAGE("the image cannot be found when it is pulled", "image"),
     MISSING_ECR_TAG("ECR does not have the image, so pulls fail too", "image"),
@@ -34,15 +38,14 @@ public enum Fault {
     PAUSED_HOOK("a lifecycle hook pauses the rollout for an hour");
 
     private final String description;
+    /**
+     * What a good failure message would mention, in any letter case. It is empty for a fault that heals.
+     * {@code Account.expectedInMessage} gives the actual image or log group.
+     */
     private final String expectedInMessage;
 
     Fault(String description) {
         this(description, "");
-    }
-
-    Fault(String description, String expectedInMessage) {
-        this.description = description;
-        this.expectedInMessage = expectedInMessage;
     }
 
     public static Optional<Fault> named(String label) {
@@ -56,10 +59,6 @@ public enum Fault {
         return name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
 
-    public String description() {
-        return description;
-    }
-
     /** Whether a correct deployer must fail the rollout. The others heal by themselves. */
     public boolean doomed() {
         return !expectedInMessage.isEmpty();
@@ -68,13 +67,5 @@ public enum Fault {
     /** Whether the fault needs older tasks, and so leaves a create alone. */
     public boolean onlyOnUpdate() {
         return this == STUCK_DRAINING;
-    }
-
-    /**
-     * What a good failure message would mention, in any letter case; empty unless doomed.
-     * {@link Account#expectedInMessage} knows the actual image and log group.
-     */
-    public String expectedInMessage() {
-        return expectedInMessage;
     }
 }

@@ -5,6 +5,8 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import lombok.AccessLevel;
+import lombok.With;
 
 /**
  * What becomes of one task. Start from a factory method and refine the result.
@@ -15,6 +17,7 @@ import java.util.Set;
  * @param container the container at fault; by default the first essential one
  * @param log what that container writes before it ends; by default a few lines if it crashes
  */
+@With(AccessLevel.PRIVATE)
 public record TaskOutcome(
         Kind kind,
         Duration slowPull,
@@ -130,28 +133,28 @@ public record TaskOutcome(
 
     /** Delays the start, or the failure to start. */
     public TaskOutcome pullingFor(Duration duration) {
-        return new TaskOutcome(kind, duration, drain, slowStop, container, log, quirks);
+        return withSlowPull(duration);
     }
 
     public TaskOutcome drainingFor(Duration duration) {
-        return new TaskOutcome(kind, slowPull, Optional.of(duration), slowStop, container, log, quirks);
+        return withDrain(Optional.of(duration));
     }
 
     public TaskOutcome stoppingFor(Duration duration) {
-        return new TaskOutcome(kind, slowPull, drain, duration, container, log, quirks);
+        return withSlowStop(duration);
     }
 
     public TaskOutcome inContainer(String name) {
-        return new TaskOutcome(kind, slowPull, drain, slowStop, Optional.of(name), log, quirks);
+        return withContainer(Optional.of(name));
     }
 
     public TaskOutcome logging(String... lines) {
-        return new TaskOutcome(kind, slowPull, drain, slowStop, container, List.of(lines), quirks);
+        return withLog(List.of(lines));
     }
 
     public TaskOutcome with(Quirk quirk) {
         Set<Quirk> all = EnumSet.of(quirk);
         all.addAll(quirks);
-        return new TaskOutcome(kind, slowPull, drain, slowStop, container, log, Set.copyOf(all));
+        return withQuirks(Set.copyOf(all));
     }
 }

@@ -1,6 +1,9 @@
 package steady.ecs.simulator.support;
 
+import lombok.Getter;
+
 /** A refusal by one of the simulated AWS services. */
+@Getter
 public final class ApiException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
@@ -46,13 +49,5 @@ public final class ApiException extends RuntimeException {
         if (broken) {
             throw invalid(message);
         }
-    }
-
-    public int status() {
-        return status;
-    }
-
-    public String code() {
-        return code;
     }
 }

@@ -39,6 +39,11 @@ public final class Json {
         return array(items.stream().map(TextNode::valueOf));
     }
 
+    /** A list with one entry, in the form that ECS uses for settings, attributes and details. */
+    public static ArrayNode nameAndValue(String name, String value) {
+        return array(Stream.of(object().put("name", name).put("value", value)));
+    }
+
     public static JsonNode parse(String json) {
         try {
             return MAPPER.readTree(json);
@@ -54,6 +59,11 @@ public final class Json {
 
     public static List<String> texts(JsonNode array) {
         return items(array).map(JsonNode::asText).toList();
+    }
+
+    /** A member's text, or the empty string if it is absent. */
+    public static String string(JsonNode node, String field) {
+        return node.path(field).asText();
     }
 
     /** A member's text, unless it is absent or empty. */
