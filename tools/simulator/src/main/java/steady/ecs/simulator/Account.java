@@ -289,7 +289,7 @@ public final class Account implements Timeline {
     // A bad day
 
     public synchronized void setApiFaults(ApiFaults faults) {
-        gateway.injector.setApiFaults(faults);
+        gateway.injector.faults = faults;
     }
 
     /** Gives this error for a time that starts with the first call it affects. */

@@ -94,11 +94,9 @@ public final class EmbeddedEcs implements AutoCloseable {
     }
 
     private HttpRequestHandler handlerFor(HttpRequest request) {
-        return mounts.entrySet().stream()
-                .filter(mount -> request.getPath().startsWith(mount.getKey()))
-                .map(Map.Entry::getValue)
-                .findFirst()
-                .orElse(aws);
+        Optional<String> prefix =
+                mounts.keySet().stream().filter(request.getPath()::startsWith).findFirst();
+        return prefix.map(mounts::get).orElse(aws);
     }
 
     private Optional<CallHandler> callHandler(String accessKeyId) {

@@ -78,21 +78,12 @@ final class CapacityProviders {
     JsonNode describe(ObjectNode request) {
         List<String> asked = Json.texts(request.path("capacityProviders"));
         if (!asked.isEmpty()) {
-            return EcsApi.describeEach(
-                    asked,
-                    100,
-                    "capacityProviders",
-                    name -> find(Arns.name(name)),
-                    name -> Arns.ecs("capacity-provider", name));
+            String prefix = Arns.ecs("capacity-provider");
+            return EcsApi.describeEach(asked, 100, "capacityProviders", prefix, name -> find(Arns.name(name)));
         }
         Predicate<String> wanted = request.has("cluster") ? on(state.clusterOf(request))::contains : name -> true;
-        return Pages.page(
-                request,
-                10,
-                all,
-                provider -> wanted.test(Json.string(provider, "name")),
-                "capacityProviders",
-                provider -> provider);
+        Predicate<ObjectNode> listed = provider -> wanted.test(Json.string(provider, "name"));
+        return Pages.page(request, 10, all, listed, "capacityProviders", provider -> provider);
     }
 
     /** A cluster's providers: those put there, and Managed Instances providers, which attach themselves. */
@@ -124,7 +115,7 @@ final class CapacityProviders {
             }
             boolean attachedElsewhere = attachedTo(name).orElse(cluster) != cluster;
             refuseIf(
-                    !isFargate(name) && !state.external.assumed() && attachedElsewhere,
+                    !isFargate(name) && !state.external.assumed && attachedElsewhere,
                     "The specified capacity provider '" + name + "' is already associated with another cluster.");
         }
         return names.stream().filter(name -> !scopedTo(cluster).contains(name)).toList();
@@ -159,11 +150,8 @@ final class CapacityProviders {
 
     /** Checks a strategy that tasks are to be launched by. */
     JsonNode launchStrategy(Cluster cluster, JsonNode requested) {
-        JsonNode strategy = strategy(
-                requested,
-                name -> state.external.assumed()
-                        ? find(name).isPresent()
-                        : on(cluster).contains(name));
+        Predicate<String> exists = name -> find(name).isPresent();
+        JsonNode strategy = strategy(requested, state.external.assumed ? exists : on(cluster)::contains);
         refuseIf(
                 strategy.size() > 1 && countAboveZero(strategy, "weight") == 0,
                 "There are no capacity providers in the capacity provider strategy with a weight value greater than zero. At least one capacity provider must have a weight value greater than zero.");
@@ -188,7 +176,7 @@ final class CapacityProviders {
     }
 
     private Optional<ObjectNode> find(String name) {
-        if (state.external.assumed() && !all.containsKey(name)) {
+        if (state.external.assumed && !all.containsKey(name)) {
             JsonNode group = Json.object().put("autoScalingGroupArn", Arns.autoScalingGroup(name));
             all.put(name, provider(name, "EC2_AUTOSCALING").set("autoScalingGroupProvider", group));
         }

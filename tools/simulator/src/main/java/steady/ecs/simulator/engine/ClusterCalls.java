@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import lombok.RequiredArgsConstructor;
@@ -62,13 +63,9 @@ final class ClusterCalls {
     JsonNode describe(ObjectNode request) {
         List<String> asked =
                 request.path("clusters").isEmpty() ? List.of("default") : Json.texts(request.get("clusters"));
-        return EcsApi.describeEach(
-                asked,
-                100,
-                "clusters",
-                name -> Optional.ofNullable(state.clusters.get(Arns.name(name)))
-                        .map(cluster -> EcsApi.keepIncluded(view(cluster), request)),
-                name -> Arns.ecs("cluster", name));
+        Function<String, Optional<ObjectNode>> find = name -> Optional.ofNullable(state.clusters.get(Arns.name(name)))
+                .map(cluster -> EcsApi.keepIncluded(view(cluster), request));
+        return EcsApi.describeEach(asked, 100, "clusters", Arns.ecs("cluster"), find);
     }
 
     JsonNode list(ObjectNode request) {
@@ -188,7 +185,7 @@ final class ClusterCalls {
         view.set("capacityProviders", Json.textArray(state.providers.on(cluster)));
         view.set("defaultCapacityProviderStrategy", cluster.defaultStrategy);
         view.set("tags", cluster.tags.view());
-        String insights = cluster.containerInsights.orElse(state.external.containerInsights());
+        String insights = cluster.containerInsights.orElse(state.external.containerInsights);
         view.set("settings", Json.nameAndValue("containerInsights", insights));
         if (!cluster.configuration.isEmpty()) {
             view.set("configuration", cluster.configuration);

@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import steady.ecs.simulator.support.ApiException;
 import steady.ecs.simulator.support.Arns;
@@ -98,22 +97,22 @@ public final class EcsApi {
             List<String> asked,
             int limit,
             String field,
-            Function<String, Optional<? extends JsonNode>> find,
-            UnaryOperator<String> arnOf) {
+            String arnPrefix,
+            Function<String, Optional<ObjectNode>> find) {
         refuseIf(asked.isEmpty(), field + " cannot be empty.");
         refuseIf(asked.size() > limit, field + " can have at most " + limit + " items.");
         ObjectNode reply = Json.object();
         ArrayNode found = reply.putArray(field);
         ArrayNode failures = reply.putArray("failures");
         for (String name : new LinkedHashSet<>(asked)) {
-            find.apply(name)
-                    .ifPresentOrElse(
-                            found::add,
-                            () -> failures.addObject()
-                                    .put("arn", Arns.isArn(name) ? name : arnOf.apply(name))
-                                    .put("reason", "MISSING"));
+            String arn = Arns.isArn(name) ? name : arnPrefix + "/" + name;
+            find.apply(name).ifPresentOrElse(found::add, () -> failures.add(missing(arn)));
         }
         return reply;
+    }
+
+    private static JsonNode missing(String arn) {
+        return Json.object().put("arn", arn).put("reason", "MISSING");
     }
 
     private void addClusterCalls() {

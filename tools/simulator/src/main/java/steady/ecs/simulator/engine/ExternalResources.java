@@ -20,11 +20,11 @@ public final class ExternalResources {
     private final AccountState state;
     private final Set<String> alarms = new HashSet<>();
     private final Map<String, LifecycleHook.Status> hooks = new HashMap<>();
-    private boolean assumed;
+    boolean assumed;
     private boolean shortServiceArns;
     private boolean attachmentFails;
-    private String containerInsights = "disabled";
-    private Duration deregistrationDelay = Duration.ofMinutes(5);
+    String containerInsights = "disabled";
+    Duration deregistrationDelay = Duration.ofMinutes(5);
 
     public void assume() {
         assumed = true;
@@ -61,10 +61,6 @@ public final class ExternalResources {
         attachmentFails = true;
     }
 
-    boolean assumed() {
-        return assumed;
-    }
-
     boolean inAlarm(String name) {
         return alarms.contains(name);
     }
@@ -73,16 +69,8 @@ public final class ExternalResources {
         return hooks.getOrDefault(targetArn, LifecycleHook.Status.SUCCEEDED);
     }
 
-    Duration deregistrationDelay() {
-        return deregistrationDelay;
-    }
-
     String serviceArn(Cluster cluster, String name) {
         return shortServiceArns ? Arns.ecs("service", name) : Arns.ecs("service", cluster.name, name);
-    }
-
-    String containerInsights() {
-        return containerInsights;
     }
 
     String nextAttachmentOutcome() {

@@ -6,8 +6,10 @@ import static steady.ecs.simulator.support.ApiException.refuseIf;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import lombok.RequiredArgsConstructor;
 import steady.ecs.simulator.support.Arns;
@@ -20,12 +22,14 @@ final class InstanceCalls {
     private final AccountState state;
 
     JsonNode list(ObjectNode request) {
+        Predicate<Instance> listed = instance -> isRegistered(instance)
+                && request.path("status").asText(instance.status).equals(instance.status);
+        Cluster cluster = state.clusterOf(request);
         return Pages.page(
                 request,
                 100,
-                state.clusterOf(request).instancesById,
-                instance -> isRegistered(instance)
-                        && request.path("status").asText(instance.status).equals(instance.status),
+                cluster.instancesById,
+                listed,
                 "containerInstanceArns",
                 instance -> TextNode.valueOf(instance.arn));
     }
@@ -65,14 +69,16 @@ final class InstanceCalls {
         return Json.object("containerInstance", view(instance));
     }
 
-    private JsonNode forEach(JsonNode request, int limit, Function<Instance, Optional<JsonNode>> action) {
+    private JsonNode forEach(JsonNode request, int limit, Function<Instance, Optional<ObjectNode>> action) {
         Cluster cluster = state.clusterOf(request);
+        List<String> asked = Json.texts(request.path("containerInstances"));
+        String prefix = Arns.ecs("container-instance", cluster.name);
         return EcsApi.describeEach(
-                Json.texts(request.path("containerInstances")),
+                asked,
                 limit,
                 "containerInstances",
-                id -> find(cluster, id).flatMap(action),
-                id -> Arns.ecs("container-instance", cluster.name, id));
+                prefix,
+                id -> find(cluster, id).flatMap(action));
     }
 
     private static Optional<Instance> find(Cluster cluster, String idOrArn) {

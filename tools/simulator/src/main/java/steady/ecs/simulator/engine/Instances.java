@@ -104,7 +104,7 @@ public final class Instances {
 
     /** The number of instances that a daemon must run on. */
     int daemonHosts(LaunchRequest launch) {
-        if (state.external.assumed()
+        if (state.external.assumed
                 && launch.cluster().instances.stream().allMatch(instance -> instance.status.equals("ACTIVE"))) {
             IntStream.range(count(launch), DAEMON_HOSTS).forEach(each -> addImplicit(launch));
         }

@@ -1,7 +1,6 @@
 package steady.ecs.simulator.engine;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import java.time.Duration;
 import java.util.Optional;
 import steady.ecs.simulator.support.Json;
 
@@ -29,9 +28,7 @@ public final class LifecycleHook {
         this.stage = stage;
         this.targetArn = Json.text(settings, "hookTargetArn");
         this.isPause = Json.string(settings, "targetType").equals("PAUSE");
-        this.expiresAt = now
-                + Duration.ofMinutes(timeout.path("timeoutInMinutes").asInt(1440))
-                        .toMillis();
+        this.expiresAt = now + timeout.path("timeoutInMinutes").asInt(1440) * 60_000L;
         this.timeoutAction = timeout.path("action").asText("ROLLBACK");
         this.status = isPause ? Status.AWAITING_ACTION : Status.IN_PROGRESS;
     }
@@ -42,6 +39,12 @@ public final class LifecycleHook {
 
     boolean failsTheRollout() {
         return status == Status.FAILED || (status == Status.TIMED_OUT && timeoutAction.equals("ROLLBACK"));
+    }
+
+    String failurePhrase() {
+        String name = targetArn.map(arn -> "target " + arn).orElse(id);
+        String ending = status == Status.FAILED ? " returned FAILED status." : " timed out.";
+        return "because " + stage + " lifecycle hook(s) failed. Lifecycle hook " + name + ending;
     }
 
     /** Ends the hook, unless it has ended already. */

@@ -50,14 +50,7 @@ final class LifecycleStages {
         return rollout.hooks.stream()
                 .filter(LifecycleHook::failsTheRollout)
                 .findFirst()
-                .map(hook -> new FailureReason(
-                        "hook execution failure(s) detected",
-                        "because " + hook.stage + " lifecycle hook(s) failed. Lifecycle hook "
-                                + hook.targetArn.map(arn -> "target " + arn).orElse(hook.id)
-                                + (hook.status == LifecycleHook.Status.FAILED
-                                        ? " returned FAILED status."
-                                        : " timed out."),
-                        true));
+                .map(hook -> new FailureReason("hook execution failure(s) detected", hook.failurePhrase(), true));
     }
 
     private void poll(ServiceDeployment rollout, LifecycleHook hook) {

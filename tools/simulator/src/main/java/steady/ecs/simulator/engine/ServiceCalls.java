@@ -5,6 +5,7 @@ import static steady.ecs.simulator.support.ApiException.refuseIf;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -81,10 +82,9 @@ final class ServiceCalls {
     JsonNode delete(ObjectNode request) {
         Service service = state.serviceOf(request);
         if (service.isActive()) {
+            boolean needsForce = service.desired > 0 && !service.settings.isDaemon();
             refuseIf(
-                    service.desired > 0
-                            && !service.settings.isDaemon()
-                            && !request.path("force").asBoolean(),
+                    needsForce && !request.path("force").asBoolean(),
                     "The service cannot be stopped while it is scaled above 0.");
             service.status = Service.Status.DRAINING;
             service.desired = 0;
@@ -98,13 +98,14 @@ final class ServiceCalls {
 
     JsonNode describe(ObjectNode request) {
         Cluster cluster = clusterOrAssumed(request);
+        List<String> asked = Json.texts(request.path("services"));
         return EcsApi.describeEach(
-                Json.texts(request.path("services")),
+                asked,
                 10,
                 "services",
+                Arns.ecs("service", cluster.name),
                 name -> cluster.findService(name)
-                        .map(service -> EcsApi.keepIncluded(ServiceViews.service(service, state.now()), request)),
-                name -> Arns.ecs("service", cluster.name, name));
+                        .map(service -> EcsApi.keepIncluded(ServiceViews.service(service, state.now()), request)));
     }
 
     JsonNode list(ObjectNode request) {
@@ -128,7 +129,7 @@ final class ServiceCalls {
     /** An assumed cluster is empty, and comes into being only with its first service. */
     private Cluster clusterOrAssumed(JsonNode request) {
         String name = AccountState.clusterName(request);
-        return state.external.assumed()
+        return state.external.assumed
                 ? state.findCluster(name).orElseGet(() -> new Cluster(ClusterCalls.checkedName("Cluster name", name)))
                 : state.cluster(name);
     }

@@ -41,37 +41,31 @@ final class ServiceDeploymentCalls {
         state.serviceOf(request)
                 .rollouts
                 .forEach(rollout -> newestFirst.put(Integer.toString(Integer.MAX_VALUE - newestFirst.size()), rollout));
-        return Pages.page(
-                request,
-                20,
-                newestFirst,
-                listed,
-                "serviceDeployments",
-                rollout -> brief(rollout).put("targetServiceRevisionArn", rollout.target.revisionArn()));
+        return Pages.page(request, 20, newestFirst, listed, "serviceDeployments", ServiceDeploymentCalls::listItem);
+    }
+
+    private static JsonNode listItem(ServiceDeployment rollout) {
+        return brief(rollout).put("targetServiceRevisionArn", rollout.target.revisionArn());
     }
 
     JsonNode describe(ObjectNode request) {
+        List<String> arns = Json.texts(request.path("serviceDeploymentArns"));
         return EcsApi.describeEach(
-                Json.texts(request.path("serviceDeploymentArns")),
-                20,
-                "serviceDeployments",
-                arn -> find(arn).map(ServiceDeploymentCalls::view),
-                arn -> arn);
+                arns, 20, "serviceDeployments", "", arn -> find(arn).map(ServiceDeploymentCalls::view));
     }
 
     JsonNode describeRevisions(ObjectNode request) {
-        return EcsApi.describeEach(
-                Json.texts(request.path("serviceRevisionArns")),
-                20,
-                "serviceRevisions",
-                arn -> owner(arn)
-                        .flatMap(service -> Stream.concat(
-                                service.deployments.stream(),
-                                service.rollouts.stream().map(rollout -> rollout.target)))
-                        .filter(deployment -> deployment.revisionArn().equals(arn))
-                        .findFirst()
-                        .map(ServiceViews::revision),
-                arn -> arn);
+        List<String> arns = Json.texts(request.path("serviceRevisionArns"));
+        return EcsApi.describeEach(arns, 20, "serviceRevisions", "", this::revision);
+    }
+
+    private Optional<ObjectNode> revision(String arn) {
+        return owner(arn)
+                .flatMap(service -> Stream.concat(
+                        service.deployments.stream(), service.rollouts.stream().map(rollout -> rollout.target)))
+                .filter(deployment -> deployment.revisionArn().equals(arn))
+                .findFirst()
+                .map(ServiceViews::revision);
     }
 
     JsonNode stop(ObjectNode request) {
@@ -88,14 +82,12 @@ final class ServiceDeploymentCalls {
     JsonNode resume(ObjectNode request) {
         ServiceDeployment rollout = open(request);
         String id = Json.string(request, "hookId");
+        boolean proceed = request.path("action").asText("CONTINUE").equals("CONTINUE");
         rollout.hooks.stream()
                 .filter(hook -> hook.id.equals(id) && hook.status == LifecycleHook.Status.AWAITING_ACTION)
                 .findFirst()
                 .orElseThrow(() -> invalid("No lifecycle hook with id " + id + " is awaiting action."))
-                .end(
-                        request.path("action").asText("CONTINUE").equals("CONTINUE")
-                                ? LifecycleHook.Status.SUCCEEDED
-                                : LifecycleHook.Status.FAILED);
+                .end(proceed ? LifecycleHook.Status.SUCCEEDED : LifecycleHook.Status.FAILED);
         return reply(rollout);
     }
 

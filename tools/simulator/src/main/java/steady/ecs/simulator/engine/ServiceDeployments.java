@@ -8,6 +8,8 @@ import steady.ecs.simulator.support.Arns;
 /** Starts rollouts, and ends them in success, failure or a rollback. */
 final class ServiceDeployments {
     private static final String BREAKER = "ECS deployment circuit breaker: ";
+    private static final String TASKS_FAILED = "tasks failed to start";
+    private static final String THRESHOLD_EXCEEDED = "because the circuit breaker threshold was exceeded.";
     private static final String STAND_IN_ALARM = "HighErrorRate";
     private static final long ALARM_FAULT_DELAY = 30_000;
 
@@ -83,11 +85,9 @@ final class ServiceDeployments {
 
     private Optional<FailureReason> breaker(ServiceDeployment rollout) {
         rollout.breakerTripped = trips(rollout, rollout.target);
+        boolean rollBack = rollout.breaker().path("rollback").asBoolean();
         return rollout.breakerTripped
-                ? Optional.of(new FailureReason(
-                        "tasks failed to start",
-                        "because the circuit breaker threshold was exceeded.",
-                        rollout.breaker().path("rollback").asBoolean()))
+                ? Optional.of(new FailureReason(TASKS_FAILED, THRESHOLD_EXCEEDED, rollBack))
                 : Optional.empty();
     }
 
@@ -159,7 +159,7 @@ final class ServiceDeployments {
 
     private void followRollback(ServiceDeployment rollout, Deployment restored) {
         if (trips(rollout, restored)) {
-            markFailed(restored, "tasks failed to start", true);
+            markFailed(restored, TASKS_FAILED, true);
             rollout.finish(Status.ROLLBACK_FAILED, state.now());
         } else if (restored.healthy >= restored.desired()
                 && restored.service.older().isEmpty()) {

@@ -200,7 +200,7 @@ final class ServiceSettingsResolver {
                 && connect.path("enabled").asBoolean()) {
             Optional<String> namespace = Json.text(connect, "namespace").or(() -> cluster.namespace);
             refuseIf(
-                    namespace.isEmpty() && !state.external.assumed(),
+                    namespace.isEmpty() && !state.external.assumed,
                     "Namespace is missing. Specify a namespace for Service Connect, or give the cluster a default namespace.");
             connect.put("namespace", namespace.orElseGet(() -> Arns.namespace(cluster.name)));
             Json.objectsAt(connect, "services")

@@ -10,12 +10,9 @@ import steady.ecs.simulator.support.Json;
 final class ServiceViews {
     private static final String SERVICE_LINKED_ROLE =
             Arns.role("aws-service-role/ecs.amazonaws.com/AWSServiceRoleForECS");
-    private static final List<String> NOT_ON_SERVICE = List.of(
-            "serviceConnectConfiguration",
-            "volumeConfigurations",
-            "vpcLatticeConfigurations",
-            "gatewayConnectors",
-            "monitoring");
+    private static final List<String> ON_DEPLOYMENT =
+            List.of("serviceConnectConfiguration", "volumeConfigurations", "vpcLatticeConfigurations");
+    private static final List<String> ONLY_ON_REVISION = List.of("gatewayConnectors", "monitoring");
     private static final List<String> LAUNCH =
             List.of("taskDefinition", "launchType", "capacityProviderStrategy", "networkConfiguration");
 
@@ -34,7 +31,7 @@ final class ServiceViews {
                 .put("createdBy", Arns.role("deployer"))
                 .put("roleArn", SERVICE_LINKED_ROLE);
         view.setAll(settings.json());
-        view.remove(NOT_ON_SERVICE);
+        view.remove(ON_DEPLOYMENT).remove(ONLY_ON_REVISION);
         if (settings.onFargate()) {
             view.put("platformFamily", "Linux");
         }
@@ -78,10 +75,8 @@ final class ServiceViews {
     }
 
     static ObjectNode revision(Deployment deployment) {
-        ObjectNode view = deployment
-                .settings
-                .revision()
-                .put("serviceRevisionArn", deployment.revisionArn())
+        ObjectNode view = deployment.settings.revision();
+        view.put("serviceRevisionArn", deployment.revisionArn())
                 .put("serviceArn", deployment.service.arn)
                 .put("clusterArn", deployment.service.cluster.arn)
                 .put("guardDutyEnabled", false);
@@ -103,12 +98,7 @@ final class ServiceViews {
 
     private static ObjectNode deployment(Deployment deployment) {
         String older = deployment.live.isEmpty() ? "DRAINING" : "ACTIVE";
-        ObjectNode view = Json.copy(
-                        deployment.settings.json(),
-                        common(deployment),
-                        "serviceConnectConfiguration",
-                        "volumeConfigurations",
-                        "vpcLatticeConfigurations")
+        ObjectNode view = Json.copy(deployment.settings.json(), common(deployment), ON_DEPLOYMENT)
                 .put("status", deployment.isPrimary() ? "PRIMARY" : older)
                 .put("desiredCount", deployment.desired())
                 .put("failedTasks", deployment.failedTasks);

@@ -30,7 +30,7 @@ public final class TaskBehaviours {
 
     public void set(String taskDefinition, Behaviour behaviour, Optional<Fault> fault) {
         Optional<TaskDefinition> known = state.definitions.find(taskDefinition);
-        if (known.isEmpty() && !state.external.assumed()) {
+        if (known.isEmpty() && !state.external.assumed) {
             throw new IllegalArgumentException("No task definition " + taskDefinition + " is registered");
         }
         String revision = Arns.name(known.map(definition -> definition.arn).orElse(taskDefinition));

@@ -50,14 +50,12 @@ final class TaskCalls {
             refuseIf(
                     attempt.noRoom() && state.instances.count(launch) == 0,
                     "No Container Instances were found in your cluster.");
-            attempt.task()
-                    .ifPresentOrElse(
-                            task -> {
-                                task.tags.add(request.path("tags"));
-                                tasks.add(TaskViews.task(task));
-                            },
-                            () -> failures.addObject()
-                                    .put("reason", attempt.noRoom() ? "RESOURCE:MEMORY" : attempt.event()));
+            if (attempt.task().isPresent()) {
+                attempt.task().get().tags.add(request.path("tags"));
+                tasks.add(TaskViews.task(attempt.task().get()));
+            } else {
+                failures.addObject().put("reason", attempt.noRoom() ? "RESOURCE:MEMORY" : attempt.event());
+            }
         }
         return reply;
     }
@@ -97,18 +95,16 @@ final class TaskCalls {
                 Json.texts(request.path("tasks")),
                 100,
                 "tasks",
-                id -> cluster.tasks.find(id).map(task -> EcsApi.keepIncluded(TaskViews.task(task), request)),
-                id -> Arns.ecs("task", cluster.name, id));
+                Arns.ecs("task", cluster.name),
+                id -> cluster.tasks.find(id).map(task -> EcsApi.keepIncluded(TaskViews.task(task), request)));
     }
 
     private static boolean matches(Task task, JsonNode request) {
+        String instance = task.host.map(host -> host.id).orElse("");
         return passes(request, "startedBy", task.launch.startedBy())
                 && passes(request, "family", task.definition().family)
                 && passes(request, "launchType", task.launch.launchType())
-                && passes(
-                        request,
-                        "containerInstance",
-                        task.host.map(host -> host.id).orElse(""));
+                && passes(request, "containerInstance", instance);
     }
 
     private static boolean passes(JsonNode request, String filter, String value) {

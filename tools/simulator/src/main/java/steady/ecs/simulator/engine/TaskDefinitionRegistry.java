@@ -51,7 +51,7 @@ final class TaskDefinitionRegistry {
     JsonNode describe(ObjectNode request) {
         String reference = Json.string(request, "taskDefinition");
         Optional<TaskDefinition> found = find(reference).filter(definition -> !definition.assumed);
-        if (found.isEmpty() && state.external.assumed()) {
+        if (found.isEmpty() && state.external.assumed) {
             throw ApiException.accessDenied("ecs:DescribeTaskDefinition", "*");
         }
         TaskDefinition definition = found.orElseThrow(() -> ApiException.client("Unable to describe task definition."));
@@ -96,7 +96,7 @@ final class TaskDefinitionRegistry {
 
     private Optional<TaskDefinition> assume(String reference, JsonNode settings) {
         Matcher parts = REFERENCE.matcher(Arns.name(reference));
-        if (!state.external.assumed()
+        if (!state.external.assumed
                 || !parts.matches()
                 || (parts.group(2) == null && !revisions(parts.group(1)).isEmpty())) {
             return Optional.empty();

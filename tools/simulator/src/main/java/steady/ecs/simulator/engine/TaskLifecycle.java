@@ -116,17 +116,14 @@ final class TaskLifecycle {
         if (kind instanceof TaskOutcome.Exits exits) {
             unlessStopping(task, exits.lifetime().toMillis(), () -> exit(task, exits.code(), exits.reason()));
         } else if (kind instanceof TaskOutcome.Interrupted interrupted) {
-            unlessStopping(
-                    task,
-                    interrupted.lifetime().toMillis(),
-                    () -> stop(task, new Task.Stop(interrupted.stopCode(), interrupted.reason()), false));
+            Task.Stop why = new Task.Stop(interrupted.stopCode(), interrupted.reason());
+            unlessStopping(task, interrupted.lifetime().toMillis(), () -> stop(task, why, false));
         } else if (kind instanceof TaskOutcome.SidecarExits exits) {
+            Optional<String> sidecar = task.definition().sidecar().map(ContainerDefinition::name);
             unlessStopping(
                     task,
                     exits.lifetime().toMillis(),
-                    () -> task.definition()
-                            .sidecar()
-                            .ifPresent(sidecar -> task.exitCodes.put(sidecar.name(), exits.code())));
+                    () -> sidecar.ifPresent(name -> task.exitCodes.put(name, exits.code())));
         }
     }
 
@@ -158,7 +155,7 @@ final class TaskLifecycle {
         }
         task.setStatus(Task.Status.DEACTIVATING);
         Duration usual =
-                drainFirst && task.settings().isBalanced() ? state.external.deregistrationDelay() : Duration.ZERO;
+                drainFirst && task.settings().isBalanced() ? state.external.deregistrationDelay : Duration.ZERO;
         state.clock.after(
                 task.outcome.drain().orElse(usual).toMillis() + state.random.seconds(0, 2), () -> finishDraining(task));
     }

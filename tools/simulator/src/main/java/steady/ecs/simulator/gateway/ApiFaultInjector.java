@@ -20,14 +20,10 @@ public final class ApiFaultInjector {
     private final Random random;
     private final Map<String, Deque<Repeated<ApiFaults.Kind>>> scripted = new HashMap<>();
     private final Map<String, Deque<Repeated<ApiException>>> errors = new HashMap<>();
-    private ApiFaults faults = ApiFaults.none();
+    public ApiFaults faults = ApiFaults.none();
     private boolean staleReadScripted;
 
     private record Repeated<T>(T value, int times) {}
-
-    public void setApiFaults(ApiFaults faults) {
-        this.faults = faults;
-    }
 
     public void failNext(String operation, int times, ApiException error) {
         add(errors, operation, new Repeated<>(error, times));
@@ -36,10 +32,6 @@ public final class ApiFaultInjector {
     public void injectNext(String operation, int times, ApiFaults.Kind fault) {
         staleReadScripted |= fault == ApiFaults.Kind.STALE_READ;
         add(scripted, operation, new Repeated<>(fault, times));
-    }
-
-    ApiFaults faults() {
-        return faults;
     }
 
     boolean readsMayBeStale() {

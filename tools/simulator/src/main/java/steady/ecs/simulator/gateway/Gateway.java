@@ -81,7 +81,7 @@ public final class Gateway {
             case DROPPED_CONNECTION -> Optional.of(new Attempt(ApiResponse.NoReply.CLOSE, Call.DROPPED));
             case HELD_SOCKET -> Optional.of(new Attempt(ApiResponse.NoReply.HOLD_OPEN, Call.HUNG));
             case HUNG_CALL -> {
-                state.clock.advance(injector.faults().hangTime());
+                state.clock.advance(injector.faults.hangTime());
                 yield Optional.of(new Attempt(ApiResponse.NoReply.CLOSE, Call.HUNG));
             }
             case LOST_REPLY, STALE_READ, SHORT_PAGE -> Optional.empty();
@@ -115,7 +115,7 @@ public final class Gateway {
     }
 
     private JsonNode ecs(String operation, ObjectNode request, Optional<ApiFaults.Kind> fault) {
-        if (injector.faults().rateLimited()) {
+        if (injector.faults.rateLimited()) {
             rateLimits.take(operation);
         }
         propagations.check(operation, request);

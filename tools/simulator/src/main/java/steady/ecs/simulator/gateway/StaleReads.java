@@ -155,7 +155,7 @@ final class StaleReads {
     }
 
     private void forgetOld() {
-        long oldest = clock.now() - injector.faults().staleness().toMillis();
+        long oldest = clock.now() - injector.faults.staleness().toMillis();
         Iterator<PastReply> each = pastReplies.values().iterator();
         while (each.hasNext() && each.next().time() < oldest) {
             each.remove();

@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import steady.ecs.simulator.support.ApiException;
 import steady.ecs.simulator.support.Arns;
 import steady.ecs.simulator.support.Json;
@@ -16,7 +17,7 @@ import steady.ecs.simulator.support.Json;
 public final class Logs {
     private static final int MAX_EVENTS = 10_000;
 
-    private record Event(long time, String message) {}
+    private record Event(long timestamp, String message) {}
 
     private final Map<String, Map<String, List<Event>>> groups = new TreeMap<>();
 
@@ -57,13 +58,12 @@ public final class Logs {
     }
 
     private JsonNode describeGroups(String prefix) {
-        return Json.object(
-                "logGroups",
-                Json.array(groups.keySet().stream()
-                        .filter(name -> name.startsWith(prefix))
-                        .map(name -> Json.object()
-                                .put("logGroupName", name)
-                                .put("arn", Arns.of("logs", "log-group:" + name + ":*")))));
+        Stream<JsonNode> found = groups.keySet().stream()
+                .filter(name -> name.startsWith(prefix))
+                .map(name -> Json.object()
+                        .put("logGroupName", name)
+                        .put("arn", Arns.of("logs", "log-group:" + name + ":*")));
+        return Json.object("logGroups", Json.array(found));
     }
 
     private static JsonNode put(List<Event> stream, JsonNode events) {
@@ -82,12 +82,7 @@ public final class Logs {
         boolean forward = token.startsWith("f");
         int from = forward ? position : Math.max(0, position - limit);
         int to = forward ? Math.min(stream.size(), position + limit) : position;
-        return Json.object(
-                        "events",
-                        Json.array(stream.subList(from, to).stream()
-                                .map(event -> Json.object()
-                                        .put("timestamp", event.time())
-                                        .put("message", event.message()))))
+        return Json.object("events", Json.MAPPER.valueToTree(stream.subList(from, to)))
                 .put("nextForwardToken", "f/" + to)
                 .put("nextBackwardToken", "b/" + from);
     }

@@ -11,6 +11,7 @@ import steady.ecs.simulator.support.Json;
 /** Enough of STS for {@code cfn test}. The credentials that it hands out lead back to the same account. */
 public record Sts(String accessKeyId) {
     public JsonNode call(String operation, JsonNode request) {
+        JsonNode user = Json.object().put("Arn", Arns.CALLER).put("AssumedRoleId", accessKeyId);
         return switch (operation) {
             case "GetCallerIdentity" ->
                 Json.object()
@@ -18,11 +19,7 @@ public record Sts(String accessKeyId) {
                         .put("Arn", Arns.CALLER)
                         .put("UserId", accessKeyId);
             case "GetSessionToken" -> credentials(request);
-            case "AssumeRole" ->
-                credentials(request)
-                        .set(
-                                "AssumedRoleUser",
-                                Json.object().put("Arn", Arns.CALLER).put("AssumedRoleId", accessKeyId));
+            case "AssumeRole" -> credentials(request).set("AssumedRoleUser", user);
             default -> throw new ApiException("InvalidAction", "The embedded STS has no operation " + operation);
         };
     }

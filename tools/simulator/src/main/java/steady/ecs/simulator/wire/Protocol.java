@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.util.stream.Collectors;
+import lombok.RequiredArgsConstructor;
 import org.apache.hc.core5.http.ClassicHttpResponse;
 import org.apache.hc.core5.http.Header;
 import org.apache.hc.core5.http.HttpRequest;
@@ -16,78 +17,15 @@ import steady.ecs.simulator.support.ApiException;
 import steady.ecs.simulator.support.Json;
 
 /** AWS's wire formats: JSON for ECS, ECR and Logs, CBOR for CloudWatch, and query for STS. */
+@RequiredArgsConstructor
 enum Protocol {
-    JSON {
-        @Override
-        ObjectNode parse(byte[] body) throws IOException {
-            return read(Json.MAPPER, body);
-        }
-
-        @Override
-        String operation(HttpRequest request, JsonNode body) {
-            return after('.', header(request, "X-Amz-Target"));
-        }
-
-        @Override
-        void write(ClassicHttpResponse response, JsonNode body) throws IOException {
-            setBody(response, "application/x-amz-json-1.1", Json.MAPPER.writeValueAsBytes(body));
-        }
-    },
-    CBOR {
-        @Override
-        ObjectNode parse(byte[] body) throws IOException {
-            return read(CBOR_MAPPER, body);
-        }
-
-        @Override
-        String operation(HttpRequest request, JsonNode body) {
-            return after('/', request.getPath());
-        }
-
-        @Override
-        void write(ClassicHttpResponse response, JsonNode body) throws IOException {
-            setBody(response, "application/cbor", CBOR_MAPPER.writeValueAsBytes(body));
-            response.setHeader("smithy-protocol", "rpc-v2-cbor");
-        }
-    },
-    QUERY {
-        @Override
-        ObjectNode parse(byte[] body) throws IOException {
-            ObjectNode form = Json.object();
-            for (String pair : new String(body, StandardCharsets.UTF_8).split("&", -1)) {
-                String[] parts = pair.split("=", 2);
-                form.put(decode(parts[0]), parts.length == 2 ? decode(parts[1]) : "");
-            }
-            return form;
-        }
-
-        @Override
-        String operation(HttpRequest request, JsonNode body) {
-            return body.path("Action").asText();
-        }
-
-        @Override
-        void write(ClassicHttpResponse response, JsonNode body) {
-            setBody(response, "text/xml", xml(body).getBytes(StandardCharsets.UTF_8));
-        }
-
-        @Override
-        void writeResult(ClassicHttpResponse response, String operation, JsonNode result) {
-            write(response, Json.object(operation + "Response", Json.object(operation + "Result", result)));
-        }
-
-        @Override
-        void writeError(ClassicHttpResponse response, ApiException error) {
-            JsonNode detail = Json.object()
-                    .put("Type", "Sender")
-                    .put("Code", error.code())
-                    .put("Message", error.getMessage());
-            response.setCode(error.status());
-            write(response, Json.object("ErrorResponse", Json.object("Error", detail)));
-        }
-    };
+    JSON("application/x-amz-json-1.1"),
+    CBOR("application/cbor"),
+    QUERY("text/xml");
 
     private static final ObjectMapper CBOR_MAPPER = new CBORMapper();
+
+    private final String contentType;
 
     static Protocol of(HttpRequest request) {
         String type = header(request, "Content-Type");
@@ -103,24 +41,61 @@ enum Protocol {
         return header == null ? "" : header.getValue();
     }
 
-    abstract ObjectNode parse(byte[] body) throws IOException;
+    ObjectNode parse(byte[] body) throws IOException {
+        return switch (this) {
+            case JSON -> read(Json.MAPPER, body);
+            case CBOR -> read(CBOR_MAPPER, body);
+            case QUERY -> readForm(body);
+        };
+    }
 
-    abstract String operation(HttpRequest request, JsonNode body);
-
-    abstract void write(ClassicHttpResponse response, JsonNode body) throws IOException;
+    String operation(HttpRequest request, JsonNode body) {
+        return switch (this) {
+            case JSON -> after('.', header(request, "X-Amz-Target"));
+            case CBOR -> after('/', request.getPath());
+            case QUERY -> Json.string(body, "Action");
+        };
+    }
 
     void writeResult(ClassicHttpResponse response, String operation, JsonNode result) throws IOException {
-        write(response, result);
+        JsonNode wrapped = Json.object(operation + "Response", Json.object(operation + "Result", result));
+        write(response, this == QUERY ? wrapped : result);
     }
 
     void writeError(ClassicHttpResponse response, ApiException error) throws IOException {
         response.setCode(error.status());
-        write(response, Json.object().put("__type", error.code()).put("message", error.getMessage()));
+        if (this == QUERY) {
+            JsonNode detail = Json.object()
+                    .put("Type", "Sender")
+                    .put("Code", error.code())
+                    .put("Message", error.getMessage());
+            write(response, Json.object("ErrorResponse", Json.object("Error", detail)));
+        } else {
+            write(response, Json.object().put("__type", error.code()).put("message", error.getMessage()));
+        }
     }
 
-    private static void setBody(ClassicHttpResponse response, String contentType, byte[] body) {
+    private void write(ClassicHttpResponse response, JsonNode body) throws IOException {
+        byte[] bytes =
+                switch (this) {
+                    case JSON -> Json.MAPPER.writeValueAsBytes(body);
+                    case CBOR -> CBOR_MAPPER.writeValueAsBytes(body);
+                    case QUERY -> xml(body).getBytes(StandardCharsets.UTF_8);
+                };
+        response.setEntity(new ByteArrayEntity(bytes, null));
         response.setHeader("Content-Type", contentType);
-        response.setEntity(new ByteArrayEntity(body, null));
+        if (this == CBOR) {
+            response.setHeader("smithy-protocol", "rpc-v2-cbor");
+        }
+    }
+
+    private static ObjectNode readForm(byte[] body) throws IOException {
+        ObjectNode form = Json.object();
+        for (String pair : new String(body, StandardCharsets.UTF_8).split("&", -1)) {
+            String[] parts = pair.split("=", 2);
+            form.put(decode(parts[0]), parts.length == 2 ? decode(parts[1]) : "");
+        }
+        return form;
     }
 
     private static ObjectNode read(ObjectMapper mapper, byte[] bytes) throws IOException {
