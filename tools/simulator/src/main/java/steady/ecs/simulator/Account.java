@@ -79,7 +79,7 @@ public final class Account implements Timeline {
     // Calls
 
     /**
-     * Calls ECS as someone else would. The call is not recorded and meets no weather or denial.
+     * Calls ECS as someone else would. The call is not recorded and meets no API fault or denial.
      *
      * @throws ApiException if ECS refuses
      */
@@ -96,7 +96,7 @@ public final class Account implements Timeline {
         return gateway.calls();
     }
 
-    /** Tells the listener of each call from now on, before its caller hears. It replaces any earlier listener. */
+    /** Passes each later call to the listener before the reply is sent. It replaces any earlier listener. */
     public synchronized void listen(Consumer<Exchange> listener) {
         gateway.listen(listener);
     }
@@ -131,7 +131,7 @@ public final class Account implements Timeline {
         return state.history.rollouts(service);
     }
 
-    /** When the service reached the steady state that it is in. This also times a change of count. */
+    /** When the service reached the steady state that it is in. Unlike a rollout, this covers scaling too. */
     public synchronized Optional<Instant> steadySince(String service) {
         return state.history.steadySince(service);
     }
@@ -143,12 +143,12 @@ public final class Account implements Timeline {
         state.behaviours.set(taskDefinition, launch -> FaultBehaviours.outcomeOf(fault, launch), Optional.of(fault));
     }
 
-    /** What a good message about this fault in this revision would name: its image or log group, where that is the cause. */
+    /** What a good failure message would mention: this revision's image or log group, where that is the cause. */
     public synchronized String expectedInMessage(Fault fault, String taskDefinition) {
         return state.behaviours.missingResource(fault, taskDefinition).orElse(fault.expectedInMessage());
     }
 
-    /** Decides the fate of tasks that this revision launches from now on. Tasks already launched keep theirs. */
+    /** Decides the outcome of each task that this revision launches from now on. Earlier tasks are not affected. */
     public synchronized void behave(String taskDefinition, Behaviour behaviour) {
         state.behaviours.set(taskDefinition, behaviour, Optional.empty());
     }
@@ -182,17 +182,17 @@ public final class Account implements Timeline {
         state.external.setDeregistrationDelay(delay);
     }
 
-    // The world around ECS
+    // Resources outside ECS
 
     /**
-     * Takes what a template only refers to as existing: clusters, capacity providers, ECR images, task definitions and
-     * container instances.
+     * Assumes that what a template only refers to exists: clusters, capacity providers, ECR images, task definitions
+     * and container instances.
      */
     public synchronized void assumeExternalResources() {
         state.external.assume();
     }
 
-    /** Registers roomy EC2 instances and returns their ARNs. For instances that join later, see {@link #after}. */
+    /** Registers EC2 instances of unlimited size and returns their ARNs. To add them later, see {@link #after}. */
     public List<String> addInstances(String cluster, int count) {
         return addInstances(cluster, count, InstanceType.roomy());
     }
@@ -201,7 +201,7 @@ public final class Account implements Timeline {
         return state.instances.add(cluster, count, type);
     }
 
-    /** The instance leaves its cluster, and its tasks die. */
+    /** The instance leaves its cluster, and its tasks stop. */
     public synchronized void terminateInstance(String containerInstanceArn) {
         state.instances.terminate(containerInstanceArn);
     }
@@ -286,7 +286,7 @@ public final class Account implements Timeline {
         gateway.permissions.allowEverything();
     }
 
-    // A bad day
+    // API faults
 
     public synchronized void setApiFaults(ApiFaults faults) {
         gateway.injector.faults = faults;
@@ -302,7 +302,7 @@ public final class Account implements Timeline {
         gateway.injector.failNext(operation, times, error);
     }
 
-    /** Brings this trouble on the next calls of an operation, whatever the weather. */
+    /** Applies this fault to the next calls of an operation, in place of any that chance would pick. */
     public synchronized void injectNext(String operation, int times, ApiFaults.Kind fault) {
         gateway.injector.injectNext(operation, times, fault);
     }

@@ -12,7 +12,7 @@ import steady.ecs.simulator.scenario.Fault;
 import steady.ecs.simulator.support.Json;
 import steady.ecs.simulator.support.SeededRandom;
 
-/** Whatever happened before, a sound deployment converges and a delete leaves nothing. */
+/** Whatever happened before, a healthy deployment converges and a delete leaves nothing. */
 class RandomHistoryTest extends SimulatorTestBase {
     private static final int HISTORIES = Boolean.getBoolean("steady.thorough") ? 300 : 30;
     private static final List<String> KINDS = List.of(

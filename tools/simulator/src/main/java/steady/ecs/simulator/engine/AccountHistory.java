@@ -8,7 +8,7 @@ import java.util.function.Predicate;
 import steady.ecs.simulator.history.RolloutRecord;
 import steady.ecs.simulator.history.TaskRecord;
 
-/** Everything that ever ran, for tests and reports. */
+/** Every task, rollout and service that the account ever had, for tests and reports. */
 public final class AccountHistory {
     final TaskCounts counts = new TaskCounts();
     final List<Task> tasks = new ArrayList<>();

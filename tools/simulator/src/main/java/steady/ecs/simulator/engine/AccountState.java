@@ -12,7 +12,7 @@ import steady.ecs.simulator.support.EventQueue;
 import steady.ecs.simulator.support.Json;
 import steady.ecs.simulator.support.SeededRandom;
 
-/** The state of one account, and the parts that act on it. Not thread-safe: the account holds the lock. */
+/** The state of one account, and the parts that act on it. Not thread-safe: {@code Account} synchronises access. */
 public final class AccountState {
     public final EventQueue clock = new EventQueue();
     public final SeededRandom random;

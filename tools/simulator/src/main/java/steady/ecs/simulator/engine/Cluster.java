@@ -67,7 +67,7 @@ final class Cluster {
         return services.values().stream().filter(service -> !service.isInactive());
     }
 
-    /** The tasks of a service name, whichever generation of the service started them. */
+    /** The tasks under a service name, including those of a deleted service of the same name. */
     TaskIndex tasksOf(String serviceName) {
         return tasksByService.computeIfAbsent(serviceName, key -> new TaskIndex());
     }

@@ -36,7 +36,7 @@ final class ClusterCalls {
         return name;
     }
 
-    /** A name in use is no error: the caller gets the cluster that holds it. */
+    /** If the name is in use, ECS returns the existing cluster and no error. */
     JsonNode create(ObjectNode request) {
         Cluster cluster = new Cluster(
                 checkedName("Cluster name", request.path("clusterName").asText("default")));

@@ -38,7 +38,7 @@ final class Deployment {
     int launched;
     long nextLaunchAt;
     long refusalCountedAt;
-    /** Waves of tasks in a row that never ran, and when the last was noticed. */
+    /** How many batches of tasks in a row failed to start, and when the last such failure was noticed. */
     int failedBatches;
 
     long failedBatchAt;
@@ -79,7 +79,7 @@ final class Deployment {
         return isPrimary() ? service.desired : live.size();
     }
 
-    /** Live tasks that are here to stay. */
+    /** The number of live tasks that are not due for replacement. */
     int kept() {
         return live.size() - toReplace.size();
     }

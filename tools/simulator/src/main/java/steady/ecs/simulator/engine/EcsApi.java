@@ -78,7 +78,7 @@ public final class EcsApi {
                 .toList();
     }
 
-    /** Takes from a view what the request did not include. */
+    /** Removes the optional members that the request's {@code include} does not ask for. */
     public static ObjectNode keepIncluded(ObjectNode view, JsonNode request) {
         List<String> included = Json.texts(request.path("include"));
         ON_REQUEST.forEach((name, fields) -> {
@@ -92,7 +92,7 @@ public final class EcsApi {
         return view;
     }
 
-    /** Answers a Describe call: what is found goes under {@code field}, and the rest is MISSING. */
+    /** Answers a Describe call. What is found goes under {@code field}; the rest is MISSING, listed by its ARN. */
     static JsonNode describeEach(
             List<String> asked,
             int limit,

@@ -8,7 +8,7 @@ import java.util.stream.Collectors;
 import steady.ecs.simulator.scenario.TaskOutcome;
 import steady.ecs.simulator.support.ApiException;
 
-/** ECS's words that more than one part of the simulator says. */
+/** ECS's messages and errors that several parts of the simulator use. */
 public final class EcsMessages {
     static final int TASKS_PER_EVENT = 10;
     static final String SEE_GUIDE =

@@ -13,7 +13,7 @@ import lombok.RequiredArgsConstructor;
 import steady.ecs.simulator.support.Arns;
 import steady.ecs.simulator.support.Json;
 
-/** What lies outside ECS and bears on it: alarms, hook functions, load balancers and account settings. */
+/** Resources outside ECS that affect it: alarms, hook functions, load balancers and account settings. */
 @RequiredArgsConstructor(access = AccessLevel.PACKAGE)
 public final class ExternalResources {
 

@@ -10,7 +10,7 @@ import steady.ecs.simulator.support.Json;
 /** Decides when a running task is healthy or unhealthy. */
 @RequiredArgsConstructor
 final class HealthChecks {
-    /** How long a task without any check must run. */
+    /** How long a task without any check must run to count as healthy. */
     private static final long HEALTHY_WITHOUT_CHECKS = 40_000;
 
     private final AccountState state;

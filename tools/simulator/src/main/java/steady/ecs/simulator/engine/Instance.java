@@ -26,7 +26,7 @@ final class Instance {
     private final Map<String, Integer> tasksByGroup = new HashMap<>();
 
     String status = "ACTIVE";
-    /** Whether the simulator brought the instance, and so takes it away after the cluster's last service. */
+    /** Whether the simulator added the instance by itself, and so removes it after the cluster's last service. */
     boolean implicit;
 
     /** Why the instance's status cannot be changed. */
@@ -47,14 +47,14 @@ final class Instance {
         this.freeMemory = type.memory();
     }
 
-    /** Whether the instance is of the kind that an order asks for, room or not. */
+    /** Whether the instance is active and has the requested launch type and provider. It may still be full. */
     boolean serves(LaunchRequest launch) {
         return status.equals("ACTIVE")
                 && type.external() == launch.launchType().equals("EXTERNAL")
                 && (launch.provider().isEmpty() || launch.provider().equals(type.capacityProvider()));
     }
 
-    /** Why the task does not fit, as a placement event ends. */
+    /** Why the task does not fit, in the words that end ECS's placement event. */
     Optional<String> obstacle(LaunchRequest launch) {
         TaskDefinition definition = launch.definition();
         if (tasksByGroup.getOrDefault(launch.group(), 0) > 0

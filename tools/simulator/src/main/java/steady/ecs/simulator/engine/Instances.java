@@ -111,7 +111,7 @@ public final class Instances {
         return count(launch);
     }
 
-    /** Brings an instance that fits the order. */
+    /** Registers an instance that fits the request, although no caller added one. */
     Instance addImplicit(LaunchRequest launch) {
         boolean external = launch.launchType().equals("EXTERNAL");
         InstanceType type = new InstanceType(Integer.MAX_VALUE, Integer.MAX_VALUE, launch.provider(), external);
@@ -120,7 +120,7 @@ public final class Instances {
         return instance;
     }
 
-    /** Takes the borrowed instances away once nothing needs them. */
+    /** Removes the implicit instances once the cluster has no services and no tasks. */
     void removeImplicit(Cluster cluster) {
         if (cluster.counts.notStopped() == 0
                 && !cluster.instances.isEmpty()
@@ -150,7 +150,7 @@ public final class Instances {
         });
     }
 
-    /** A task has left its instance. */
+    /** Frees the task's share of its instance, and tries to place the task that has waited longest. */
     void onTaskStopped(Task task) {
         task.host.ifPresent(instance -> {
             instance.free(task);

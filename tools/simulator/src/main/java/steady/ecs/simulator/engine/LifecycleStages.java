@@ -30,7 +30,7 @@ final class LifecycleStages {
 
     /** Moves on as far as it can. Returns whether the last stage is over. */
     boolean advance(ServiceDeployment rollout) {
-        while (isOver(rollout)) {
+        while (isStageOver(rollout)) {
             if (rollout.stagesLeft.isEmpty()) {
                 return true;
             }
@@ -39,7 +39,7 @@ final class LifecycleStages {
         return false;
     }
 
-    /** Hears from the hooks, and tells whether the present stage has failed. */
+    /** Polls the waiting hooks, and returns why the present stage has failed, if it has. */
     Optional<FailureReason> failure(ServiceDeployment rollout) {
         rollout.hooks.stream().filter(LifecycleHook::isWaiting).forEach(hook -> poll(rollout, hook));
         if (rollout.isStaged()
@@ -66,7 +66,7 @@ final class LifecycleStages {
         }
     }
 
-    private boolean isOver(ServiceDeployment rollout) {
+    private boolean isStageOver(ServiceDeployment rollout) {
         if (state.now() < rollout.stageEndsAt || rollout.hooks.stream().anyMatch(LifecycleHook::isWaiting)) {
             return false;
         }
@@ -106,7 +106,7 @@ final class LifecycleStages {
         }
     }
 
-    /** The hook faults work on any service, by standing in for a hook that it lacks. */
+    /** The hook faults add a hook of their own, so that they work on a service that declares none. */
     private void startFaultHooks(ServiceDeployment rollout) {
         if (state.behaviours.has(rollout.target, Fault.FAILED_HOOK)) {
             startHook(rollout, Json.object().put("hookTargetArn", Arns.of("lambda", "function:stand-in-hook")));

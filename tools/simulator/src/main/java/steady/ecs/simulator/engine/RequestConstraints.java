@@ -10,7 +10,7 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import steady.ecs.simulator.support.Json;
 
-/** The rules of ECS's API model that one request member settles: what is required, enumerations, ranges and sizes. */
+/** The API model's constraints on single request members: required members, enumerations, ranges and sizes. */
 final class RequestConstraints {
     private static final String CONFIGURATION = "deploymentConfiguration.";
     private static final String BREAKER = CONFIGURATION + "deploymentCircuitBreaker";
@@ -36,7 +36,7 @@ final class RequestConstraints {
             Map.entry("RunTask", List.of("taskDefinition")),
             Map.entry("UpdateContainerInstancesState", List.of("status")));
 
-    /** A rule for every value at a dotted path. The first segment lets a request skip the rules that it cannot break. */
+    /** A rule for every value at a dotted path. It is skipped if the request lacks the path's first segment. */
     private record Rule(String root, Consumer<JsonNode> check) {
         static Rule at(String path, Consumer<JsonNode> check) {
             return new Rule(

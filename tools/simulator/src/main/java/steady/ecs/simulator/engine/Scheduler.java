@@ -10,8 +10,8 @@ import lombok.RequiredArgsConstructor;
 import steady.ecs.simulator.scenario.TaskOutcome;
 
 /**
- * The service scheduler. It looks at a service shortly after something about it changed, and never otherwise; a look
- * costs in proportion to the tasks that it starts or stops.
+ * The service scheduler. It reconciles a service shortly after something about it changed, and never otherwise. The
+ * work is in proportion to the tasks that it starts or stops.
  */
 @RequiredArgsConstructor
 final class Scheduler {
@@ -34,7 +34,7 @@ final class Scheduler {
         state.clock.after(time - state.now(), () -> reconcile(service));
     }
 
-    /** Like {@link #wakeAt}, for callers that ask again at every look. */
+    /** Like {@link #wakeAt}, but keeps only the earliest time, for callers that ask at every reconciliation. */
     void retryAt(Service service, long time) {
         if (service.retryAt <= state.now() || time < service.retryAt) {
             service.retryAt = time;
@@ -117,7 +117,7 @@ final class Scheduler {
         }
     }
 
-    /** During a rollout an unhealthy task goes at once. Later it stays until its replacement has had its checks. */
+    /** During a rollout an unhealthy task stops at once. After it, the task runs until its replacement is checked. */
     private void stopReplaced(Deployment primary) {
         if (primary.state != Deployment.State.COMPLETED) {
             stop(primary, toReplace(primary, false).toList());

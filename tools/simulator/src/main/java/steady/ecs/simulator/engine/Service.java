@@ -8,7 +8,7 @@ import java.util.function.Function;
 import steady.ecs.simulator.support.ApiException;
 import steady.ecs.simulator.support.Arns;
 
-/** One generation of a service. */
+/** A service. Creating one with a deleted service's name makes a new object. */
 final class Service {
     enum Status {
         ACTIVE,

@@ -126,7 +126,7 @@ final class ServiceCalls {
         return cluster;
     }
 
-    /** An assumed cluster is empty, and comes into being only with its first service. */
+    /** An assumed cluster is empty, and is stored only when its first service is created. */
     private Cluster clusterOrAssumed(JsonNode request) {
         String name = AccountState.clusterName(request);
         return state.external.assumed

@@ -37,7 +37,7 @@ final class ServiceDeployment {
 
     record Rollback(String reason, long startedAt, Optional<Deployment> to) {}
 
-    /** The record trails the update that made it. */
+    /** ECS shows a service deployment only this many milliseconds after the call that started it. */
     static final long LAG = 2000;
 
     final String arn;

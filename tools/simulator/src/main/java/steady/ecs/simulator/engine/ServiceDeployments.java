@@ -16,7 +16,7 @@ final class ServiceDeployments {
     /**
      * Why a rollout failed.
      *
-     * @param brief as the service event and the deployment give it
+     * @param brief the reason in the service event and the deployment's rolloutStateReason
      * @param phrase what follows "Service deployment rolled back"
      */
     record FailureReason(String brief, String phrase, boolean rollBack) {}
@@ -47,7 +47,7 @@ final class ServiceDeployments {
         state.history.rollouts.add(rollout);
     }
 
-    /** Stops following the service's open rollout. */
+    /** Marks the service's unfinished rollout as STOPPED. */
     void abandon(Service service, String reason) {
         service.openRollout().ifPresent(rollout -> {
             rollout.statusReason = Optional.of(reason);
@@ -104,7 +104,7 @@ final class ServiceDeployments {
         }
         if (rollout.triggeredAlarms.isEmpty()
                 && state.behaviours.has(rollout.target, Fault.ALARM)
-                && hasServedAWhile(rollout)) {
+                && hasServedForAlarmDelay(rollout)) {
             rollout.triggeredAlarms.add(
                     rollout.alarmNames().stream().findFirst().orElse(STAND_IN_ALARM));
         }
@@ -115,7 +115,7 @@ final class ServiceDeployments {
                 : Optional.of(new FailureReason("alarm detected", "because of one or more active alarms.", rollBack));
     }
 
-    private boolean hasServedAWhile(ServiceDeployment rollout) {
+    private boolean hasServedForAlarmDelay(ServiceDeployment rollout) {
         if (rollout.firstServedAt == 0 && rollout.target.healthy > 0) {
             rollout.firstServedAt = state.now();
             state.scheduler.wakeAt(rollout.service(), state.now() + ALARM_FAULT_DELAY);

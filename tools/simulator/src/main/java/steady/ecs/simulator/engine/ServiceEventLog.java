@@ -11,7 +11,7 @@ import java.util.Map;
 import steady.ecs.simulator.support.Json;
 import steady.ecs.simulator.support.SeededRandom;
 
-/** A service's latest events, newest first. A repeated message is left out until resolved or for six hours. */
+/** A service's latest events, newest first. ECS leaves out a repeated message for six hours, or until resolved. */
 final class ServiceEventLog {
     private static final int KEPT = 100;
     private static final long SUPPRESSED_FOR = Duration.ofHours(6).toMillis();
@@ -32,7 +32,7 @@ final class ServiceEventLog {
         }
     }
 
-    /** Something went right, so a complaint that comes again is news. */
+    /** Called when a task runs or the service becomes steady. Earlier messages may then be added again. */
     void resolve() {
         lastAdded.clear();
     }

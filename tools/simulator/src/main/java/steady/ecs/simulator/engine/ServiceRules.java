@@ -50,7 +50,7 @@ final class ServiceRules {
 
     void checkUpdate(Service service, ServiceSettings settings, JsonNode request) {
         check(settings, request, "updated");
-        // ECS wants the volumes again with every task definition.
+        // ECS requires the volume configurations in every update that names a task definition.
         refuseIf(
                 request.has("taskDefinition")
                         && !request.has("volumeConfigurations")
@@ -59,7 +59,7 @@ final class ServiceRules {
         checkDiscoveryNames(settings, Optional.of(service));
     }
 
-    /** Other controllers refuse a member for being sent, even with the value that it has. */
+    /** Under the other controllers, ECS refuses most members of an update even if their values are unchanged. */
     static void checkControllerAllows(Service service, JsonNode request) {
         String controller = request.path("deploymentController").path("type").asText(service.settings.controller());
         if (controller.equals("ECS")) {

@@ -105,7 +105,7 @@ record ServiceSettings(ObjectNode json) {
                 .anyMatch(balancer -> balancer.has("loadBalancerName") && !balancer.has("targetGroupArn"));
     }
 
-    /** The first load balancer as events name it. A fault can need one where the service has none. */
+    /** The first load balancer as events name it. If there is none, a stand-in lets a fault name one. */
     String balancerLabel() {
         JsonNode first = get(has("loadBalancers") ? "loadBalancers" : "vpcLatticeConfigurations")
                 .path(0);

@@ -84,7 +84,7 @@ final class ServiceSettingsResolver {
         return settings;
     }
 
-    /** A task set's settings: its service's, under those that the request gives. */
+    /** A task set's settings: its service's, overridden by those in the request. */
     ServiceSettings ofTaskSet(Service service, JsonNode request) {
         ServiceSettings settings = new ServiceSettings(service.settings.json().deepCopy());
         if (request.has("launchType") || request.has(STRATEGY)) {

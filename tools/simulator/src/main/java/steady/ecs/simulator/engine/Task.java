@@ -8,7 +8,7 @@ import java.util.Optional;
 import steady.ecs.simulator.scenario.TaskOutcome;
 import steady.ecs.simulator.support.Arns;
 
-/** A task. Times are epoch milliseconds, and zero until they have come. */
+/** A task. Times are epoch milliseconds, and zero for what has not happened yet. */
 final class Task {
     enum Status {
         PROVISIONING,
@@ -51,7 +51,7 @@ final class Task {
     Optional<Stop> stop = Optional.empty();
     /** Whether the scheduler counts the task towards a deployment's healthy minimum. */
     boolean healthy;
-    /** The result of container health checks. A load balancer's verdict never shows here. */
+    /** The result of container health checks. A load balancer's checks do not change it. */
     String healthStatus = "UNKNOWN";
 
     int version = 1;
@@ -82,7 +82,7 @@ final class Task {
         return stop.isEmpty() ? "RUNNING" : "STOPPED";
     }
 
-    /** The container that the task's fate befalls. */
+    /** The container to which the task's outcome applies. */
     String affectedContainer() {
         return outcome.container().orElseGet(() -> definition().mainContainer().name());
     }

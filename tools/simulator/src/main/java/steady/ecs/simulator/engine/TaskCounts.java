@@ -3,7 +3,7 @@ package steady.ecs.simulator.engine;
 import java.util.EnumMap;
 import java.util.Map;
 
-/** Counts of tasks by last status, kept as tasks change so that no reply has to scan them. */
+/** Counts of tasks by last status, updated as tasks change so that no reply has to scan the tasks. */
 final class TaskCounts {
     private final Map<Task.Status, Integer> counts = new EnumMap<>(Task.Status.class);
 

@@ -16,7 +16,7 @@ final class TaskDefinition {
     final String family;
     final ObjectNode json;
     final Tags tags = new Tags();
-    /** Whether nobody registered it: it was made up for a service, and fits any. */
+    /** Whether the simulator made it up because it was not registered. It then fits any service's settings. */
     final boolean assumed;
 
     final int cpu;

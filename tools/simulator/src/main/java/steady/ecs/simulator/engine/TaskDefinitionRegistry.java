@@ -22,7 +22,7 @@ import steady.ecs.simulator.support.ApiException;
 import steady.ecs.simulator.support.Arns;
 import steady.ecs.simulator.support.Json;
 
-/** The task definition calls. */
+/** The registered task definitions, and the calls on them. */
 @RequiredArgsConstructor
 final class TaskDefinitionRegistry {
     private static final Pattern REFERENCE = Pattern.compile("([\\w-]{1,255})(?::(\\d{1,9}))?");

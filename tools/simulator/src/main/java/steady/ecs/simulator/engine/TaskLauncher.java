@@ -16,7 +16,7 @@ final class TaskLauncher {
     private static final long MILLIS_PER_TASK = 120;
 
     private static final long COUNT_REFUSALS_EVERY = Duration.ofMinutes(3).toMillis();
-    /** The wait after the first, second and later waves of tasks that never ran. */
+    /** The wait after the first, second and later batches of tasks that never ran. */
     private static final List<Duration> BACKOFF =
             List.of(Duration.ofSeconds(5), Duration.ofMinutes(4), Duration.ofMinutes(8), Duration.ofMinutes(15));
 
@@ -136,7 +136,7 @@ final class TaskLauncher {
         if (!attempt.noRoom()) {
             deployment.nextLaunchAt = retryAt;
         } else if (service.settings.isDaemon() && service.sum(Deployment::leaving) > 0) {
-            // A daemon's task simply waits for its forerunner to leave the instance.
+            // A daemon's new task waits for the old one to leave the instance. That is not a failure.
             return;
         }
         if (attempt.event().matches("(?s)\\(?service .*")) {

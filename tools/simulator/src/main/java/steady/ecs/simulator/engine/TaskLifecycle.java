@@ -6,7 +6,7 @@ import java.util.Optional;
 import steady.ecs.simulator.scenario.Fault;
 import steady.ecs.simulator.scenario.TaskOutcome;
 
-/** Takes a task from PROVISIONING to STOPPED as its fate says. Each step books the next. */
+/** Takes a task from PROVISIONING to STOPPED as its outcome says. Each step schedules the next. */
 final class TaskLifecycle {
     private static final long RETENTION = Duration.ofHours(1).toMillis();
     private static final int SIGTERM = 143;
@@ -43,7 +43,7 @@ final class TaskLifecycle {
     /**
      * Sets a task's desired status to STOPPED.
      *
-     * @param gently whether its load balancer gets the deregistration delay, which a dead task does not need
+     * @param drainFirst whether to wait for the deregistration delay, which a task that has exited does not need
      */
     void stop(Task task, Task.Stop why, boolean drainFirst) {
         if (task.stop.isPresent()) {
@@ -127,7 +127,7 @@ final class TaskLifecycle {
         }
     }
 
-    /** An exit after RUNNING never adds to failedTasks: that is the circuit breaker's blind spot. */
+    /** An exit after RUNNING never adds to failedTasks, so the circuit breaker does not trip on it. */
     private void exit(Task task, int code, Optional<String> reason) {
         task.exitCodes.put(task.affectedContainer(), code);
         reason.ifPresent(text -> task.reasons.put(task.affectedContainer(), text));

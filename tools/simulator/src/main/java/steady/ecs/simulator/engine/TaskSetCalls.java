@@ -9,7 +9,7 @@ import lombok.RequiredArgsConstructor;
 import steady.ecs.simulator.support.ApiException;
 import steady.ecs.simulator.support.Json;
 
-/** The task set calls, with which a test plays CodeDeploy or an external controller. */
+/** The task set calls, with which a test acts as CodeDeploy or an external controller. */
 @RequiredArgsConstructor
 final class TaskSetCalls {
     private final AccountState state;

@@ -14,7 +14,7 @@ import steady.ecs.simulator.scenario.ApiFaults;
 import steady.ecs.simulator.support.ApiException;
 import steady.ecs.simulator.wire.ApiRequest;
 
-/** Picks the trouble that a call meets: a scripted one first, else by the weather. */
+/** Picks the fault for each call: a scripted one if there is any, and otherwise one by seeded chance. */
 @RequiredArgsConstructor(access = AccessLevel.PACKAGE)
 public final class ApiFaultInjector {
     private final Random random;

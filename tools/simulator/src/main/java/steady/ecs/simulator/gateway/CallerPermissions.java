@@ -15,7 +15,7 @@ import steady.ecs.simulator.support.Arns;
 import steady.ecs.simulator.support.Json;
 import steady.ecs.simulator.wire.ApiRequest;
 
-/** The caller's IAM permissions, including those that ECS checks on the side. */
+/** The caller's IAM permissions, including the two that ECS checks besides the action: tagging and PassRole. */
 @RequiredArgsConstructor(access = AccessLevel.PACKAGE)
 public final class CallerPermissions {
     private final EcsApi ecs;

@@ -17,7 +17,7 @@ import steady.ecs.simulator.support.Json;
 import steady.ecs.simulator.wire.ApiRequest;
 import steady.ecs.simulator.wire.ApiResponse;
 
-/** What stands between a caller and an account's services: permissions, limits and trouble. It records every call. */
+/** Applies permissions, rate limits and API faults to each call, passes it to its service, and records it. */
 public final class Gateway {
     private final AccountState state;
     private final Sts sts;
@@ -73,7 +73,7 @@ public final class Gateway {
         }
     }
 
-    /** Deals with the kinds of trouble that keep a call from its service. */
+    /** Answers the call if this fault keeps it from reaching its service. */
     private Optional<Attempt> intercept(ApiFaults.Kind fault) {
         return switch (fault) {
             case THROTTLE -> Optional.of(Attempt.refused(ApiException.throttled()));

@@ -16,7 +16,7 @@ import steady.ecs.simulator.support.ApiException;
 import steady.ecs.simulator.support.EventQueue;
 import steady.ecs.simulator.support.Json;
 
-/** Gives the errors that last only while something new spreads through AWS. */
+/** Gives the temporary errors that ECS returns until a new role, target group or other resource has propagated. */
 @RequiredArgsConstructor(access = AccessLevel.PACKAGE)
 public final class PropagationErrors {
     private final EventQueue clock;

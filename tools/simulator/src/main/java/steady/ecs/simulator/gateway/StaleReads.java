@@ -45,7 +45,7 @@ final class StaleReads {
     private final EventQueue clock;
     private final EcsApi ecs;
     private final ApiFaultInjector injector;
-    /** Keyed by a subject for its state before a write, or by a question for its last reply. Oldest first. */
+    /** Keyed by a resource for its state before a write, or by a read for its last reply. Oldest first. */
     private final Map<Record, PastReply> pastReplies = new LinkedHashMap<>();
 
     JsonNode call(String operation, ObjectNode request, boolean stale) {

@@ -14,7 +14,7 @@ public record Call(String service, String operation, JsonNode request, Instant t
     public static final String OK = "OK";
     /** The connection closed before the call took effect. */
     public static final String DROPPED = "ConnectionDropped";
-    /** The call took effect, but its caller never heard. */
+    /** The call took effect, but no reply was sent. */
     public static final String REPLY_LOST = "ReplyLost";
     /** The call got no answer and had no effect. */
     public static final String HUNG = "Hung";

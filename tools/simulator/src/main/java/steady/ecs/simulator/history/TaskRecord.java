@@ -5,7 +5,7 @@ import java.util.Optional;
 import steady.ecs.simulator.support.Arns;
 
 /**
- * A task as it stands now. Records outlive ECS's own retention.
+ * A task as it stands now. The record stays after ECS has stopped listing the task.
  *
  * @param service the service's name; empty for a standalone task
  * @param stoppingAt when its desired status became STOPPED

@@ -59,23 +59,23 @@ public final class Ecr {
     }
 
     public void push(String uri) {
-        Image image = ours(uri);
+        Image image = repositoryImage(uri);
         pushed.add(image);
         deleted.remove(image);
         hidden.remove(image);
     }
 
     public void delete(String uri) {
-        Image image = ours(uri);
+        Image image = repositoryImage(uri);
         pushed.remove(image);
         deleted.add(image);
     }
 
-    /** Makes the API deny that an image exists, or stop denying it. Pulls by other revisions go on working. */
+    /** Sets whether DescribeImages reports the image as missing. Pulls by other revisions go on working. */
     public void setHidden(String uri, boolean hide) {
         Image.parse(uri).ifPresent(image -> {
             if (hide) {
-                hidden.add(ours(uri));
+                hidden.add(repositoryImage(uri));
             } else {
                 hidden.remove(image);
             }
@@ -99,7 +99,8 @@ public final class Ecr {
         return switch (operation) {
             case "DescribeImages" ->
                 Json.object(
-                        "imageDetails", Json.array(asked(repository, request).map(this::detail)));
+                        "imageDetails",
+                        Json.array(requestedImages(repository, request).map(this::detail)));
             case "DescribePullThroughCacheRules" ->
                 Json.object(
                         "pullThroughCacheRules",
@@ -114,7 +115,7 @@ public final class Ecr {
         };
     }
 
-    private Stream<Image> asked(String repository, JsonNode request) {
+    private Stream<Image> requestedImages(String repository, JsonNode request) {
         if (!assumed && !repositories.contains(repository)) {
             throw new ApiException(
                     "RepositoryNotFoundException",
@@ -161,7 +162,7 @@ public final class Ecr {
                         && pushed.stream().anyMatch(other -> other.digest().equals(image.id())));
     }
 
-    private Image ours(String uri) {
+    private Image repositoryImage(String uri) {
         Image image = Image.parse(uri)
                 .orElseThrow(() -> new IllegalArgumentException(
                         uri + " is not an ECR image of account " + Arns.ACCOUNT + " in " + Arns.REGION));

@@ -6,7 +6,7 @@ import java.util.Map;
 import lombok.With;
 
 /**
- * Seeded trouble with an account's API. Each chance is per call, from 0 to 1. STS is spared.
+ * Seeded faults of an account's API. Each chance is per call, from 0 to 1. STS is never affected.
  *
  * @param rateLimited whether ECS's token buckets apply, on virtual time
  * @param staleness how far a stale read may trail
@@ -17,7 +17,7 @@ public record ApiFaults(
         Map<Kind, Double> chances,
         @With Duration staleness,
         @With Duration hangTime) {
-    /** What can befall a call. */
+    /** What can go wrong with a call. */
     public enum Kind {
         THROTTLE,
         SERVER_ERROR,
@@ -47,7 +47,7 @@ public record ApiFaults(
         return new ApiFaults(false, Map.of(), Duration.ofSeconds(20), Duration.ofSeconds(10));
     }
 
-    /** Some of everything that costs no real time. */
+    /** Rate limits and every kind of fault but HELD_SOCKET, which takes real time. */
     public static ApiFaults mixed() {
         return none().withRateLimits()
                 .with(Kind.THROTTLE, 0.05)

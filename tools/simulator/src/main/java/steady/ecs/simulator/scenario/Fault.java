@@ -5,9 +5,8 @@ import java.util.Locale;
 import java.util.Optional;
 import lombok.Getter;
 import lombok.RequiredArgsConstructor;
-import steady.ecs.simulator.Account;
 
-/** The named ways in which a rollout goes wrong, or only seems to. See {@link Account#inject}. */
+/** The named ways in which a rollout goes wrong, or only seems to. See {@code Account.inject}. */
 @Getter
 @RequiredArgsConstructor
 public enum Fault {

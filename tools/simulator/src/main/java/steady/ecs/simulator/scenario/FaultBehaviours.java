@@ -59,7 +59,7 @@ public final class FaultBehaviours {
                 when(launch.within(Duration.ofMinutes(5)), NO_INSTANCE).with(TaskOutcome.Quirk.BRINGS_AN_INSTANCE);
             case FEW_CRASHES -> when(launch.ordinal() < 50 && launch.ordinal() % 10 == 1, crash(launch));
             case ONE_BAD_ZONE -> when(launch.zone().endsWith("b"), NO_ADDRESSES);
-            // These act on the rollout, whose tasks are sound.
+            // These faults act on the rollout, and its tasks run normally.
             case ALARM, FAILED_HOOK, STUCK_DRAINING, LONG_BAKE, PAUSED_HOOK -> TaskOutcome.runs();
         };
     }

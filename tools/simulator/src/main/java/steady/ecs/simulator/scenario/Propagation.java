@@ -1,8 +1,6 @@
 package steady.ecs.simulator.scenario;
 
-import steady.ecs.simulator.Account;
-
-/** Errors that ECS gives while something new has not reached it yet. See {@link Account#propagate}. */
+/** Errors that ECS gives while something new has not reached it yet. See {@code Account.propagate}. */
 public enum Propagation {
     /** CreateCluster and CreateService cannot assume the service-linked role. */
     SERVICE_LINKED_ROLE,

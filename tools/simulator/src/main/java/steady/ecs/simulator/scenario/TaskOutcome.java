@@ -27,7 +27,7 @@ public record TaskOutcome(
         List<String> log,
         Set<Quirk> quirks) {
 
-    /** How the task's life goes. */
+    /** Whether the task starts, and how it ends. */
     public sealed interface Kind {}
 
     public record Runs() implements Kind {}
@@ -60,7 +60,7 @@ public record TaskOutcome(
         LOAD_BALANCER
     }
 
-    /** Rare twists, on top of any outcome. */
+    /** Rare behaviours that can be added to any outcome. */
     public enum Quirk {
         /** An instance joins for this task if none has room. */
         BRINGS_AN_INSTANCE,

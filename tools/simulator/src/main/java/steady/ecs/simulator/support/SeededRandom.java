@@ -33,7 +33,7 @@ public final class SeededRandom {
         return new UUID(random.nextLong(), random.nextLong()).toString();
     }
 
-    /** A stream of its own, so that its user's draws do not shift anyone else's. */
+    /** A separate generator, so that drawing from it does not change the values that this one gives. */
     public Random fork() {
         return new Random(random.nextLong());
     }
