@@ -14,8 +14,8 @@ import java.util.SplittableRandom;
 import steady.ecs.simulator.support.Timeline;
 
 /**
- * One create, read, update, delete or list: the callback loop, run on a virtual clock. It moves only while {@link #step},
- * {@link #run} or {@link #runAll} is called, so a caller cancels it by not calling them again.
+ * One create, read, update, delete or list: the callback loop, run on a virtual clock. It moves only while
+ * {@link #step}, {@link #run} or {@link #runAll} is called, so a caller cancels it by not calling again.
  */
 public final class Operation {
     /** A reply and when it came. */

@@ -9,7 +9,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 
-/** A handler's progress event. What it left out is null, except that {@code models} is then empty and the delay zero. */
+/** A handler's progress event. An omitted member is null, but {@code models} is then empty and the delay zero. */
 public record Reply(
         Status status,
         String errorCode,
