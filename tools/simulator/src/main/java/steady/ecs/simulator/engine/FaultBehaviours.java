@@ -1,7 +1,9 @@
-package steady.ecs.simulator.scenario;
+package steady.ecs.simulator.engine;
 
 import java.time.Duration;
-import steady.ecs.simulator.engine.EcsMessages;
+import steady.ecs.simulator.scenario.Fault;
+import steady.ecs.simulator.scenario.Launch;
+import steady.ecs.simulator.scenario.TaskOutcome;
 
 /** What each named fault does to tasks, in ECS's own words. */
 public final class FaultBehaviours {
