@@ -19,12 +19,12 @@ public final class EcsMessages {
     private EcsMessages() {}
 
     /** The event for an empty "cluster" or "capacity provider". */
-    public static String noInstances(String where) {
+    static String noInstances(String where) {
         return NO_MATCH + "Reason: No Container Instances were found in your " + where + ". " + SEE_GUIDE;
     }
 
     /** The agent retries a missing image for about two minutes before the task stops. */
-    public static TaskOutcome missingImage(String image) {
+    static TaskOutcome missingImage(String image) {
         return TaskOutcome.failsToStart(
                         "CannotPullContainerError: pull image manifest has been retried 7 time(s): failed to resolve ref "
                                 + image + ": " + image + ": not found")
