@@ -6,6 +6,7 @@ import java.util.Optional;
 import software.amazon.awssdk.services.ecs.model.NetworkConfiguration;
 import software.amazon.awssdk.services.ecs.model.Task;
 import steady.ecs.core.model.Tasks;
+import steady.ecs.core.model.Times;
 
 /**
  * Enough tasks have failed, and no live task could still show that the fault has gone. A whole wave of tasks launched
@@ -98,7 +99,7 @@ final class StrikeLimitRule implements Rule {
         Duration longestFailedRun = Duration.ofSeconds(strikes.longestRunSeconds());
         boolean isAsOldAsTheWave = task.createdAt() == null
                 || (view.isOurs(task)
-                        && !task.createdAt().isAfter(strikes.sinceProof().waveEndAt()));
+                        && !Times.isAfter(task.createdAt(), strikes.sinceProof().waveEndAt()));
         return !Tasks.isUnhealthy(task)
                 && (isAsOldAsTheWave
                         || view.healthyRun(task)

@@ -148,6 +148,19 @@ class StrikeLimitRuleTest {
         assertThat(ecs.outcomeAt(201)).isEqualTo("StrikeLimit");
     }
 
+    @Test
+    void strikesThatWereCountedWhileNoTaskWasNeededStillGiveAVerdict() {
+        ecs.service.desiredCount(0).schedulingStrategy("DAEMON");
+        meetTheLimit();
+        ecs.pollAt(192);
+
+        ecs.stopped.clear();
+        ecs.service.desiredCount(2);
+        ecs.pending(195);
+
+        assertThat(ecs.outcomeAt(200)).isEqualTo("StrikeLimit");
+    }
+
     private void meetTheLimit() {
         crashes(4, 0);
         crashes(2, 181);
