@@ -29,17 +29,17 @@ class ClusterCreateTest {
     private static final String ARN = "arn:aws:ecs:us-east-1:123456789012:cluster/";
 
     @AutoClose
-    private final ClusterFixture site = new ClusterFixture();
+    private final ClusterFixture fixture = new ClusterFixture();
 
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void everyReplyCarriesTheNameAndArn(boolean bookkeeping) {
-        Operation create = site.prod
+        Operation create = fixture.prod
                 .typeConfiguration("{BookkeepingTags: " + bookkeeping + "}")
                 .startCreate(cluster(""));
 
         assertThat(create.step().isInProgress()).isTrue();
-        assertThat(site.writes()).hasSize(bookkeeping ? 1 : 0);
+        assertThat(fixture.writes()).hasSize(bookkeeping ? 1 : 0);
         succeeded(create.run());
 
         assertThat(create.events())
@@ -49,78 +49,78 @@ class ClusterCreateTest {
 
     @Test
     void aGeneratedNameIsTheSameOnARetryAndNewForAnotherRequest() {
-        Request request = site.prod.createRequest(props("{}")).withLogicalId("Main");
+        Request request = fixture.prod.createRequest(props("{}")).withLogicalId("Main");
 
-        String name = nameIn(site.prod.start(request).run());
+        String name = nameIn(fixture.prod.start(request).run());
 
         assertThat(name).matches("stack-Main-[0-9A-Z]{12}");
-        assertThat(nameIn(site.prod.start(request).run())).isEqualTo(name);
-        assertThat(nameIn(site.prod.start(request.withBearerToken("another")).run()))
+        assertThat(nameIn(fixture.prod.start(request).run())).isEqualTo(name);
+        assertThat(nameIn(fixture.prod.start(request.withBearerToken("another")).run()))
                 .isNotEqualTo(name);
-        assertThat(EcsJson.listAll(site.prod)).hasSize(2);
+        assertThat(EcsJson.listAll(fixture.prod)).hasSize(2);
     }
 
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void aNameThatIsTakenGivesAlreadyExistsWithoutAModel(boolean bySteady) {
         if (bySteady) {
-            site.existing("");
+            fixture.existing("");
         } else {
-            site.call("CreateCluster", "{clusterName: 'prod'}");
+            fixture.call("CreateCluster", "{clusterName: 'prod'}");
         }
 
-        Operation create = new ResourceDriver(ClusterFixture.HANDLERS, site.ecs)
+        Operation create = new ResourceDriver(ClusterFixture.HANDLERS, fixture.ecs)
                 .startCreate(cluster("Tags: [{Key: 'a', Value: '1'}]"));
 
         assertThat(failed(create.run(), "AlreadyExists")).contains("prod", "ClusterName");
         assertThat(create.identifiedModel()).isEmpty();
-        assertThat(site.writes()).isEmpty();
+        assertThat(fixture.writes()).isEmpty();
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"", "CapacityProviders: ['FARGATE']"})
     void aNamesakeThatReadsDoNotShowYetIsNotAdopted(String properties) {
-        site.ecs.setApiFaults(ApiFaults.none().with(ApiFaults.Kind.STALE_READ, 1));
-        failed(site.prod.imported("prod", cluster("")).read(), "NotFound");
-        site.call("CreateCluster", "{clusterName: 'prod'}");
+        fixture.ecs.setApiFaults(ApiFaults.none().with(ApiFaults.Kind.STALE_READ, 1));
+        failed(fixture.prod.imported("prod", cluster("")).read(), "NotFound");
+        fixture.call("CreateCluster", "{clusterName: 'prod'}");
 
-        Operation create = site.prod.startCreate(cluster(properties));
+        Operation create = fixture.prod.startCreate(cluster(properties));
 
         failed(create.run(), "AlreadyExists");
-        assertThat(site.writes()).containsExactly("CreateCluster");
+        assertThat(fixture.writes()).containsExactly("CreateCluster");
         assertThat(create.identifiedModel()).isEmpty();
     }
 
     @Test
     void givesNoIdentifierUntilTheNameIsKnownToBeFree() {
-        site.ecs.failNext("DescribeClusters", 1, ApiException.throttled());
+        fixture.ecs.failNext("DescribeClusters", 1, ApiException.throttled());
 
-        Operation create = site.prod.startCreate(cluster(""));
+        Operation create = fixture.prod.startCreate(cluster(""));
 
         failed(create.run(), "Throttling");
         assertThat(create.identifiedModel()).isEmpty();
-        assertThat(site.writes()).isEmpty();
+        assertThat(fixture.writes()).isEmpty();
     }
 
     @Test
     void theNameOfADeletedClusterIsFree() {
-        site.existing("");
-        succeeded(site.prod.delete());
-        failed(site.prod.read(), "NotFound");
-        failed(site.prod.update(cluster("OnDelete: 'DRAIN'")), "NotFound");
-        failed(site.prod.delete(), "NotFound");
+        fixture.existing("");
+        succeeded(fixture.prod.delete());
+        failed(fixture.prod.read(), "NotFound");
+        failed(fixture.prod.update(cluster("OnDelete: 'DRAIN'")), "NotFound");
+        failed(fixture.prod.delete(), "NotFound");
 
-        succeeded(site.prod.create(cluster("")));
+        succeeded(fixture.prod.create(cluster("")));
 
-        assertThat(site.status()).isEqualTo("ACTIVE");
+        assertThat(fixture.status()).isEqualTo("ACTIVE");
     }
 
     @Test
     void aNamesakeThatIsBeingDeletedIsWorthARetry() {
-        site.existing("CapacityProviders: ['pool-a']");
-        site.call("DeleteCluster", "{cluster: 'prod'}");
+        fixture.existing("CapacityProviders: ['pool-a']");
+        fixture.call("DeleteCluster", "{cluster: 'prod'}");
 
-        Operation create = site.prod.startCreate(cluster("")).retrying(8);
+        Operation create = fixture.prod.startCreate(cluster("")).retrying(8);
 
         assertThat(failed(create.step(), "ResourceConflict")).contains("still being deleted");
         assertThat(create.identifiedModel()).isEmpty();
@@ -132,8 +132,8 @@ class ClusterCreateTest {
     void everyInvocationMayComeTwice(String tags) {
         ObjectNode template = props("{CapacityProviders: ['pool-a']}");
         switch (tags) {
-            case "turned off" -> site.prod.typeConfiguration("{BookkeepingTags: false}");
-            case "denied" -> site.ecs.denyTagKeys(key -> key.startsWith("steady:"));
+            case "turned off" -> fixture.prod.typeConfiguration("{BookkeepingTags: false}");
+            case "denied" -> fixture.ecs.denyTagKeys(key -> key.startsWith("steady:"));
             case "no room" ->
                 IntStream.range(0, 50)
                         .forEach(key ->
@@ -141,22 +141,22 @@ class ClusterCreateTest {
             default -> {}
         }
 
-        succeeded(site.prod.startCreate(template).deliveringTwice(1, 1).run());
-        succeeded(site.prod
+        succeeded(fixture.prod.startCreate(template).deliveringTwice(1, 1).run());
+        succeeded(fixture.prod
                 .startUpdate(with(template, "{CapacityProviders: ['pool-b']}"))
                 .deliveringTwice(2, 1)
                 .run());
 
-        assertThat(EcsJson.listAll(site.prod)).hasSize(1);
-        assertThat(Json.texts(site.prod.read().model().get("CapacityProviders")))
+        assertThat(EcsJson.listAll(fixture.prod)).hasSize(1);
+        assertThat(Json.texts(fixture.prod.read().model().get("CapacityProviders")))
                 .containsExactly("pool-b");
     }
 
     @Test
     void aLostReplyDoesNotMakeItsOwnClusterAStrangers() {
-        site.ecs.loseNextReply("CreateCluster");
+        fixture.ecs.loseNextReply("CreateCluster");
 
-        succeeded(site.prod.create(cluster("CapacityProviders: ['FARGATE']")));
+        succeeded(fixture.prod.create(cluster("CapacityProviders: ['FARGATE']")));
     }
 
     @Test
@@ -165,58 +165,59 @@ class ClusterCreateTest {
                 CapacityProviders: ['FARGATE', 'FARGATE_SPOT', 'pool-a'], DefaultCapacityProviderStrategy:
                   [{CapacityProvider: 'FARGATE', Base: 1, Weight: 1}, {CapacityProvider: 'FARGATE_SPOT', Weight: 3}]""";
 
-        succeeded(site.prod.create(cluster(strategy)));
+        succeeded(fixture.prod.create(cluster(strategy)));
 
-        assertThat(site.status()).isEqualTo("ACTIVE");
-        assertThat(site.live().get("attachmentsStatus").asText()).isEqualTo("UPDATE_COMPLETE");
-        site.service("web", "desiredCount: 5");
-        assertThat(site.ecs.tasks())
+        assertThat(fixture.status()).isEqualTo("ACTIVE");
+        assertThat(fixture.live().get("attachmentsStatus").asText()).isEqualTo("UPDATE_COMPLETE");
+        fixture.service("web", "desiredCount: 5");
+        assertThat(fixture.ecs.tasks())
                 .extracting(task -> task.capacityProvider().orElseThrow())
                 .containsExactlyInAnyOrder("FARGATE", "FARGATE", "FARGATE_SPOT", "FARGATE_SPOT", "FARGATE_SPOT");
     }
 
     @Test
     void aFailedAttachmentIsNamedAndItsClusterCanBeDeleted() {
-        site.ecs.failNextAttachment();
+        fixture.ecs.failNextAttachment();
 
-        Reply reply = site.prod.create(cluster("CapacityProviders: ['pool-a']"));
+        Reply reply = fixture.prod.create(cluster("CapacityProviders: ['pool-a']"));
 
         assertThat(failed(reply, "NotStabilized")).contains("pool-a", "Auto Scaling group");
         assertThat(reply.model().get("ClusterName").asText()).isEqualTo("prod");
-        site.ecs.advance(Duration.ofMinutes(1));
-        site.ecs.setApiFaults(ApiFaults.none().with(ApiFaults.Kind.STALE_READ, 1));
-        succeeded(site.prod.delete());
-        assertThat(site.status()).isEqualTo("INACTIVE");
+        fixture.ecs.advance(Duration.ofMinutes(1));
+        fixture.ecs.setApiFaults(ApiFaults.none().with(ApiFaults.Kind.STALE_READ, 1));
+        succeeded(fixture.prod.delete());
+        assertThat(fixture.status()).isEqualTo("INACTIVE");
     }
 
     @Test
     void waitsOutANewServiceLinkedRole() {
-        site.ecs.propagate(Propagation.SERVICE_LINKED_ROLE, Duration.ofSeconds(40));
+        fixture.ecs.propagate(Propagation.SERVICE_LINKED_ROLE, Duration.ofSeconds(40));
 
-        succeeded(site.prod.create(cluster("CapacityProviders: ['FARGATE']")));
+        succeeded(fixture.prod.create(cluster("CapacityProviders: ['FARGATE']")));
 
-        assertThat(EcsJson.calls(site.ecs, "CreateCluster")).hasSizeGreaterThan(1);
+        assertThat(EcsJson.calls(fixture.ecs, "CreateCluster")).hasSizeGreaterThan(1);
     }
 
     @Test
     void reportsAClusterThatIsDeletedMeanwhile() {
-        Operation create = site.prod.startCreate(cluster(""));
+        Operation create = fixture.prod.startCreate(cluster(""));
         create.step();
-        site.call("DeleteCluster", "{cluster: 'prod'}");
+        fixture.call("DeleteCluster", "{cluster: 'prod'}");
 
         assertThat(failed(create.run(), "NotFound")).contains("deleted while");
     }
 
     @Test
     void isReadByNameOrArnAndNeverAsTheDefaultCluster() {
-        site.call("CreateCluster", "{clusterName: 'default'}");
-        site.existing("");
+        fixture.call("CreateCluster", "{clusterName: 'default'}");
+        fixture.existing("");
 
-        assertThat(nameIn(site.prod.imported(ARN + "prod", props("{}")).read())).isEqualTo("prod");
-        site.prod.imported("", props("{}"));
-        failed(site.prod.read(), "NotFound");
-        failed(site.prod.delete(), "NotFound");
-        assertThat(site.writes()).isEmpty();
+        assertThat(nameIn(fixture.prod.imported(ARN + "prod", props("{}")).read()))
+                .isEqualTo("prod");
+        fixture.prod.imported("", props("{}"));
+        failed(fixture.prod.read(), "NotFound");
+        failed(fixture.prod.delete(), "NotFound");
+        assertThat(fixture.writes()).isEmpty();
     }
 
     @ParameterizedTest
@@ -224,10 +225,10 @@ class ClusterCreateTest {
     void listsEveryClusterOnce(double shortPages) {
         List<String> names =
                 IntStream.range(0, 230).mapToObj(number -> "c" + number).toList();
-        names.forEach(name -> site.call("CreateCluster", "{clusterName: '" + name + "'}"));
-        site.ecs.setApiFaults(ApiFaults.none().with(ApiFaults.Kind.SHORT_PAGE, shortPages));
+        names.forEach(name -> fixture.call("CreateCluster", "{clusterName: '" + name + "'}"));
+        fixture.ecs.setApiFaults(ApiFaults.none().with(ApiFaults.Kind.SHORT_PAGE, shortPages));
 
-        assertThat(EcsJson.listAll(site.prod))
+        assertThat(EcsJson.listAll(fixture.prod))
                 .extracting(model -> model.get("ClusterName").asText())
                 .containsExactlyInAnyOrderElementsOf(names);
     }

@@ -31,24 +31,24 @@ class ClusterDeleteTest {
     private static final String ON_EC2 = "launchType: 'EC2'";
 
     @AutoClose
-    private final ClusterFixture site = new ClusterFixture();
+    private final ClusterFixture fixture = new ClusterFixture();
 
     @Test
     void endsOnlyWhenItsProvidersAreDetached() {
-        site.existing("CapacityProviders: ['pool-a']");
+        fixture.existing("CapacityProviders: ['pool-a']");
 
-        Reply reply = succeeded(site.prod.delete());
+        Reply reply = succeeded(fixture.prod.delete());
 
         assertThat((Object) reply.model()).isNull();
-        assertThat(site.status()).isEqualTo("INACTIVE");
+        assertThat(fixture.status()).isEqualTo("INACTIVE");
     }
 
     @Test
     void byDefaultItFailsWithinTenMinutesNamingWhatIsInTheWayAndTouchesNothing() {
-        site.existing("");
-        site.ecs.addInstances("prod", 1);
-        site.service("web", ON_FARGATE);
-        String task = site.run(1, ON_FARGATE + ", startedBy: 'nightly'").get(0);
+        fixture.existing("");
+        fixture.ecs.addInstances("prod", 1);
+        fixture.service("web", ON_FARGATE);
+        String task = fixture.run(1, ON_FARGATE + ", startedBy: 'nightly'").get(0);
 
         assertThat(blocked())
                 .contains(
@@ -57,143 +57,145 @@ class ClusterDeleteTest {
                         "container instance i-",
                         "Delete the services first");
 
-        assertThat(site.writes()).containsOnly("DeleteCluster");
-        assertThat(site.ecs.tasks()).hasSize(2).allMatch(TaskRecord::isRunning);
+        assertThat(fixture.writes()).containsOnly("DeleteCluster");
+        assertThat(fixture.ecs.tasks()).hasSize(2).allMatch(TaskRecord::isRunning);
     }
 
     @Test
     void namesWhatIsInTheWayThoughTheLastListsComeBackEmpty() {
-        site.existing("");
-        String task = site.run(1, ON_FARGATE).get(0);
-        site.ecs.after(Duration.ofMinutes(5), () -> site.ecs.injectNext("ListTasks", 1000, ApiFaults.Kind.SHORT_PAGE));
+        fixture.existing("");
+        String task = fixture.run(1, ON_FARGATE).get(0);
+        fixture.ecs.after(
+                Duration.ofMinutes(5), () -> fixture.ecs.injectNext("ListTasks", 1000, ApiFaults.Kind.SHORT_PAGE));
 
         assertThat(blocked()).contains("standalone task " + task);
     }
 
     @Test
     void suggestsDrainForInstancesThatStay() {
-        site.existing("");
-        site.ecs.addInstances("prod", 7);
+        fixture.existing("");
+        fixture.ecs.addInstances("prod", 7);
 
         assertThat(blocked()).contains("container instances i-", "and 2 more", "OnDelete: DRAIN");
     }
 
     @Test
     void waitsForAJobThatFinishes() {
-        site.existing("");
-        site.ecs.behave("job:1", launch -> TaskOutcome.exits(0, Duration.ofMinutes(8)));
-        site.run(1, ON_FARGATE);
+        fixture.existing("");
+        fixture.ecs.behave("job:1", launch -> TaskOutcome.exits(0, Duration.ofMinutes(8)));
+        fixture.run(1, ON_FARGATE);
 
         deleted();
 
-        assertThat(site.writes()).containsOnly("DeleteCluster");
+        assertThat(fixture.writes()).containsOnly("DeleteCluster");
     }
 
     @Test
     void waitsAsLongAsItTakesForTheTasksOfADeletedService() {
-        site.existing("");
-        site.ecs.behave("job:1", launch -> TaskOutcome.runs().stoppingFor(Duration.ofMinutes(14)));
-        site.service("web", ON_FARGATE);
-        site.call("DeleteService", "{cluster: 'prod', service: 'web', force: true}");
+        fixture.existing("");
+        fixture.ecs.behave("job:1", launch -> TaskOutcome.runs().stoppingFor(Duration.ofMinutes(14)));
+        fixture.service("web", ON_FARGATE);
+        fixture.call("DeleteService", "{cluster: 'prod', service: 'web', force: true}");
 
         assertThat(deleted()).isGreaterThan(Duration.ofMinutes(13));
     }
 
     @Test
     void waitsAsLongAsInstancesKeepLeaving() {
-        site.existing("");
-        List<String> instances = site.ecs.addInstances("prod", 2);
-        site.ecs.after(Duration.ofMinutes(7), () -> site.ecs.terminateInstance(instances.get(0)));
-        site.ecs.after(Duration.ofMinutes(14), () -> site.ecs.terminateInstance(instances.get(1)));
+        fixture.existing("");
+        List<String> instances = fixture.ecs.addInstances("prod", 2);
+        fixture.ecs.after(Duration.ofMinutes(7), () -> fixture.ecs.terminateInstance(instances.get(0)));
+        fixture.ecs.after(Duration.ofMinutes(14), () -> fixture.ecs.terminateInstance(instances.get(1)));
 
         deleted();
 
-        assertThat(site.writes()).containsOnly("DeleteCluster");
+        assertThat(fixture.writes()).containsOnly("DeleteCluster");
     }
 
     @Test
     void waitsOutAnAttachmentUnderWay() {
-        site.existing("");
-        site.ecs.propagate(Propagation.CLUSTER_BUSY, Duration.ofMinutes(2));
+        fixture.existing("");
+        fixture.ecs.propagate(Propagation.CLUSTER_BUSY, Duration.ofMinutes(2));
 
         assertThat(deleted()).isGreaterThanOrEqualTo(Duration.ofMinutes(2));
     }
 
     @Test
     void givesUpOnAManagedInstancesProviderThatStays() {
-        site.existing("");
-        site.call("CreateCapacityProvider", "{name: 'managed', cluster: 'prod', managedInstancesProvider: {}}");
-        Instant start = site.ecs.now();
+        fixture.existing("");
+        fixture.call("CreateCapacityProvider", "{name: 'managed', cluster: 'prod', managedInstancesProvider: {}}");
+        Instant start = fixture.ecs.now();
 
-        assertThat(failed(site.prod.delete(), "ResourceConflict")).contains("Managed Instances");
-        assertThat(site.since(start)).isLessThan(Duration.ofMinutes(10));
+        assertThat(failed(fixture.prod.delete(), "ResourceConflict")).contains("Managed Instances");
+        assertThat(fixture.since(start)).isLessThan(Duration.ofMinutes(10));
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"", "CapacityProviders: ['pool-a']"})
     void reachesAClusterWhoseCreateWasJustCancelled(String properties) {
-        site.ecs.setApiFaults(
+        fixture.ecs.setApiFaults(
                 ApiFaults.none().with(ApiFaults.Kind.STALE_READ, 1).withStaleness(Duration.ofMinutes(1)));
-        site.ecs.advance(Duration.ofMinutes(1));
-        site.prod.startCreate(cluster(properties)).step();
+        fixture.ecs.advance(Duration.ofMinutes(1));
+        fixture.prod.startCreate(cluster(properties)).step();
 
-        site.prod.delete();
+        fixture.prod.delete();
 
-        assertThat(site.status()).isEqualTo("INACTIVE");
+        assertThat(fixture.status()).isEqualTo("INACTIVE");
     }
 
     @Test
     void aLostReplyStillEndsInSuccess() {
-        site.existing("");
-        site.ecs.loseNextReply("DeleteCluster");
+        fixture.existing("");
+        fixture.ecs.loseNextReply("DeleteCluster");
 
         deleted();
     }
 
     @Test
     void leavesAClusterThatTookTheNameRightAfterwards() {
-        site.existing("CapacityProviders: ['pool-a']");
-        Operation delete = site.prod.startDelete();
+        fixture.existing("CapacityProviders: ['pool-a']");
+        Operation delete = fixture.prod.startDelete();
         delete.step();
-        site.ecs.advance(Duration.ofSeconds(30));
-        site.call("CreateCluster", "{clusterName: 'prod'}");
+        fixture.ecs.advance(Duration.ofSeconds(30));
+        fixture.call("CreateCluster", "{clusterName: 'prod'}");
 
         succeeded(delete.run());
 
-        assertThat(site.status()).isEqualTo("ACTIVE");
+        assertThat(fixture.status()).isEqualTo("ACTIVE");
     }
 
     @ParameterizedTest
     @ValueSource(doubles = {0, 1})
     void drainStopsTasksThenDrainsAndDeregistersInstances(double secondDeliveries) {
-        site.existing(DRAIN + ", CapacityProviders: ['pool-a']");
-        site.ecs.addInstances("prod", 2);
-        site.run(2, ON_EC2);
-        site.run(1, ON_FARGATE + ", group: 'service:impostor'");
+        fixture.existing(DRAIN + ", CapacityProviders: ['pool-a']");
+        fixture.ecs.addInstances("prod", 2);
+        fixture.run(2, ON_EC2);
+        fixture.run(1, ON_FARGATE + ", group: 'service:impostor'");
 
-        succeeded(site.prod.startDelete().deliveringTwice(1, secondDeliveries).run());
+        succeeded(
+                fixture.prod.startDelete().deliveringTwice(1, secondDeliveries).run());
 
-        assertThat(site.status()).isEqualTo("INACTIVE");
-        assertThat(site.ecs.tasks())
+        assertThat(fixture.status()).isEqualTo("INACTIVE");
+        assertThat(fixture.ecs.tasks())
                 .hasSize(3)
                 .allMatch(task ->
                         task.isStopped() && task.stoppedReason().orElseThrow().equals("CloudFormation stack deletion"));
-        assertThat(site.writes())
+        assertThat(fixture.writes())
                 .containsSubsequence(
                         "StopTask", "UpdateContainerInstancesState", "DeregisterContainerInstance", "DeleteCluster");
-        assertThat(EcsJson.calls(site.ecs, "DeregisterContainerInstance"))
+        assertThat(EcsJson.calls(fixture.ecs, "DeregisterContainerInstance"))
                 .noneMatch(call -> call.request().path("force").asBoolean());
     }
 
     @Test
     void drainClearsMoreThanAPageAndNotesEachIdOnceInShortTags() {
-        site.existing(DRAIN);
-        site.ecs.addInstances("prod", 120);
-        List<String> tasks = site.run(110, ON_FARGATE);
+        fixture.existing(DRAIN);
+        fixture.ecs.addInstances("prod", 120);
+        List<String> tasks = fixture.run(110, ON_FARGATE);
 
         deleted();
 
-        Map<String, String> phases = EcsJson.tagsOf(site.live());
+        Map<String, String> phases = EcsJson.tagsOf(fixture.live());
         phases.keySet().removeIf(key -> !key.startsWith("steady:phase_"));
         assertThat(phases.values())
                 .allMatch(value -> value.length() <= 256 && value.matches("(drain|terminate)(_[0-9a-fi-]+)+"));
@@ -207,74 +209,74 @@ class ClusterDeleteTest {
     @ParameterizedTest
     @ValueSource(doubles = {0, 1})
     void drainTouchesNothingWhileAServiceIsInTheWay(double shortPages) {
-        site.existing(DRAIN);
-        site.ecs.addInstances("prod", 1);
-        site.service("web", ON_EC2);
-        site.run(1, ON_EC2);
-        site.ecs.setApiFaults(ApiFaults.none().with(ApiFaults.Kind.SHORT_PAGE, shortPages));
+        fixture.existing(DRAIN);
+        fixture.ecs.addInstances("prod", 1);
+        fixture.service("web", ON_EC2);
+        fixture.run(1, ON_EC2);
+        fixture.ecs.setApiFaults(ApiFaults.none().with(ApiFaults.Kind.SHORT_PAGE, shortPages));
 
         assertThat(blocked()).contains("Delete the services first");
 
-        assertThat(site.writes()).containsOnly("DeleteCluster");
+        assertThat(fixture.writes()).containsOnly("DeleteCluster");
     }
 
     @Test
     void aFailedDrainStopsTheDelete() {
-        site.existing(DRAIN);
-        site.ecs.addInstances("prod", 1);
-        site.ecs.deny("ecs:UpdateContainerInstancesState");
+        fixture.existing(DRAIN);
+        fixture.ecs.addInstances("prod", 1);
+        fixture.ecs.deny("ecs:UpdateContainerInstancesState");
 
-        assertThat(failed(site.prod.delete(), "AccessDenied")).contains("UpdateContainerInstancesState");
+        assertThat(failed(fixture.prod.delete(), "AccessDenied")).contains("UpdateContainerInstancesState");
 
-        assertThat(site.writes()).doesNotContain("DeregisterContainerInstance");
-        assertThat(site.status()).isEqualTo("ACTIVE");
+        assertThat(fixture.writes()).doesNotContain("DeregisterContainerInstance");
+        assertThat(fixture.status()).isEqualTo("ACTIVE");
     }
 
     @Test
     void anInstanceThatEcsWillNotDrainStopsTheDelete() {
-        site.existing(DRAIN);
-        String jammed = site.ecs.addInstances("prod", 3).get(1);
-        site.ecs.jamInstance(jammed, "INTERNAL_ERROR");
+        fixture.existing(DRAIN);
+        String jammed = fixture.ecs.addInstances("prod", 3).get(1);
+        fixture.ecs.jamInstance(jammed, "INTERNAL_ERROR");
 
-        assertThat(failed(site.prod.delete(), "GeneralServiceException"))
+        assertThat(failed(fixture.prod.delete(), "GeneralServiceException"))
                 .contains(jammed.substring(jammed.lastIndexOf('/') + 1), "INTERNAL_ERROR");
 
-        assertThat(site.writes()).doesNotContain("DeregisterContainerInstance");
-        assertThat(site.status()).isEqualTo("ACTIVE");
+        assertThat(fixture.writes()).doesNotContain("DeregisterContainerInstance");
+        assertThat(fixture.status()).isEqualTo("ACTIVE");
     }
 
     @Test
     void drainNeedsNoTagButItsOwn() {
-        site.prod.typeConfiguration("{BookkeepingTags: false}");
-        site.existing(DRAIN);
-        site.run(1, ON_FARGATE);
-        assertThat(site.prod.read().model().get("OnDelete").asText()).isEqualTo("DRAIN");
+        fixture.prod.typeConfiguration("{BookkeepingTags: false}");
+        fixture.existing(DRAIN);
+        fixture.run(1, ON_FARGATE);
+        assertThat(fixture.prod.read().model().get("OnDelete").asText()).isEqualTo("DRAIN");
 
         deleted();
 
-        assertThat(EcsJson.tagsOf(site.live())).isEqualTo(Map.of("steady:on-delete", "DRAIN"));
+        assertThat(EcsJson.tagsOf(fixture.live())).isEqualTo(Map.of("steady:on-delete", "DRAIN"));
     }
 
     @Test
     void drainGoesOnWhenItsPhasesCannotBeNoted() {
-        site.existing(DRAIN);
-        site.run(1, ON_FARGATE);
-        site.ecs.deny("ecs:TagResource");
+        fixture.existing(DRAIN);
+        fixture.run(1, ON_FARGATE);
+        fixture.ecs.deny("ecs:TagResource");
 
         deleted();
     }
 
     @Test
     void theTemplatesOnDeleteHoldsForAnImportedCluster() {
-        site.call("CreateCluster", "{clusterName: 'prod'}");
-        site.run(1, ON_FARGATE);
+        fixture.call("CreateCluster", "{clusterName: 'prod'}");
+        fixture.run(1, ON_FARGATE);
 
-        succeeded(site.prod
-                .start(site.prod.prepared(
+        succeeded(fixture.prod
+                .start(fixture.prod.prepared(
                         Request.delete(ClusterFixture.HANDLERS.type().name(), cluster(DRAIN))))
                 .run());
 
-        assertThat(site.ecs.tasksLeft()).isZero();
+        assertThat(fixture.ecs.tasksLeft()).isZero();
     }
 
     @Test
@@ -282,30 +284,30 @@ class ClusterDeleteTest {
         ObjectNode full = cluster(DRAIN);
         IntStream.range(0, 50)
                 .forEach(key -> full.withArrayProperty("Tags").addObject().put("Key", "k" + key));
-        assertThat(failed(site.prod.create(full), "InvalidRequest")).contains("no room for steady:on-delete");
+        assertThat(failed(fixture.prod.create(full), "InvalidRequest")).contains("no room for steady:on-delete");
 
-        site.ecs.denyTagKeys(key -> key.startsWith("steady:"));
-        failed(site.prod.create(cluster(DRAIN)), "AccessDenied");
+        fixture.ecs.denyTagKeys(key -> key.startsWith("steady:"));
+        failed(fixture.prod.create(cluster(DRAIN)), "AccessDenied");
 
-        site.existing("");
-        failed(site.prod.update(cluster(DRAIN)), "AccessDenied");
-        succeeded(site.prod.rollBack());
+        fixture.existing("");
+        failed(fixture.prod.update(cluster(DRAIN)), "AccessDenied");
+        succeeded(fixture.prod.rollBack());
     }
 
     /** Deletes the cluster, and says how long that took. */
     private Duration deleted() {
-        Instant start = site.ecs.now();
-        succeeded(site.prod.delete());
-        assertThat(site.status()).isEqualTo("INACTIVE");
-        assertThat(site.ecs.tasksLeft()).isZero();
-        return site.since(start);
+        Instant start = fixture.ecs.now();
+        succeeded(fixture.prod.delete());
+        assertThat(fixture.status()).isEqualTo("INACTIVE");
+        assertThat(fixture.ecs.tasksLeft()).isZero();
+        return fixture.since(start);
     }
 
     private String blocked() {
-        Instant start = site.ecs.now();
-        String message = failed(site.prod.delete(), "InvalidRequest");
-        assertThat(site.since(start)).isLessThan(Duration.ofMinutes(10));
-        assertThat(site.status()).isEqualTo("ACTIVE");
+        Instant start = fixture.ecs.now();
+        String message = failed(fixture.prod.delete(), "InvalidRequest");
+        assertThat(fixture.since(start)).isLessThan(Duration.ofMinutes(10));
+        assertThat(fixture.status()).isEqualTo("ACTIVE");
         return message;
     }
 

@@ -13,55 +13,56 @@ import steady.ecs.simulator.cloudformation.Action;
 /** Each handler's permissions are those of the calls that it can make, and it needs no others. */
 class ClusterPermissionsTest {
     @AutoClose
-    private final ClusterFixture site = new ClusterFixture();
+    private final ClusterFixture fixture = new ClusterFixture();
 
-    private final PermissionUsage ledger = new PermissionUsage(ClusterFixture.HANDLERS);
+    private final PermissionUsage usage = new PermissionUsage(ClusterFixture.HANDLERS);
 
     /** Tags on a create, a storage key, and the service-linked role on first use are checked by AWS. */
     @Test
     void create() {
-        succeeded(ledger.record(
+        succeeded(usage.record(
                 Action.CREATE,
-                site.ecs,
-                () -> site.prod.create(cluster("CapacityProviders: ['pool-a'], Tags: [{Key: 'a'}]"))));
+                fixture.ecs,
+                () -> fixture.prod.create(cluster("CapacityProviders: ['pool-a'], Tags: [{Key: 'a'}]"))));
 
-        ledger.assertExact(Action.CREATE, "ecs:TagResource", "kms:DescribeKey", "iam:CreateServiceLinkedRole");
+        usage.assertExact(Action.CREATE, "ecs:TagResource", "kms:DescribeKey", "iam:CreateServiceLinkedRole");
     }
 
     @Test
     void update() {
-        site.existing(
+        fixture.existing(
                 "CapacityProviders: ['FARGATE'], Tags: [{Key: 'a'}], ClusterSettings: [{Name: 'containerInsights', Value: 'enabled'}]");
-        site.attach("['FARGATE', 'pool-a']", "[]");
-        site.service("web", "capacityProviderStrategy: [{capacityProvider: 'FARGATE'}]");
+        fixture.attach("['FARGATE', 'pool-a']", "[]");
+        fixture.service("web", "capacityProviderStrategy: [{capacityProvider: 'FARGATE'}]");
 
         assertThat(failed(
-                        ledger.record(Action.UPDATE, site.ecs, () -> site.prod.update(cluster(""))), "InvalidRequest"))
+                        usage.record(Action.UPDATE, fixture.ecs, () -> fixture.prod.update(cluster(""))),
+                        "InvalidRequest"))
                 .contains("service web");
-        succeeded(ledger.record(Action.UPDATE, site.ecs, site.prod::rollBack));
+        succeeded(usage.record(Action.UPDATE, fixture.ecs, fixture.prod::rollBack));
 
-        ledger.assertExact(Action.UPDATE, "kms:DescribeKey");
+        usage.assertExact(Action.UPDATE, "kms:DescribeKey");
     }
 
     @Test
     void delete() {
-        site.existing("OnDelete: 'DRAIN'");
-        site.ecs.addInstances("prod", 1);
-        site.run(1, "launchType: 'EC2'");
+        fixture.existing("OnDelete: 'DRAIN'");
+        fixture.ecs.addInstances("prod", 1);
+        fixture.run(1, "launchType: 'EC2'");
 
-        succeeded(ledger.record(Action.DELETE, site.ecs, site.prod::delete));
+        succeeded(usage.record(Action.DELETE, fixture.ecs, fixture.prod::delete));
 
-        ledger.assertExact(Action.DELETE);
+        usage.assertExact(Action.DELETE);
     }
 
     @Test
     void readAndList() {
-        site.existing("");
+        fixture.existing("");
 
-        succeeded(ledger.record(Action.READ, site.ecs, site.prod::read));
-        succeeded(ledger.record(Action.LIST, site.ecs, () -> site.prod.list(null)));
+        succeeded(usage.record(Action.READ, fixture.ecs, fixture.prod::read));
+        succeeded(usage.record(Action.LIST, fixture.ecs, () -> fixture.prod.list(null)));
 
-        ledger.assertExact(Action.READ);
-        ledger.assertExact(Action.LIST);
+        usage.assertExact(Action.READ);
+        usage.assertExact(Action.LIST);
     }
 }

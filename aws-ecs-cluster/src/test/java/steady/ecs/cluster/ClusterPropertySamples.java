@@ -53,7 +53,7 @@ final class ClusterPropertySamples implements PropertySamples {
     }
 
     @Override
-    public List<String> units() {
+    public List<String> resetUnits() {
         return Stream.concat(ClusterModel.UPDATABLE.stream().map(Property::path), Stream.of("Tags", "OnDelete"))
                 .toList();
     }

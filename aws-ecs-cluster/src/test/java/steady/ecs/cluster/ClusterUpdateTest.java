@@ -34,35 +34,35 @@ class ClusterUpdateTest {
     private static final String EXEC = "Configuration: {ExecuteCommandConfiguration: {Logging: 'NONE'}}";
 
     @AutoClose
-    private final ClusterFixture site = new ClusterFixture();
+    private final ClusterFixture fixture = new ClusterFixture();
 
     @Test
     void endsOnlyWhenNewProvidersAreAttached() {
-        site.existing(FARGATE);
+        fixture.existing(FARGATE);
 
         succeeded(
-                site.prod.update(
+                fixture.prod.update(
                         cluster(
                                 "CapacityProviders: ['pool-a'], DefaultCapacityProviderStrategy: [{CapacityProvider: 'pool-a', Base: 2}]")));
 
-        assertThat(site.providers()).containsExactly("pool-a");
-        assertThat(site.live().at("/defaultCapacityProviderStrategy/0/base").asInt())
+        assertThat(fixture.providers()).containsExactly("pool-a");
+        assertThat(fixture.live().at("/defaultCapacityProviderStrategy/0/base").asInt())
                 .isEqualTo(2);
-        assertThat(site.live().get("attachmentsStatus").asText()).isEqualTo("UPDATE_COMPLETE");
-        assertThat(site.writes()).doesNotContain("UpdateCluster");
+        assertThat(fixture.live().get("attachmentsStatus").asText()).isEqualTo("UPDATE_COMPLETE");
+        assertThat(fixture.writes()).doesNotContain("UpdateCluster");
     }
 
     @Test
     void theProvidersAndStrategyOfAnotherResourceStay() {
-        site.existing(FARGATE);
-        site.attach("['FARGATE', 'pool-a']", "[{capacityProvider: 'pool-a', weight: 1}]");
+        fixture.existing(FARGATE);
+        fixture.attach("['FARGATE', 'pool-a']", "[{capacityProvider: 'pool-a', weight: 1}]");
 
-        succeeded(site.prod.update(cluster(FARGATE + ", " + EXEC)));
-        assertThat(site.writes()).doesNotContain("PutClusterCapacityProviders");
+        succeeded(fixture.prod.update(cluster(FARGATE + ", " + EXEC)));
+        assertThat(fixture.writes()).doesNotContain("PutClusterCapacityProviders");
 
-        succeeded(site.prod.update(cluster("")));
-        assertThat(site.providers()).containsExactly("pool-a");
-        assertThat(site.live()
+        succeeded(fixture.prod.update(cluster("")));
+        assertThat(fixture.providers()).containsExactly("pool-a");
+        assertThat(fixture.live()
                         .at("/defaultCapacityProviderStrategy/0/capacityProvider")
                         .asText())
                 .isEqualTo("pool-a");
@@ -70,17 +70,17 @@ class ClusterUpdateTest {
 
     @Test
     void aManagedInstancesProviderIsLeftOutOfTheCall() {
-        site.existing(FARGATE);
-        site.call("CreateCapacityProvider", "{name: 'managed', cluster: 'prod', managedInstancesProvider: {}}");
+        fixture.existing(FARGATE);
+        fixture.call("CreateCapacityProvider", "{name: 'managed', cluster: 'prod', managedInstancesProvider: {}}");
 
-        succeeded(site.prod.update(cluster(BOTH)));
+        succeeded(fixture.prod.update(cluster(BOTH)));
 
-        assertThat(Json.texts(EcsJson.calls(site.ecs, "PutClusterCapacityProviders")
+        assertThat(Json.texts(EcsJson.calls(fixture.ecs, "PutClusterCapacityProviders")
                         .get(0)
                         .request()
                         .get("capacityProviders")))
                 .containsExactly("FARGATE", "FARGATE_SPOT");
-        assertThat(site.providers()).contains("managed");
+        assertThat(fixture.providers()).contains("managed");
     }
 
     @ParameterizedTest
@@ -93,11 +93,11 @@ class ClusterUpdateTest {
                 BOTH + ", ClusterSettings: [{Name: 'containerInsights', Value: 'disabled'}]"
             })
     void aChangeOfSpellingWritesOnlyTagsAndShowsNoDrift(String properties) {
-        site.existing(BOTH);
+        fixture.existing(BOTH);
 
-        succeeded(site.prod.update(cluster(properties)));
+        succeeded(fixture.prod.update(cluster(properties)));
 
-        assertThat(site.writes()).containsOnly("TagResource");
+        assertThat(fixture.writes()).containsOnly("TagResource");
         assertThat(drift(properties)).isEmpty();
     }
 
@@ -105,7 +105,7 @@ class ClusterUpdateTest {
     void aKeyIdAndANamespaceNameShowNoDriftThoughEcsReturnsArns() {
         String properties =
                 "ServiceConnectDefaults: {Namespace: 'home'}, Configuration: {ManagedStorageConfiguration: {FargateEphemeralStorageKmsKeyId: 'abc'}}";
-        site.existing(properties);
+        fixture.existing(properties);
 
         assertThat(drift(properties)).isEmpty();
         assertThat(drift(properties.replace("abc", "xyz"))).hasSize(1);
@@ -113,103 +113,103 @@ class ClusterUpdateTest {
 
     @Test
     void aNewlyDeclaredNamespaceReplacesOneThatWasSetByHand() {
-        site.existing("");
-        site.call("UpdateCluster", "{cluster: 'prod', serviceConnectDefaults: {namespace: 'old'}}");
-        JsonNode old = site.live().get("serviceConnectDefaults");
+        fixture.existing("");
+        fixture.call("UpdateCluster", "{cluster: 'prod', serviceConnectDefaults: {namespace: 'old'}}");
+        JsonNode old = fixture.live().get("serviceConnectDefaults");
 
-        succeeded(site.prod.update(cluster("ServiceConnectDefaults: {Namespace: 'new'}")));
-        assertThat((Object) site.live().get("serviceConnectDefaults"))
+        succeeded(fixture.prod.update(cluster("ServiceConnectDefaults: {Namespace: 'new'}")));
+        assertThat((Object) fixture.live().get("serviceConnectDefaults"))
                 .isNotNull()
                 .isNotEqualTo(old);
 
-        succeeded(site.prod.update(cluster("")));
-        assertThat(site.live().has("serviceConnectDefaults")).isFalse();
+        succeeded(fixture.prod.update(cluster("")));
+        assertThat(fixture.live().has("serviceConnectDefaults")).isFalse();
     }
 
     @Test
     void refusesANewName() {
-        site.existing("");
+        fixture.existing("");
 
-        assertThat(failed(site.prod.update(cluster("ClusterName: 'other', " + EXEC)), "NotUpdatable"))
+        assertThat(failed(fixture.prod.update(cluster("ClusterName: 'other', " + EXEC)), "NotUpdatable"))
                 .contains("ClusterName");
-        assertThat(site.writes()).isEmpty();
+        assertThat(fixture.writes()).isEmpty();
     }
 
     @ParameterizedTest
     @EnumSource(names = {"CLUSTER_BUSY", "CLUSTER_NOT_ACTIVE", "CAPACITY_PROVIDER_NOT_ACTIVE"})
     void waitsOutABusyCluster(Propagation trouble) {
-        site.existing("");
-        site.ecs.propagate(trouble, Duration.ofSeconds(90));
+        fixture.existing("");
+        fixture.ecs.propagate(trouble, Duration.ofSeconds(90));
 
-        succeeded(site.prod.update(cluster("CapacityProviders: ['pool-a']")));
+        succeeded(fixture.prod.update(cluster("CapacityProviders: ['pool-a']")));
 
-        assertThat(EcsJson.calls(site.ecs, "PutClusterCapacityProviders")).hasSizeGreaterThan(1);
-        assertThat(site.providers()).containsExactly("pool-a");
+        assertThat(EcsJson.calls(fixture.ecs, "PutClusterCapacityProviders")).hasSizeGreaterThan(1);
+        assertThat(fixture.providers()).containsExactly("pool-a");
     }
 
     @Test
     void namesTheServicesOnAProviderThatCannotBeDetached() {
-        site.existing(BOTH);
-        site.service("batch", ON_SPOT);
-        site.service("web", "launchType: 'FARGATE'");
+        fixture.existing(BOTH);
+        fixture.service("batch", ON_SPOT);
+        fixture.service("web", "launchType: 'FARGATE'");
 
-        assertThat(failed(site.prod.update(cluster(FARGATE)), "InvalidRequest"))
+        assertThat(failed(fixture.prod.update(cluster(FARGATE)), "InvalidRequest"))
                 .contains("in use", "service batch off FARGATE_SPOT");
 
-        succeeded(site.prod.rollBack());
-        assertThat(site.providers()).containsExactlyInAnyOrder("FARGATE", "FARGATE_SPOT");
+        succeeded(fixture.prod.rollBack());
+        assertThat(fixture.providers()).containsExactlyInAnyOrder("FARGATE", "FARGATE_SPOT");
     }
 
     @Test
     void aFailedAttachmentIsNamedAndRolledBack() {
-        site.existing(FARGATE);
-        site.ecs.failNextAttachment();
+        fixture.existing(FARGATE);
+        fixture.ecs.failNextAttachment();
 
-        assertThat(failed(site.prod.update(cluster("CapacityProviders: ['pool-a']")), "NotStabilized"))
+        assertThat(failed(fixture.prod.update(cluster("CapacityProviders: ['pool-a']")), "NotStabilized"))
                 .contains("pool-a");
 
-        succeeded(site.prod.rollBack());
-        assertThat(site.providers()).containsExactly("FARGATE");
+        succeeded(fixture.prod.rollBack());
+        assertThat(fixture.providers()).containsExactly("FARGATE");
     }
 
     @ParameterizedTest
     @CsvSource({"disabled, enabled", "enhanced, disabled", "enabled, enhanced"})
     void anUndeclaredSettingMeansTheAccountsDefaultInUpdatesAndRollbacks(String accountDefault, String declared) {
-        site.ecs.setContainerInsightsDefault(accountDefault);
-        site.existing("");
+        fixture.ecs.setContainerInsightsDefault(accountDefault);
+        fixture.existing("");
 
-        succeeded(site.prod.update(cluster(insights(declared))));
-        succeeded(site.prod.rollBack());
+        succeeded(fixture.prod.update(cluster(insights(declared))));
+        succeeded(fixture.prod.rollBack());
         assertThat(liveInsights()).isEqualTo(accountDefault);
 
-        succeeded(site.prod.update(cluster(insights(declared))));
-        succeeded(site.prod.update(cluster("ClusterSettings: []")));
+        succeeded(fixture.prod.update(cluster(insights(declared))));
+        succeeded(fixture.prod.update(cluster("ClusterSettings: []")));
         assertThat(liveInsights()).isEqualTo(accountDefault);
 
-        succeeded(site.prod.rollBack());
+        succeeded(fixture.prod.rollBack());
         assertThat(liveInsights()).isEqualTo(declared);
     }
 
     @Test
     void aRemovedSettingIsDisabledWhenTheAccountsDefaultCannotBeRead() {
-        site.existing(insights("enhanced"));
-        site.ecs.deny("ecs:ListAccountSettings");
+        fixture.existing(insights("enhanced"));
+        fixture.ecs.deny("ecs:ListAccountSettings");
 
-        succeeded(site.prod.update(cluster("")));
+        succeeded(fixture.prod.update(cluster("")));
 
         assertThat(liveInsights()).isEqualTo("disabled");
     }
 
     @Test
     void aNewConfigurationLeavesTheSettingsAndTheRestOfTheConfiguration() {
-        site.existing(insights("enhanced"));
-        site.call(
+        fixture.existing(insights("enhanced"));
+        fixture.call(
                 "UpdateCluster",
                 "{cluster: 'prod', configuration: {managedStorageConfiguration: {kmsKeyId: 'theirs'}}}");
 
-        succeeded(site.prod.update(cluster(insights("enhanced") + ", " + EXEC)));
+        succeeded(fixture.prod.update(cluster(insights("enhanced") + ", " + EXEC)));
 
-        assertThat(EcsJson.calls(site.ecs, "UpdateCluster"))
+        assertThat(EcsJson.calls(fixture.ecs, "UpdateCluster"))
                 .extracting(Call::request)
                 .containsExactly(props("""
                 {cluster: 'prod', configuration: {executeCommandConfiguration: {logging: 'NONE'},
@@ -220,15 +220,15 @@ class ClusterUpdateTest {
     @ValueSource(doubles = {0, 1})
     void aRollbackRestoresEverything(double staleReads) {
         PropertySamples samples = new ClusterPropertySamples();
-        ObjectNode least = samples.prepare(site.ecs);
-        site.existing(FARGATE);
-        ObjectNode before = samples.state(site.ecs);
-        site.ecs.setApiFaults(ApiFaults.none().with(ApiFaults.Kind.STALE_READ, staleReads));
-        site.prod.startUpdate(least.setAll(samples.first())).step();
+        ObjectNode minimal = samples.prepare(fixture.ecs);
+        fixture.existing(FARGATE);
+        ObjectNode before = samples.state(fixture.ecs);
+        fixture.ecs.setApiFaults(ApiFaults.none().with(ApiFaults.Kind.STALE_READ, staleReads));
+        fixture.prod.startUpdate(minimal.setAll(samples.first())).step();
 
-        succeeded(site.prod.rollBack());
+        succeeded(fixture.prod.rollBack());
 
-        assertThat((Object) samples.state(site.ecs)).isEqualTo(before);
+        assertThat((Object) samples.state(fixture.ecs)).isEqualTo(before);
     }
 
     @ParameterizedTest
@@ -236,78 +236,78 @@ class ClusterUpdateTest {
             strings = {SPOT_BY_DEFAULT, BOTH + ", ClusterSettings: [{Name: 'containerInsights', Value: 'enabled'}]"})
     void aRollbackUndoesWhatItHasSeenThoughItsLaterReadsAreOlder(String update) {
         // A stale read shows the cluster before its last write, which must not be a tag.
-        site.prod.typeConfiguration("{BookkeepingTags: false}");
-        site.existing(BOTH);
-        site.ecs.setApiFaults(ApiFaults.none()
+        fixture.prod.typeConfiguration("{BookkeepingTags: false}");
+        fixture.existing(BOTH);
+        fixture.ecs.setApiFaults(ApiFaults.none()
                 .with(ApiFaults.Kind.STALE_READ, Double.MIN_VALUE)
                 .withStaleness(Duration.ofMinutes(1)));
-        succeeded(site.prod.update(cluster(update)));
+        succeeded(fixture.prod.update(cluster(update)));
         // A short page does nothing to a describe, so the first read is the true one.
-        site.ecs.injectNext("DescribeClusters", 1, ApiFaults.Kind.SHORT_PAGE);
-        site.ecs.injectNext("DescribeClusters", 2, ApiFaults.Kind.STALE_READ);
+        fixture.ecs.injectNext("DescribeClusters", 1, ApiFaults.Kind.SHORT_PAGE);
+        fixture.ecs.injectNext("DescribeClusters", 2, ApiFaults.Kind.STALE_READ);
 
-        succeeded(site.prod.rollBack());
+        succeeded(fixture.prod.rollBack());
 
         assertThat(liveInsights()).isEqualTo("disabled");
-        assertThat(site.live().get("defaultCapacityProviderStrategy")).isEmpty();
+        assertThat(fixture.live().get("defaultCapacityProviderStrategy")).isEmpty();
     }
 
     @Test
     void aRollbackLeavesWhatSomeoneHasChangedSince() {
-        site.existing(FARGATE);
-        succeeded(site.prod.update(cluster(BOTH + ", " + EXEC + ", " + insights("enabled"))));
-        site.call("UpdateCluster", "{cluster: 'prod', settings: [{name: 'containerInsights', value: 'enhanced'}]}");
-        site.attach("['FARGATE', 'FARGATE_SPOT', 'pool-a']", "[]");
+        fixture.existing(FARGATE);
+        succeeded(fixture.prod.update(cluster(BOTH + ", " + EXEC + ", " + insights("enabled"))));
+        fixture.call("UpdateCluster", "{cluster: 'prod', settings: [{name: 'containerInsights', value: 'enhanced'}]}");
+        fixture.attach("['FARGATE', 'FARGATE_SPOT', 'pool-a']", "[]");
 
-        succeeded(site.prod.rollBack());
+        succeeded(fixture.prod.rollBack());
 
         assertThat(liveInsights()).isEqualTo("enhanced");
-        assertThat(site.live()
+        assertThat(fixture.live()
                         .at("/configuration/executeCommandConfiguration/logging")
                         .asText())
                 .isEqualTo("DEFAULT");
-        assertThat(site.providers()).containsExactlyInAnyOrder("FARGATE", "pool-a");
+        assertThat(fixture.providers()).containsExactlyInAnyOrder("FARGATE", "pool-a");
     }
 
     @Test
     void aRollbackLeavesAttachedAProviderThatAServiceHasMovedTo() {
-        site.existing(FARGATE);
-        succeeded(site.prod.update(cluster(SPOT_BY_DEFAULT)));
-        site.service("web", ON_SPOT);
+        fixture.existing(FARGATE);
+        succeeded(fixture.prod.update(cluster(SPOT_BY_DEFAULT)));
+        fixture.service("web", ON_SPOT);
 
-        succeeded(site.prod.rollBack());
+        succeeded(fixture.prod.rollBack());
 
-        assertThat(site.providers()).containsExactlyInAnyOrder("FARGATE", "FARGATE_SPOT");
-        assertThat(site.live().get("defaultCapacityProviderStrategy")).isEmpty();
-        assertThat(site.prod.log()).anyMatch(line -> line.contains("Leaving FARGATE_SPOT attached"));
+        assertThat(fixture.providers()).containsExactlyInAnyOrder("FARGATE", "FARGATE_SPOT");
+        assertThat(fixture.live().get("defaultCapacityProviderStrategy")).isEmpty();
+        assertThat(fixture.prod.log()).anyMatch(line -> line.contains("Leaving FARGATE_SPOT attached"));
     }
 
     @Test
     void aRollbackOfARefusedUpdateSendsNoSettings() {
-        site.existing("");
-        failed(site.prod.update(cluster(insights("loud"))), "InvalidRequest");
-        site.ecs.clearCalls();
+        fixture.existing("");
+        failed(fixture.prod.update(cluster(insights("loud"))), "InvalidRequest");
+        fixture.ecs.clearCalls();
 
-        succeeded(site.prod.rollBack());
+        succeeded(fixture.prod.rollBack());
 
-        assertThat(site.writes()).doesNotContain("UpdateCluster");
+        assertThat(fixture.writes()).doesNotContain("UpdateCluster");
     }
 
     @Test
     void anImportedClusterIsLabelledByItsNextUpdate() {
-        site.call("CreateCluster", "{clusterName: 'prod', capacityProviders: ['FARGATE']}");
-        site.prod.imported("prod", cluster(FARGATE));
+        fixture.call("CreateCluster", "{clusterName: 'prod', capacityProviders: ['FARGATE']}");
+        fixture.prod.imported("prod", cluster(FARGATE));
 
-        succeeded(site.prod.update(cluster(FARGATE + ", OnDelete: 'DRAIN'")));
+        succeeded(fixture.prod.update(cluster(FARGATE + ", OnDelete: 'DRAIN'")));
 
-        assertThat(site.writes()).containsOnly("TagResource");
-        assertThat(EcsJson.tagsOf(site.live()))
+        assertThat(fixture.writes()).containsOnly("TagResource");
+        assertThat(EcsJson.tagsOf(fixture.live()))
                 .containsOnlyKeys("steady:request", "steady:config-hash", "steady:on-delete");
     }
 
     private List<String> drift(String properties) {
         return new Drift(new Schema(ClusterFixture.HANDLERS.type().schema()))
-                .between(cluster(properties), succeeded(site.prod.read()).model());
+                .between(cluster(properties), succeeded(fixture.prod.read()).model());
     }
 
     private static String insights(String value) {
@@ -315,6 +315,6 @@ class ClusterUpdateTest {
     }
 
     private String liveInsights() {
-        return site.live().at("/settings/0/value").asText();
+        return fixture.live().at("/settings/0/value").asText();
     }
 }

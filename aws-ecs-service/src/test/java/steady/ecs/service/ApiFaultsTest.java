@@ -26,7 +26,7 @@ import steady.ecs.simulator.support.ApiException;
 /** One API fault at a time, scripted. The soak benchmark mixes them at random. */
 class ApiFaultsTest {
     @AutoClose
-    private final ServiceFixture shop = new ServiceFixture();
+    private final ServiceFixture fixture = new ServiceFixture();
 
     private static final String NONCE =
             "ForceNewDeployment: {EnableForceNewDeployment: true, ForceNewDeploymentNonce: 'n'}";
@@ -42,12 +42,12 @@ class ApiFaultsTest {
                 "NAME_STILL_TAKEN"
             })
     void aCreateWaitsOutWhatIsStillPropagating(Propagation what) {
-        shop.ecs.propagate(what, Duration.ofSeconds(90));
+        fixture.ecs.propagate(what, Duration.ofSeconds(90));
 
-        succeeded(shop.web.create(fargate(ServiceFixture.BALANCED)));
+        succeeded(fixture.web.create(fargate(ServiceFixture.BALANCED)));
 
-        assertThat(shop.calls("CreateService")).hasSizeGreaterThan(1);
-        assertThat(shop.ecs.rollouts()).hasSize(1);
+        assertThat(fixture.calls("CreateService")).hasSizeGreaterThan(1);
+        assertThat(fixture.ecs.rollouts()).hasSize(1);
     }
 
     @ParameterizedTest
@@ -57,29 +57,29 @@ class ApiFaultsTest {
         "CLUSTER_NOT_FOUND, Check Cluster"
     })
     void whatNeverPropagatesFailsWithinMinutesWithTheNextStep(Propagation what, String nextStep) {
-        shop.ecs.propagate(what, Duration.ofDays(1));
-        Instant began = shop.ecs.now();
+        fixture.ecs.propagate(what, Duration.ofDays(1));
+        Instant began = fixture.ecs.now();
 
-        assertThat(failed(shop.web.create(fargate(ServiceFixture.BALANCED)), "InvalidRequest"))
+        assertThat(failed(fixture.web.create(fargate(ServiceFixture.BALANCED)), "InvalidRequest"))
                 .contains(nextStep);
-        assertThat(shop.since(began)).isLessThan(Duration.ofMinutes(5));
+        assertThat(fixture.since(began)).isLessThan(Duration.ofMinutes(5));
     }
 
     @ParameterizedTest
     @EnumSource(names = {"THROTTLE", "SERVER_ERROR", "DROPPED_CONNECTION"})
     void pollsThatFailForMinutesDoNotFailAGoodDeployment(ApiFaults.Kind trouble) {
-        Operation create = shop.web.startCreate(fargate(""));
+        Operation create = fixture.web.startCreate(fargate(""));
         create.step();
-        shop.ecs.injectNext("DescribeServices", 40, trouble);
+        fixture.ecs.injectNext("DescribeServices", 40, trouble);
 
         succeeded(create.run());
     }
 
     @Test
     void anOutageThatLastsFailsWithItsCauseAndTheIdentifier() {
-        Operation create = shop.web.startCreate(fargate(""));
+        Operation create = fixture.web.startCreate(fargate(""));
         create.step();
-        shop.ecs.injectNext("DescribeServices", 10_000, ApiFaults.Kind.THROTTLE);
+        fixture.ecs.injectNext("DescribeServices", 10_000, ApiFaults.Kind.THROTTLE);
 
         Reply reply = create.run();
 
@@ -90,12 +90,12 @@ class ApiFaultsTest {
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void aCreateWhoseReplyIsLostOrThatIsDeliveredTwiceMakesOneService(boolean tagged) {
-        shop.web.typeConfiguration("{BookkeepingTags: " + tagged + "}");
-        shop.ecs.loseNextReply("CreateService");
+        fixture.web.typeConfiguration("{BookkeepingTags: " + tagged + "}");
+        fixture.ecs.loseNextReply("CreateService");
 
-        succeeded(shop.web.startCreate(fargate("")).deliveringTwice(1, 1).run());
+        succeeded(fixture.web.startCreate(fargate("")).deliveringTwice(1, 1).run());
 
-        assertThat(shop.ecs.rollouts()).hasSize(1);
+        assertThat(fixture.ecs.rollouts()).hasSize(1);
     }
 
     @ParameterizedTest
@@ -107,32 +107,32 @@ class ApiFaultsTest {
                 "LaunchType: null, CapacityProviderStrategy: [{CapacityProvider: 'FARGATE', Weight: 1}]"
             })
     void anUpdateDeploysOnceThoughDeliveredTwiceOnStaleReads(String change) {
-        shop.running("");
-        shop.ecs.setApiFaults(ApiFaults.none().with(ApiFaults.Kind.STALE_READ, 1));
-        shop.ecs.injectNext("UpdateService", 2, ApiFaults.Kind.LOST_REPLY);
+        fixture.running("");
+        fixture.ecs.setApiFaults(ApiFaults.none().with(ApiFaults.Kind.STALE_READ, 1));
+        fixture.ecs.injectNext("UpdateService", 2, ApiFaults.Kind.LOST_REPLY);
 
-        succeeded(shop.web.startUpdate(fargate(change)).deliveringTwice(1, 1).run());
+        succeeded(fixture.web.startUpdate(fargate(change)).deliveringTwice(1, 1).run());
 
-        assertThat(shop.ecs.rollouts())
+        assertThat(fixture.ecs.rollouts())
                 .extracting(rollout -> rollout.status())
                 .containsExactly("SUCCESSFUL", "SUCCESSFUL");
     }
 
     @Test
     void aStaleCountDoesNotPassForAFinishedScaleUp() {
-        shop.running("");
-        shop.ecs.setApiFaults(
+        fixture.running("");
+        fixture.ecs.setApiFaults(
                 ApiFaults.none().with(ApiFaults.Kind.STALE_READ, 1).withStaleness(Duration.ofSeconds(60)));
 
-        succeeded(shop.web.update(fargate("DesiredCount: 5")));
+        succeeded(fixture.web.update(fargate("DesiredCount: 5")));
 
-        assertThat(shop.runningTasks()).hasSize(5);
+        assertThat(fixture.runningTasks()).hasSize(5);
     }
 
     @Test
     void aCallThatHangsIsGivenUpAndRetried() {
-        shop.ecs.injectNext("CreateService", 1, ApiFaults.Kind.HELD_SOCKET);
-        Operation create = shop.web.startCreate(fargate("DesiredCount: 0"));
+        fixture.ecs.injectNext("CreateService", 1, ApiFaults.Kind.HELD_SOCKET);
+        Operation create = fixture.web.startCreate(fargate("DesiredCount: 0"));
 
         assertThat(create.step().message()).startsWith("Retrying: CreateService failed (NoReply)");
         succeeded(create.run());
@@ -140,32 +140,33 @@ class ApiFaultsTest {
 
     @Test
     void credentialsThatAwsEchoesReachNeitherTheMessageNorTheLog() {
-        Credentials secret = new Credentials(shop.ecs.accessKeyId(), "very-secret-key", "very-secret-token");
-        shop.ecs.failNext(
+        Credentials secret = new Credentials(fixture.ecs.accessKeyId(), "very-secret-key", "very-secret-token");
+        fixture.ecs.failNext(
                 "DescribeServices",
                 1,
                 new ApiException(
                         "InvalidSignatureException",
                         "The canonical string was x-amz-security-token:very-secret-token"));
 
-        Reply reply = shop.web.invoke(shop.web.createRequest(fargate("")).withCredentials(secret));
+        Reply reply = fixture.web.invoke(fixture.web.createRequest(fargate("")).withCredentials(secret));
 
         assertThat(failed(reply, "InvalidCredentials")).endsWith("x-amz-security-token:[redacted]");
-        assertThat(shop.web.log())
+        assertThat(fixture.web.log())
                 .anyMatch(line -> line.contains("[redacted]"))
                 .noneMatch(line -> line.contains("very-secret"));
     }
 
     @Test
     void aContextWithUnknownFieldsResumes() {
-        Request request = shop.web.createRequest(fargate(""));
-        Reply first = shop.web.invoke(request);
+        Request request = fixture.web.createRequest(fargate(""));
+        Reply first = fixture.web.invoke(request);
         ObjectNode context = first.context().put("addedLater", true);
         ((ObjectNode) context.at("/facts/watch/memory/tally"))
                 .putObject("alsoAdded")
                 .put("x", 1);
 
-        succeeded(shop.web.start(request).resumingFrom(first.model(), context).run());
+        succeeded(
+                fixture.web.start(request).resumingFrom(first.model(), context).run());
     }
 
     @ParameterizedTest
@@ -182,10 +183,11 @@ class ApiFaultsTest {
                 "{version: 1, phase: 'WATCH', facts: {watch: {memory: {rollout: {beganAt: 'soon'}}}}}"
             })
     void aContextThatCannotBeUnderstoodFailsClearlyWithTheIdentifier(String context) {
-        Request request = shop.web.createRequest(fargate(""));
-        Reply first = shop.web.invoke(request);
+        Request request = fixture.web.createRequest(fargate(""));
+        Reply first = fixture.web.invoke(request);
 
-        Reply reply = shop.web.invoke(request.withProperties(first.model()).withCallbackContext(Json.literal(context)));
+        Reply reply =
+                fixture.web.invoke(request.withProperties(first.model()).withCallbackContext(Json.literal(context)));
 
         assertThat(failed(reply, "InternalFailure")).startsWith("Cannot resume from the callback context");
         assertThat(reply.model().get("ServiceArn")).isEqualTo(first.model().get("ServiceArn"));

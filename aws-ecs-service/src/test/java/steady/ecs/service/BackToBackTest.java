@@ -13,32 +13,32 @@ import steady.ecs.simulator.scenario.ApiFaults;
 /** An update whose first read is from before the update that it follows. */
 class BackToBackTest {
     @AutoClose
-    private final ServiceFixture shop = new ServiceFixture();
+    private final ServiceFixture fixture = new ServiceFixture();
 
     @BeforeEach
     void scaleDownFromThreeToTwo() {
-        shop.running("DesiredCount: 3");
-        shop.ecs.setApiFaults(ApiFaults.none().with(ApiFaults.Kind.STALE_READ, Double.MIN_VALUE));
+        fixture.running("DesiredCount: 3");
+        fixture.ecs.setApiFaults(ApiFaults.none().with(ApiFaults.Kind.STALE_READ, Double.MIN_VALUE));
         // With no tag written after the update, the last state that a stale read can show is the one before it.
-        succeeded(shop.web.typeConfiguration("{BookkeepingTags: false}").update(fargate("DesiredCount: 2")));
-        shop.web.typeConfiguration("{}");
-        shop.ecs.advance(Duration.ofSeconds(10));
-        shop.ecs.injectNext("DescribeServices", 1, ApiFaults.Kind.STALE_READ);
+        succeeded(fixture.web.typeConfiguration("{BookkeepingTags: false}").update(fargate("DesiredCount: 2")));
+        fixture.web.typeConfiguration("{}");
+        fixture.ecs.advance(Duration.ofSeconds(10));
+        fixture.ecs.injectNext("DescribeServices", 1, ApiFaults.Kind.STALE_READ);
     }
 
     @Test
     void stillWaitsForTheTasksThatItAdds() {
-        succeeded(shop.web.update(fargate("DesiredCount: 3")));
+        succeeded(fixture.web.update(fargate("DesiredCount: 3")));
 
-        assertThat(shop.runningTasks()).hasSize(3);
+        assertThat(fixture.runningTasks()).hasSize(3);
     }
 
     @Test
     void rollsBackToTheCountThatWasTrulyLive() {
-        succeeded(shop.web.update(fargate("DesiredCount: 1")));
+        succeeded(fixture.web.update(fargate("DesiredCount: 1")));
 
-        succeeded(shop.web.rollBack());
+        succeeded(fixture.web.rollBack());
 
-        assertThat(shop.live().get("desiredCount").asInt()).isEqualTo(2);
+        assertThat(fixture.live().get("desiredCount").asInt()).isEqualTo(2);
     }
 }

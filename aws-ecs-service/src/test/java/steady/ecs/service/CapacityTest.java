@@ -20,13 +20,13 @@ class CapacityTest {
     private static final String NEITHER = "LaunchType: null";
 
     @AutoClose
-    private final ServiceFixture shop = new ServiceFixture();
+    private final ServiceFixture fixture = new ServiceFixture();
 
-    private final Edits edits = new Edits(shop);
+    private final Edits edits = new Edits(fixture);
 
     @Test
     void movesFromALaunchTypeToAStrategyAndBackInPlace() {
-        shop.running("");
+        fixture.running("");
         String created = edits.live("/createdAt");
 
         assertThat((Object) edits.forced(Edits.ON_SPOT))
@@ -45,8 +45,8 @@ class CapacityTest {
 
     @Test
     void placementRulesAreClearedInTheCallThatMovesToFargate() {
-        shop.ecs.addInstances("prod", 2);
-        shop.running(
+        fixture.ecs.addInstances("prod", 2);
+        fixture.running(
                 "LaunchType: 'EC2', PlacementStrategies: [{Type: 'random'}], PlacementConstraints: [{Type: 'distinctInstance'}]");
 
         JsonNode sent = edits.forced(Edits.ON_SPOT + ", PlacementStrategies: []");
@@ -58,13 +58,13 @@ class CapacityTest {
 
     @Test
     void noPlatformVersionIsSentOnTheWayBackToInstances() {
-        shop.ecs.addInstances("prod", 2);
-        shop.running("LaunchType: 'EC2'");
+        fixture.ecs.addInstances("prod", 2);
+        fixture.running("LaunchType: 'EC2'");
         edits.forced(Edits.ON_SPOT + ", PlatformVersion: '1.4.0'");
 
-        succeeded(shop.web.rollBack());
+        succeeded(fixture.web.rollBack());
 
-        assertThat(shop.calls("UpdateService"))
+        assertThat(fixture.calls("UpdateService"))
                 .last()
                 .extracting(Call::request)
                 .isEqualTo(props(
@@ -75,7 +75,7 @@ class CapacityTest {
     @Test
     void aStrategysOrderDefaultsAndArnsAreNoChange() {
         String strategy = NEITHER + ", CapacityProviderStrategy: [%s, %s]";
-        shop.running(strategy.formatted(
+        fixture.running(strategy.formatted(
                 "{CapacityProvider: 'FARGATE', Base: 1}", "{CapacityProvider: 'FARGATE_SPOT', Weight: 2}"));
 
         assertThat(edits.sent(strategy.formatted(
@@ -88,7 +88,7 @@ class CapacityTest {
     @ValueSource(strings = {NEITHER, NEITHER + ", CapacityProviderStrategy: []"})
     void anInheritedStrategyIsNeverTakenForAChange(String choice) {
         edits.defaultStrategy("FARGATE_SPOT");
-        shop.running(choice);
+        fixture.running(choice);
         assertThat(providersOfTasks()).containsExactly("FARGATE_SPOT", "FARGATE_SPOT");
 
         assertThat(edits.sent(choice + ", DesiredCount: 3")).containsExactly(props("{desiredCount: 3}"));
@@ -101,7 +101,7 @@ class CapacityTest {
     @ValueSource(booleans = {false, true})
     void droppingTheChoiceMovesToTheClustersDefault(boolean byWayOfAStrategy) {
         edits.defaultStrategy("FARGATE");
-        shop.running("");
+        fixture.running("");
         if (byWayOfAStrategy) {
             edits.forced(Edits.ON_SPOT);
         }
@@ -113,12 +113,12 @@ class CapacityTest {
 
     @Test
     void aServiceThatWasCreatedOnAStrategyCannotTakeALaunchType() {
-        shop.running(Edits.ON_SPOT);
+        fixture.running(Edits.ON_SPOT);
 
         assertThat(edits.refused("LaunchType: 'EC2'", "NotUpdatable")).contains("LaunchType");
         assertThat(failed(
-                        shop.web
-                                .imported(shop.web.identifier(), fargate(Edits.ON_SPOT))
+                        fixture.web
+                                .imported(fixture.web.identifier(), fargate(Edits.ON_SPOT))
                                 .update(fargate("")),
                         "NotUpdatable"))
                 .contains("No launch type to fall back to");
@@ -127,13 +127,13 @@ class CapacityTest {
 
     @Test
     void refusesBothAtOnce() {
-        shop.running("");
+        fixture.running("");
 
         assertThat(edits.refused(Edits.SPOT, "InvalidRequest")).contains("LaunchType and CapacityProviderStrategy");
     }
 
     private List<String> providersOfTasks() {
-        return shop.runningTasks().stream()
+        return fixture.runningTasks().stream()
                 .map(task -> task.capacityProvider().orElse("none"))
                 .toList();
     }

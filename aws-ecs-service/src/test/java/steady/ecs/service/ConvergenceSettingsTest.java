@@ -21,29 +21,29 @@ import steady.ecs.simulator.scenario.TaskOutcome;
 /** Each member of Convergence, and the account's defaults for them. */
 class ConvergenceSettingsTest {
     @AutoClose
-    private final ServiceFixture shop = new ServiceFixture();
+    private final ServiceFixture fixture = new ServiceFixture();
 
     @Test
     void acceptedSucceedsWhileTheTasksAreStillLaunching() {
-        succeeded(shop.web.create(fargate("Convergence: {WaitFor: 'ACCEPTED'}")));
+        succeeded(fixture.web.create(fargate("Convergence: {WaitFor: 'ACCEPTED'}")));
 
-        assertThat(shop.tasksOf("shop:1")).hasSize(2).noneMatch(TaskRecord::isRunning);
+        assertThat(fixture.tasksOf("shop:1")).hasSize(2).noneMatch(TaskRecord::isRunning);
     }
 
     @Test
     void servingSucceedsOnceTheNewTasksAreHealthyAndTheOldOnesAreDraining() {
-        succeeded(shop.deploy(true, ServiceFixture.BALANCED + ", Convergence: {WaitFor: 'SERVING'}"));
+        succeeded(fixture.deploy(true, ServiceFixture.BALANCED + ", Convergence: {WaitFor: 'SERVING'}"));
 
-        assertThat(shop.tasksOf("shop:2")).allMatch(TaskRecord::healthy);
-        assertThat(shop.tasksOf("shop:1")).allMatch(task -> task.stoppingAt().isPresent() && !task.isStopped());
+        assertThat(fixture.tasksOf("shop:2")).allMatch(TaskRecord::healthy);
+        assertThat(fixture.tasksOf("shop:1")).allMatch(task -> task.stoppingAt().isPresent() && !task.isStopped());
     }
 
     @Test
     void servingIsNotFooledByOldTasksThatStopFirst() {
-        shop.ecs.inject(Fault.FAILING_TARGET_HEALTH, "shop:2");
+        fixture.ecs.inject(Fault.FAILING_TARGET_HEALTH, "shop:2");
 
         failed(
-                shop.deploy(
+                fixture.deploy(
                         true,
                         ServiceFixture.BALANCED
                                 + ", Convergence: {WaitFor: 'SERVING'}, DeploymentConfiguration: {MinimumHealthyPercent: 0, MaximumPercent: 100}"),
@@ -52,24 +52,24 @@ class ConvergenceSettingsTest {
 
     @Test
     void withoutFailFastOnlyEcsEndsADoomedRollout() {
-        shop.ecs.inject(Fault.MISSING_IMAGE, "shop:2");
+        fixture.ecs.inject(Fault.MISSING_IMAGE, "shop:2");
 
         String message = failed(
-                shop.deploy(
+                fixture.deploy(
                         false,
                         "Convergence: {FailFast: false}, DeploymentConfiguration: {DeploymentCircuitBreaker: {Enable: true, Rollback: false}}"),
                 "NotStabilized");
 
         assertThat(message).contains("shop:v2", "ECS ended the deployment");
-        assertThat(shop.ecs.rollouts("web").get(0).failedAt()).isPresent();
+        assertThat(fixture.ecs.rollouts("web").get(0).failedAt()).isPresent();
     }
 
     @Test
     void withoutFailFastTheTimeLimitStillEndsItWithACause() {
-        shop.ecs.inject(Fault.MISSING_SECRET_KEY, "shop:1");
-        Operation create = shop.web.startCreate(fargate("Convergence: {FailFast: false}"));
+        fixture.ecs.inject(Fault.MISSING_SECRET_KEY, "shop:1");
+        Operation create = fixture.web.startCreate(fargate("Convergence: {FailFast: false}"));
         create.step();
-        shop.ecs.advance(Duration.ofHours(35).plusMinutes(53));
+        fixture.ecs.advance(Duration.ofHours(35).plusMinutes(53));
 
         Reply reply = create.run();
 
@@ -86,102 +86,103 @@ class ConvergenceSettingsTest {
                 "Convergence: {GraceSeconds: 0, Strikes: 12} | 24 | 26",
                 "DeploymentConfiguration: {DeploymentCircuitBreaker: {Enable: true, Rollback: false, ThresholdConfiguration: {Type: \"COUNT\", Value: 30}}} | 30 | 32"
             })
-    void strikesAndTheBreakersThresholdSetHowManyTasksMustFail(String settings, int least, int most) {
-        shop.ecs.inject(Fault.CRASH_LOOP, "shop:2");
+    void strikesAndTheBreakersThresholdSetHowManyTasksMustFail(String settings, int minimal, int most) {
+        fixture.ecs.inject(Fault.CRASH_LOOP, "shop:2");
 
-        failed(shop.deploy(false, settings), "NotStabilized");
+        failed(fixture.deploy(false, settings), "NotStabilized");
 
-        assertThat(shop.tasksOf("shop:2"))
+        assertThat(fixture.tasksOf("shop:2"))
                 .filteredOn(task -> task.stoppingAt().isPresent())
-                .hasSizeBetween(least, most);
+                .hasSizeBetween(minimal, most);
     }
 
     @Test
     void aLongerGraceOutlastsASlowDependency() {
-        shop.ecs.behave(
+        fixture.ecs.behave(
                 "shop:2",
                 launch -> launch.within(Duration.ofMinutes(9))
                         ? TaskOutcome.exits(1, launch.secondsBetween(5, 15))
                         : TaskOutcome.runs());
 
-        succeeded(shop.deploy(false, "Convergence: {GraceSeconds: 540}"));
+        succeeded(fixture.deploy(false, "Convergence: {GraceSeconds: 540}"));
     }
 
     @Test
     void aPlacementGraceOfZeroFailsOnTheFirstPlacementError() {
-        Instant began = shop.ecs.now();
+        Instant began = fixture.ecs.now();
 
         assertThat(failed(
-                        shop.web.create(fargate("LaunchType: 'EC2', Convergence: {PlacementGraceSeconds: 0}")),
+                        fixture.web.create(fargate("LaunchType: 'EC2', Convergence: {PlacementGraceSeconds: 0}")),
                         "NotStabilized"))
                 .contains("No Container Instances were found");
-        assertThat(shop.since(began)).isLessThanOrEqualTo(Duration.ofSeconds(20));
+        assertThat(fixture.since(began)).isLessThanOrEqualTo(Duration.ofSeconds(20));
     }
 
     @Test
     void aStallSaysWhatIsStuck() {
-        shop.ecs.behave("shop:2", launch -> TaskOutcome.runs().pullingFor(Duration.ofHours(1)));
+        fixture.ecs.behave("shop:2", launch -> TaskOutcome.runs().pullingFor(Duration.ofHours(1)));
 
-        assertThat(failed(shop.deploy(false, "Convergence: {StallSeconds: 300}"), "NotStabilized"))
+        assertThat(failed(fixture.deploy(false, "Convergence: {StallSeconds: 300}"), "NotStabilized"))
                 .contains("stuck at 0/2 running, 2 pending", "no progress for 5 min");
     }
 
     @Test
     void aSoakCatchesCrashesThatComeLate() {
-        shop.ecs.behave("shop:2", launch -> TaskOutcome.exits(1, Duration.ofSeconds(330)));
+        fixture.ecs.behave("shop:2", launch -> TaskOutcome.exits(1, Duration.ofSeconds(330)));
 
-        assertThat(failed(shop.deploy(false, "Convergence: {SoakSeconds: 400}"), "NotStabilized"))
+        assertThat(failed(fixture.deploy(false, "Convergence: {SoakSeconds: 400}"), "NotStabilized"))
                 .contains("exit code 1");
     }
 
     @Test
     void aDeploymentDuringTheSoakDoesNotFailWhatHadConverged() {
-        shop.ecs.after(Duration.ofMinutes(3), () -> shop.outOfBand("taskDefinition: 'shop:1'"));
+        fixture.ecs.after(Duration.ofMinutes(3), () -> fixture.outOfBand("taskDefinition: 'shop:1'"));
 
-        succeeded(shop.deploy(false, "Convergence: {SoakSeconds: 600}"));
+        succeeded(fixture.deploy(false, "Convergence: {SoakSeconds: 600}"));
     }
 
     @Test
     void aMisspeltDefaultIsRefusedBeforeAnythingIsWritten() {
-        shop.web.typeConfiguration("{Convergence: {WaitFor: 'STEADY'}}");
+        fixture.web.typeConfiguration("{Convergence: {WaitFor: 'STEADY'}}");
 
-        assertThat(failed(shop.deploy(false, ""), "InvalidRequest")).contains("WaitFor is STEADY");
-        assertThat(shop.writes()).isEmpty();
+        assertThat(failed(fixture.deploy(false, ""), "InvalidRequest")).contains("WaitFor is STEADY");
+        assertThat(fixture.writes()).isEmpty();
     }
 
     @Test
     void aSoakLongerThanTheStallLimitSurvivesAFailedRead() {
-        shop.ecs.inject(Fault.DATABASE_STARTING, "shop:2");
-        shop.ecs.after(Duration.ofMinutes(8), () -> shop.ecs.injectNext("ListTasks", 4, ApiFaults.Kind.THROTTLE));
+        fixture.ecs.inject(Fault.DATABASE_STARTING, "shop:2");
+        fixture.ecs.after(Duration.ofMinutes(8), () -> fixture.ecs.injectNext("ListTasks", 4, ApiFaults.Kind.THROTTLE));
 
-        succeeded(shop.deploy(false, "Convergence: {SoakSeconds: 500, StallSeconds: 120}"));
+        succeeded(fixture.deploy(false, "Convergence: {SoakSeconds: 500, StallSeconds: 120}"));
     }
 
     @Test
     void aQuietSoakEndsOnTime() {
-        succeeded(shop.deploy(false, "Convergence: {SoakSeconds: 300}"));
+        succeeded(fixture.deploy(false, "Convergence: {SoakSeconds: 300}"));
 
-        assertThat(shop.since(shop.ecs.rollouts("web").get(0).completedAt().orElseThrow()))
+        assertThat(fixture.since(
+                        fixture.ecs.rollouts("web").get(0).completedAt().orElseThrow()))
                 .isBetween(Duration.ofSeconds(299), Duration.ofSeconds(320));
     }
 
     @ParameterizedTest
     @CsvSource({"EXITS_ZERO, true", "CRASH_LOOP, false"})
     void allowCompletionAcceptsOnlyACleanExit(Fault fault, boolean succeeds) {
-        shop.ecs.inject(fault, "shop:2");
+        fixture.ecs.inject(fault, "shop:2");
 
-        assertThat(shop.deploy(false, "Convergence: {AllowCompletion: true}").isSuccess())
+        assertThat(fixture.deploy(false, "Convergence: {AllowCompletion: true}").isSuccess())
                 .isEqualTo(succeeds);
     }
 
     @Test
     void logLinesQuotesTheEndOfTheLog() {
-        shop.ecs.behave(
+        fixture.ecs.behave(
                 "shop:2",
                 launch -> TaskOutcome.exits(1, Duration.ofSeconds(5))
                         .logging("first", "x".repeat(3000), "panic: no\n\tDATABASE_URL"));
 
-        assertThat(failed(shop.deploy(false, "Convergence: {LogLines: 2}"), "NotStabilized"))
+        assertThat(failed(fixture.deploy(false, "Convergence: {LogLines: 2}"), "NotStabilized"))
                 .contains("exit code 1", " Log: xxx")
                 .endsWith("... | panic: no DATABASE_URL")
                 .doesNotContain("first");
@@ -189,32 +190,32 @@ class ConvergenceSettingsTest {
 
     @Test
     void logsAreNotReadUnlessAskedFor() {
-        shop.ecs.inject(Fault.CRASH_LOOP, "shop:2");
+        fixture.ecs.inject(Fault.CRASH_LOOP, "shop:2");
 
-        failed(shop.deploy(false, ""), "NotStabilized");
+        failed(fixture.deploy(false, ""), "NotStabilized");
 
-        assertThat(shop.calls("GetLogEvents")).isEmpty();
+        assertThat(fixture.calls("GetLogEvents")).isEmpty();
     }
 
     @Test
     void aDeniedLogIsSaidToBeSoAfterTheCause() {
-        shop.ecs.inject(Fault.CRASH_LOOP, "shop:2");
-        shop.ecs.deny("logs:GetLogEvents");
+        fixture.ecs.inject(Fault.CRASH_LOOP, "shop:2");
+        fixture.ecs.deny("logs:GetLogEvents");
 
-        assertThat(failed(shop.deploy(false, "Convergence: {LogLines: 5}"), "NotStabilized"))
+        assertThat(failed(fixture.deploy(false, "Convergence: {LogLines: 5}"), "NotStabilized"))
                 .startsWith("Container \"app\" keeps crashing: exit code 1")
                 .endsWith("The log could not be read (AccessDeniedException).");
     }
 
     @Test
     void theTemplateOverridesTheAccountsDefaultsMemberByMember() {
-        shop.web.typeConfiguration("{Convergence: {WaitFor: 'ACCEPTED', LogLines: '1'}}");
-        shop.ecs.behave(
+        fixture.web.typeConfiguration("{Convergence: {WaitFor: 'ACCEPTED', LogLines: '1'}}");
+        fixture.ecs.behave(
                 "shop:2", launch -> TaskOutcome.exits(1, Duration.ofSeconds(5)).logging("boom"));
 
-        succeeded(shop.deploy(false, ""));
+        succeeded(fixture.deploy(false, ""));
         assertThat(failed(
-                        shop.web.update(
+                        fixture.web.update(
                                 fargate("TaskDefinition: 'shop:2', DesiredCount: 3, Convergence: {WaitFor: 'STABLE'}")),
                         "NotStabilized"))
                 .endsWith("Log: boom");

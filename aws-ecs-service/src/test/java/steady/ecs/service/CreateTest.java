@@ -29,29 +29,29 @@ import steady.ecs.simulator.support.ApiException;
 /** Creating a service: its identifier, its name, and whose it is. */
 class CreateTest {
     @AutoClose
-    private final ServiceFixture shop = new ServiceFixture();
+    private final ServiceFixture fixture = new ServiceFixture();
 
     private static final String ARN = "arn:aws:ecs:us-east-1:123456789012:service/prod/web";
 
     @Test
     void everyReplyCarriesRefAndGetAttFromTheFirstOn() {
-        Operation create = shop.web.startCreate(fargate(""));
+        Operation create = fixture.web.startCreate(fargate(""));
 
         assertThat(create.step().isInProgress()).isTrue();
-        assertThat(shop.calls("CreateService")).hasSize(1);
+        assertThat(fixture.calls("CreateService")).hasSize(1);
         succeeded(create.run());
 
         assertThat(create.events()).allSatisfy(event -> {
             assertThat(event.reply().model().get("ServiceArn").asText()).isEqualTo(ARN);
             assertThat(event.reply().model().get("Name").asText()).isEqualTo("web");
         });
-        assertThat(shop.runningTasks()).hasSize(2);
-        assertThat(shop.ecs.calls()).hasSizeLessThanOrEqualTo(25);
+        assertThat(fixture.runningTasks()).hasSize(2);
+        assertThat(fixture.ecs.calls()).hasSizeLessThanOrEqualTo(25);
     }
 
     @Test
     void writeOnlyPropertiesTravelWithTheCallbacksButNotTheResult() {
-        Operation create = shop.web.startCreate(fargate("Convergence: {WaitFor: 'ACCEPTED'}"));
+        Operation create = fixture.web.startCreate(fargate("Convergence: {WaitFor: 'ACCEPTED'}"));
 
         assertThat(create.step().model().has("Convergence")).isTrue();
         assertThat(succeeded(create.run()).model().has("Convergence")).isFalse();
@@ -65,7 +65,7 @@ class CreateTest {
                 "DeploymentController: {Type: 'EXTERNAL'}, TaskDefinition: null, LaunchType: null, NetworkConfiguration: null"
             })
     void nothingToRunNeedsNoWait(String changes) {
-        Operation create = shop.web.startCreate(fargate(changes));
+        Operation create = fixture.web.startCreate(fargate(changes));
 
         succeeded(create.run());
 
@@ -74,85 +74,88 @@ class CreateTest {
 
     @Test
     void aDaemonWaitsForATaskOnEveryInstance() {
-        shop.ecs.addInstances("prod", 3);
+        fixture.ecs.addInstances("prod", 3);
 
-        succeeded(shop.web.create(fargate("SchedulingStrategy: 'DAEMON', DesiredCount: null, LaunchType: 'EC2'")));
+        succeeded(fixture.web.create(fargate("SchedulingStrategy: 'DAEMON', DesiredCount: null, LaunchType: 'EC2'")));
 
-        assertThat(shop.runningTasks()).hasSize(3);
+        assertThat(fixture.runningTasks()).hasSize(3);
     }
 
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void aCodeDeployServiceIsJudgedByItsPrimaryTaskSet(boolean sound) {
-        shop.ecs.behave("shop:1", launch -> sound ? TaskOutcome.runs() : TaskOutcome.exits(3, Duration.ofSeconds(5)));
+        fixture.ecs.behave(
+                "shop:1", launch -> sound ? TaskOutcome.runs() : TaskOutcome.exits(3, Duration.ofSeconds(5)));
 
         Reply reply =
-                shop.web.create(fargate("DeploymentController: {Type: 'CODE_DEPLOY'}, " + ServiceFixture.BALANCED));
+                fixture.web.create(fargate("DeploymentController: {Type: 'CODE_DEPLOY'}, " + ServiceFixture.BALANCED));
 
-        assertThat(reply.isSuccess() ? shop.runningTasks().size() + " running" : reply.message())
+        assertThat(reply.isSuccess() ? fixture.runningTasks().size() + " running" : reply.message())
                 .contains(sound ? "2 running" : "exit code 3");
     }
 
     @Test
     void anOmittedCountIsOneAndAnOmittedLaunchChoiceIsTheClusters() {
-        shop.call(
+        fixture.call(
                 "PutClusterCapacityProviders",
                 "{cluster: 'prod', capacityProviders: ['FARGATE_SPOT'], defaultCapacityProviderStrategy: [{capacityProvider: 'FARGATE_SPOT', weight: 1}]}");
 
-        succeeded(shop.web.create(fargate("DesiredCount: null, LaunchType: null, TaskDefinition: 'shop'")));
+        succeeded(fixture.web.create(fargate("DesiredCount: null, LaunchType: null, TaskDefinition: 'shop'")));
 
-        assertThat(shop.runningTasks())
+        assertThat(fixture.runningTasks())
                 .extracting(TaskRecord::capacityProvider)
                 .containsExactly(Optional.of("FARGATE_SPOT"));
     }
 
     @Test
     void anOmittedNameIsTheSameOnEveryRetryAndDiffersBetweenRequests() {
-        Request request = shop.web.createRequest(fargate("ServiceName: null")).withLogicalId("Api");
+        Request request =
+                fixture.web.createRequest(fargate("ServiceName: null")).withLogicalId("Api");
 
         List<String> names = Stream.of(request, request, request.withBearerToken("another"))
-                .map(each -> shop.web.invoke(each).model().get("Name").asText())
+                .map(each -> fixture.web.invoke(each).model().get("Name").asText())
                 .toList();
 
         assertThat(names.get(0))
                 .matches("stack-Api-[A-Z0-9]{12}")
                 .isEqualTo(names.get(1))
                 .isNotEqualTo(names.get(2));
-        assertThat(shop.ecs.rollouts()).hasSize(2);
+        assertThat(fixture.ecs.rollouts()).hasSize(2);
     }
 
     @ParameterizedTest
     @CsvSource({"true, true", "true, false", "false, true", "false, false"})
     void aNameThatSomeoneElseHoldsGivesAlreadyExistsWithNoModel(boolean theirsTagged, boolean oursTagged) {
-        succeeded(new ResourceDriver(ServiceFixture.HANDLERS, shop.ecs)
+        succeeded(new ResourceDriver(ServiceFixture.HANDLERS, fixture.ecs)
                 .typeConfiguration("{BookkeepingTags: " + theirsTagged + "}")
                 .create(fargate("")));
-        shop.ecs.clearCalls();
+        fixture.ecs.clearCalls();
 
-        Reply reply = shop.web
+        Reply reply = fixture.web
                 .typeConfiguration("{BookkeepingTags: " + oursTagged + "}")
                 .create(fargate(""));
 
         assertThat(failed(reply, "AlreadyExists")).contains("Change ServiceName");
         assertThat(reply.model()).isNull();
-        assertThat(shop.writes()).isEmpty();
+        assertThat(fixture.writes()).isEmpty();
     }
 
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void aStrangerWhomAStaleReadHidesIsStillNotAdopted(boolean tagged) {
-        shop.ecs.setApiFaults(ApiFaults.none().with(ApiFaults.Kind.STALE_READ, 1));
-        new ResourceDriver(ServiceFixture.HANDLERS, shop.ecs)
+        fixture.ecs.setApiFaults(ApiFaults.none().with(ApiFaults.Kind.STALE_READ, 1));
+        new ResourceDriver(ServiceFixture.HANDLERS, fixture.ecs)
                 .startCreate(fargate("DesiredCount: 1"))
                 .step();
 
-        Operation create =
-                shop.web.typeConfiguration("{BookkeepingTags: " + tagged + "}").startCreate(fargate(""));
+        Operation create = fixture.web
+                .typeConfiguration("{BookkeepingTags: " + tagged + "}")
+                .startCreate(fargate(""));
 
         failed(create.run(), "AlreadyExists");
 
         assertThat((Object) create.result().model()).isNull();
-        assertThat(shop.ecs.rollouts()).hasSize(1);
+        assertThat(fixture.ecs.rollouts()).hasSize(1);
         // Without the tag, the first reply comes before CreateService has had its say.
         assertThat(create.events().stream()
                         .skip(tagged ? 0 : 1)
@@ -162,9 +165,9 @@ class CreateTest {
 
     @Test
     void aThrottledFirstReadFailsWithNoModel() {
-        shop.ecs.injectNext("DescribeServices", 1, ApiFaults.Kind.THROTTLE);
+        fixture.ecs.injectNext("DescribeServices", 1, ApiFaults.Kind.THROTTLE);
 
-        Reply reply = shop.web.create(fargate(""));
+        Reply reply = fixture.web.create(fargate(""));
 
         failed(reply, "Throttling");
         assertThat(reply.model()).isNull();
@@ -172,23 +175,23 @@ class CreateTest {
 
     @Test
     void waitsForADrainingNamesakeWithoutHandingOverItsIdentifier() {
-        shop.running(ServiceFixture.BALANCED);
-        shop.call("DeleteService", "{cluster: 'prod', service: 'web', force: true}");
-        Operation create = shop.web.startCreate(fargate(""));
+        fixture.running(ServiceFixture.BALANCED);
+        fixture.call("DeleteService", "{cluster: 'prod', service: 'web', force: true}");
+        Operation create = fixture.web.startCreate(fargate(""));
 
         assertThat(create.step().model().has("ServiceArn")).isFalse();
         succeeded(create.run());
 
-        assertThat(shop.runningTasks()).hasSize(2);
+        assertThat(fixture.runningTasks()).hasSize(2);
     }
 
     @Test
     void keepsWaitingForADrainingNamesakeThroughAThrottledRead() {
-        shop.running(ServiceFixture.BALANCED);
-        shop.call("DeleteService", "{cluster: 'prod', service: 'web', force: true}");
-        Operation create = shop.web.startCreate(fargate(""));
+        fixture.running(ServiceFixture.BALANCED);
+        fixture.call("DeleteService", "{cluster: 'prod', service: 'web', force: true}");
+        Operation create = fixture.web.startCreate(fargate(""));
         create.step();
-        shop.ecs.injectNext("DescribeServices", 1, ApiFaults.Kind.THROTTLE);
+        fixture.ecs.injectNext("DescribeServices", 1, ApiFaults.Kind.THROTTLE);
 
         create.step();
 
@@ -198,14 +201,14 @@ class CreateTest {
 
     @Test
     void outlastsARefusalOfTheNameThatFollowsALongDrain() {
-        shop.running(ServiceFixture.BALANCED);
-        shop.call("DeleteService", "{cluster: 'prod', service: 'web', force: true}");
-        shop.ecs.propagate(Propagation.NAME_STILL_TAKEN, Duration.ofMinutes(1));
-        Instant start = shop.ecs.now();
+        fixture.running(ServiceFixture.BALANCED);
+        fixture.call("DeleteService", "{cluster: 'prod', service: 'web', force: true}");
+        fixture.ecs.propagate(Propagation.NAME_STILL_TAKEN, Duration.ofMinutes(1));
+        Instant start = fixture.ecs.now();
 
-        succeeded(shop.web.create(fargate("")));
+        succeeded(fixture.web.create(fargate("")));
 
-        assertThat(shop.calls("CreateService"))
+        assertThat(fixture.calls("CreateService"))
                 .hasSizeGreaterThan(1)
                 .allSatisfy(call -> assertThat(call.time()).isAfter(start.plus(Consistency.AFTER_WRITE)));
     }
@@ -213,16 +216,16 @@ class CreateTest {
     @Test
     void neverHasAServiceWithoutItsIdentifierAfterARefusalOfTheName() {
         Operation create =
-                shop.web.typeConfiguration("{BookkeepingTags: false}").startCreate(fargate(""));
+                fixture.web.typeConfiguration("{BookkeepingTags: false}").startCreate(fargate(""));
         create.step();
-        shop.ecs.failNext("CreateService", 1, ApiException.invalid("Creation of service was not idempotent."));
-        shop.ecs.injectNext("DescribeServices", 1, ApiFaults.Kind.THROTTLE);
+        fixture.ecs.failNext("CreateService", 1, ApiException.invalid("Creation of service was not idempotent."));
+        fixture.ecs.injectNext("DescribeServices", 1, ApiFaults.Kind.THROTTLE);
         create.step();
-        shop.ecs.loseNextReply("CreateService");
+        fixture.ecs.loseNextReply("CreateService");
 
         while (!create.isDone()) {
             Reply reply = create.step();
-            assertThat(reply.model().has("ServiceArn") || shop.ecs.rollouts().isEmpty())
+            assertThat(reply.model().has("ServiceArn") || fixture.ecs.rollouts().isEmpty())
                     .as(reply.message())
                     .isTrue();
         }
@@ -232,33 +235,34 @@ class CreateTest {
 
     @Test
     void knowsItsUntaggedServiceWhenOneDeliveryIsRefusedAndTheOtherIsNot() {
-        Request first = shop.web.typeConfiguration("{BookkeepingTags: false}").createRequest(fargate(""));
-        Request second = after(first, shop.web.invoke(first));
-        shop.ecs.failNext("CreateService", 1, ApiException.invalid("Creation of service was not idempotent."));
-        Reply refused = shop.web.invoke(second);
-        shop.web.invoke(second);
+        Request first =
+                fixture.web.typeConfiguration("{BookkeepingTags: false}").createRequest(fargate(""));
+        Request second = after(first, fixture.web.invoke(first));
+        fixture.ecs.failNext("CreateService", 1, ApiException.invalid("Creation of service was not idempotent."));
+        Reply refused = fixture.web.invoke(second);
+        fixture.web.invoke(second);
 
-        Reply reply = succeeded(shop.web.start(after(first, refused)).run());
+        Reply reply = succeeded(fixture.web.start(after(first, refused)).run());
 
         assertThat(reply.model().get("ServiceArn").asText()).isEqualTo(ARN);
-        assertThat(shop.ecs.rollouts()).hasSize(1);
+        assertThat(fixture.ecs.rollouts()).hasSize(1);
     }
 
     @Test
     void aServiceThatVanishesMeanwhileIsReportedAsSuch() {
-        shop.ecs.after(
+        fixture.ecs.after(
                 Duration.ofSeconds(20),
-                () -> shop.call("DeleteService", "{cluster: 'prod', service: 'web', force: true}"));
+                () -> fixture.call("DeleteService", "{cluster: 'prod', service: 'web', force: true}"));
 
-        assertThat(failed(shop.web.create(fargate("")), "NotFound"))
+        assertThat(failed(fixture.web.create(fargate("")), "NotFound"))
                 .contains("web in cluster prod was deleted during the rollout");
     }
 
     @Test
     void aPropertyThatTheSchemaLacksIsRefusedByName() {
-        assertThat(failed(shop.web.create(fargate("DesiredCuont: 2")), "InvalidRequest"))
+        assertThat(failed(fixture.web.create(fargate("DesiredCuont: 2")), "InvalidRequest"))
                 .contains("DesiredCuont");
-        assertThat(shop.ecs.calls()).isEmpty();
+        assertThat(fixture.ecs.calls()).isEmpty();
     }
 
     private static Request after(Request request, Reply reply) {

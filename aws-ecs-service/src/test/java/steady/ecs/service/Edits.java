@@ -15,20 +15,20 @@ import steady.ecs.provider.testing.Drift;
 import steady.ecs.provider.testing.Schema;
 
 /** The service web in a {@link ServiceFixture}, for tests of what an update sends. No operation waits for tasks. */
-record Edits(ServiceFixture shop) {
+record Edits(ServiceFixture fixture) {
     static final String SPOT = "CapacityProviderStrategy: [{CapacityProvider: 'FARGATE_SPOT', Weight: 1}]";
     static final String ON_SPOT = "LaunchType: null, " + SPOT;
 
     Edits {
-        shop.web.typeConfiguration("{Convergence: {WaitFor: 'ACCEPTED'}}");
+        fixture.web.typeConfiguration("{Convergence: {WaitFor: 'ACCEPTED'}}");
     }
 
     /** Updates to the usual template with these changes, and returns the fields of each UpdateService call. */
     List<JsonNode> sent(String changes) {
-        shop.ecs.clearCalls();
-        succeeded(shop.web.update(fargate(changes)));
-        shop.ecs.advance(Duration.ofMinutes(15));
-        return shop.calls("UpdateService").stream()
+        fixture.ecs.clearCalls();
+        succeeded(fixture.web.update(fargate(changes)));
+        fixture.ecs.advance(Duration.ofMinutes(15));
+        return fixture.calls("UpdateService").stream()
                 .<JsonNode>map(call -> call.request().<ObjectNode>deepCopy().without(List.of("cluster", "service")))
                 .toList();
     }
@@ -42,31 +42,32 @@ record Edits(ServiceFixture shop) {
 
     /** The message of an update that fails with this code and writes nothing, although its tags changed too. */
     String refused(String changes, String code) {
-        shop.ecs.clearCalls();
-        String message = failed(shop.web.update(with(fargate(changes), "{Tags: [{Key: 'new', Value: 'tag'}]}")), code);
-        assertThat(shop.writes()).isEmpty();
+        fixture.ecs.clearCalls();
+        String message =
+                failed(fixture.web.update(with(fargate(changes), "{Tags: [{Key: 'new', Value: 'tag'}]}")), code);
+        assertThat(fixture.writes()).isEmpty();
         return message;
     }
 
     void defaultStrategy(String provider) {
-        shop.call(
+        fixture.call(
                 "PutClusterCapacityProviders",
                 "{cluster: 'prod', capacityProviders: ['FARGATE', 'FARGATE_SPOT'],"
                         + " defaultCapacityProviderStrategy: [{capacityProvider: '" + provider + "', weight: 1}]}");
-        shop.ecs.advance(Duration.ofMinutes(1));
+        fixture.ecs.advance(Duration.ofMinutes(1));
     }
 
     /** The drift that a read from the identifier alone shows against the usual template with these changes. */
     List<String> drift(String changes) {
         return new Drift(new Schema(ServiceFixture.HANDLERS.type().schema()))
-                .between(fargate(changes), succeeded(shop.web.read()).model());
+                .between(fargate(changes), succeeded(fixture.web.read()).model());
     }
 
     int rollouts() {
-        return shop.ecs.rollouts("web").size();
+        return fixture.ecs.rollouts("web").size();
     }
 
     String live(String pointer) {
-        return shop.live().at(pointer).asText();
+        return fixture.live().at(pointer).asText();
     }
 }

@@ -25,13 +25,13 @@ class ExactUpdateTest {
             "VolumeConfigurations: [{Name: 'data', ManagedEBSVolume: {RoleArn: 'arn:aws:iam::123456789012:role/ebs', SizeInGiB: 5}}]";
 
     @AutoClose
-    private final ServiceFixture shop = new ServiceFixture();
+    private final ServiceFixture fixture = new ServiceFixture();
 
-    private final Edits edits = new Edits(shop);
+    private final Edits edits = new Edits(fixture);
 
     @Test
     void sendsOnlyTheChangedField() {
-        shop.running(ServiceFixture.BALANCED
+        fixture.running(ServiceFixture.BALANCED
                 + ", DeploymentConfiguration: {MaximumPercent: 150, MinimumHealthyPercent: 50}");
 
         assertThat(edits.sent(ServiceFixture.BALANCED
@@ -42,8 +42,8 @@ class ExactUpdateTest {
 
     @Test
     void anAutoscaledCountSurvivesUntilTheTemplatesCountChanges() {
-        shop.running("");
-        shop.outOfBand("desiredCount: 7");
+        fixture.running("");
+        fixture.outOfBand("desiredCount: 7");
 
         edits.sent("TaskDefinition: 'shop:2'");
         assertThat(edits.live("/desiredCount")).isEqualTo("7");
@@ -54,7 +54,7 @@ class ExactUpdateTest {
 
     @Test
     void anOmittedCountIsOneOnCreateAndTheLiveCountAfterwards() {
-        shop.running("DesiredCount: null");
+        fixture.running("DesiredCount: null");
         assertThat(edits.live("/desiredCount")).isEqualTo("1");
         edits.sent("DesiredCount: 4");
 
@@ -64,10 +64,10 @@ class ExactUpdateTest {
 
     @Test
     void aPipelinesImageSurvivesEvenWhenTheTemplatesRevisionIsInactive() {
-        shop.running("");
-        shop.outOfBand("taskDefinition: 'shop:2'");
-        shop.call("DeregisterTaskDefinition", "{taskDefinition: 'shop:1'}");
-        shop.ecs.advance(Duration.ofMinutes(10));
+        fixture.running("");
+        fixture.outOfBand("taskDefinition: 'shop:2'");
+        fixture.call("DeregisterTaskDefinition", "{taskDefinition: 'shop:1'}");
+        fixture.ecs.advance(Duration.ofMinutes(10));
 
         edits.sent(ServiceFixture.BALANCED);
 
@@ -80,8 +80,8 @@ class ExactUpdateTest {
 
     @Test
     void leavesWhatNoTemplateDeclared() {
-        shop.running("DeploymentConfiguration: {MaximumPercent: 150}");
-        shop.outOfBand("enableExecuteCommand: true, deploymentConfiguration: {minimumHealthyPercent: 50}");
+        fixture.running("DeploymentConfiguration: {MaximumPercent: 150}");
+        fixture.outOfBand("enableExecuteCommand: true, deploymentConfiguration: {minimumHealthyPercent: 50}");
 
         assertThat(edits.sent("")).containsExactly(props("{deploymentConfiguration: {maximumPercent: 200}}"));
         assertThat(edits.live("/enableExecuteCommand")).isEqualTo("true");
@@ -105,7 +105,7 @@ class ExactUpdateTest {
                 "DeploymentConfiguration: {DeploymentCircuitBreaker: {Enable: false, Rollback: false, ResetOnHealthyTask: true}}"
             })
     void aChangeOfTagsOrSpellingCallsNoUpdateServiceAndShowsNoDrift(String changes) {
-        shop.running("");
+        fixture.running("");
 
         assertThat(edits.sent(changes)).isEmpty();
         assertThat(edits.drift(changes)).isEmpty();
@@ -117,7 +117,7 @@ class ExactUpdateTest {
         String hook =
                 "DeploymentConfiguration: {LifecycleHooks: [{HookTargetArn: 'arn:aws:lambda:us-east-1:123456789012:function:f',"
                         + " LifecycleStages: ['PRE_SCALE_UP'], %s}]}";
-        shop.running(hook.formatted("HookDetails: '{\"b\": {\"y\": \"1\", \"x\": \"2\"}, \"a\": \"0\"}'"));
+        fixture.running(hook.formatted("HookDetails: '{\"b\": {\"y\": \"1\", \"x\": \"2\"}, \"a\": \"0\"}'"));
         assertThat(edits.live("/deploymentConfiguration/lifecycleHooks/0/hookDetails/b/x"))
                 .isEqualTo("2");
 
@@ -132,17 +132,17 @@ class ExactUpdateTest {
 
     @Test
     void theLastLoadBalancerAndRegistryAreDetachedAndTheUpdateWaitsForTheOldTasks() {
-        shop.running(
+        fixture.running(
                 ServiceFixture.BALANCED
                         + ", ServiceRegistries: [{RegistryArn: 'arn:aws:servicediscovery:us-east-1:123456789012:service/srv-1'}]");
-        List<String> old = shop.runningTasks().stream().map(TaskRecord::arn).toList();
+        List<String> old = fixture.runningTasks().stream().map(TaskRecord::arn).toList();
 
-        succeeded(shop.web.update(fargate("Convergence: {WaitFor: 'STABLE'}")));
+        succeeded(fixture.web.update(fargate("Convergence: {WaitFor: 'STABLE'}")));
 
-        assertThat(shop.calls("UpdateService"))
+        assertThat(fixture.calls("UpdateService"))
                 .extracting(Call::request)
                 .containsExactly(props("{cluster: 'prod', service: 'web', loadBalancers: [], serviceRegistries: []}"));
-        assertThat(shop.ecs.tasks("web"))
+        assertThat(fixture.ecs.tasks("web"))
                 .filteredOn(task -> old.contains(task.arn()))
                 .hasSize(2)
                 .noneMatch(TaskRecord::isRunning);
@@ -150,7 +150,7 @@ class ExactUpdateTest {
 
     @Test
     void droppingTheDeploymentConfigurationResetsEachMemberThatWasDeclared() {
-        shop.running("""
+        fixture.running("""
                 DeploymentConfiguration: {MinimumHealthyPercent: 50, Alarms: {AlarmNames: ['errors'], Enable: true, Rollback: true},
                   DeploymentCircuitBreaker: {Enable: true, Rollback: true, ResetOnHealthyTask: false}}""");
 
@@ -161,7 +161,8 @@ class ExactUpdateTest {
 
     @Test
     void droppingServiceConnectTurnsItOff() {
-        shop.running("ServiceConnectConfiguration: {Enabled: true, Namespace: 'home', Services: [{PortName: 'http'}]}");
+        fixture.running(
+                "ServiceConnectConfiguration: {Enabled: true, Namespace: 'home', Services: [{PortName: 'http'}]}");
 
         assertThat(edits.sent("")).containsExactly(props("{serviceConnectConfiguration: {enabled: false}}"));
     }
@@ -170,8 +171,8 @@ class ExactUpdateTest {
     void saysHowToFreeADiscoveryNameThatTheServiceBeingReplacedHolds() {
         String connect =
                 "ServiceConnectConfiguration: {Enabled: true, Namespace: 'home', Services: [{PortName: 'http'}]}";
-        shop.running(connect);
-        ResourceDriver replacement = new ResourceDriver(ServiceFixture.HANDLERS, shop.ecs);
+        fixture.running(connect);
+        ResourceDriver replacement = new ResourceDriver(ServiceFixture.HANDLERS, fixture.ecs);
 
         assertThat(failed(replacement.create(fargate(connect + ", ServiceName: null")), "InvalidRequest"))
                 .contains("another DiscoveryName");
@@ -182,7 +183,7 @@ class ExactUpdateTest {
     void theOrderOfPlacementStrategiesIsAChange() {
         String strategies =
                 "LaunchType: 'EC2', PlacementStrategies: [{Type: '%s', Field: 'cpu'}, {Type: '%s', Field: 'cpu'}]";
-        shop.running(strategies.formatted("spread", "binpack"));
+        fixture.running(strategies.formatted("spread", "binpack"));
         assertThat(edits.drift(strategies.formatted("binpack", "spread"))).hasSize(1);
 
         edits.sent(strategies.formatted("binpack", "spread"));
@@ -194,13 +195,13 @@ class ExactUpdateTest {
     @ValueSource(booleans = {true, false})
     void volumesGoAlongWithEveryTaskDefinition(boolean declared) {
         for (int revision = 0; revision < 2; revision++) {
-            shop.call("RegisterTaskDefinition", """
+            fixture.call("RegisterTaskDefinition", """
                     {family: 'db', networkMode: 'awsvpc', cpu: '256', memory: '512', volumes: [{name: 'data', configuredAtLaunch: true}],
                      containerDefinitions: [{name: 'app', image: 'registry.example.com/db:v1'}]}""");
         }
-        shop.running("TaskDefinition: 'db:1', " + VOLUME);
+        fixture.running("TaskDefinition: 'db:1', " + VOLUME);
         String volume = declared ? ", " + VOLUME : "";
-        shop.web.imported(shop.web.identifier(), fargate("TaskDefinition: 'db:1'" + volume));
+        fixture.web.imported(fixture.web.identifier(), fargate("TaskDefinition: 'db:1'" + volume));
 
         assertThat(edits.sent("TaskDefinition: 'db:2'" + volume)
                         .get(0)
@@ -212,7 +213,7 @@ class ExactUpdateTest {
 
     @Test
     void turnsOffTheRebalancingThatEcsTurnedOnWhenAChangeRulesItOut() {
-        shop.running("");
+        fixture.running("");
 
         edits.sent("DeploymentConfiguration: {MaximumPercent: 100, MinimumHealthyPercent: 0}");
         assertThat(edits.live("/availabilityZoneRebalancing")).isEqualTo("DISABLED");
@@ -223,7 +224,7 @@ class ExactUpdateTest {
 
     @Test
     void eachNewNonceDeploysExactlyOnce() {
-        shop.running(nonce("one"));
+        fixture.running(nonce("one"));
         assertThat(edits.rollouts()).isOne();
 
         assertThat((Object) edits.forced(nonce("two"))).isEqualTo(props("{forceNewDeployment: true}"));
@@ -238,10 +239,10 @@ class ExactUpdateTest {
     @ParameterizedTest
     @ValueSource(strings = {"", ", TaskDefinition: 'shop:2'"})
     void aNonceDeploysOnceWhenEveryInvocationComesTwiceAndReadsAreStale(String more) {
-        shop.running(nonce("one"));
-        shop.ecs.setApiFaults(ApiFaults.none().with(ApiFaults.Kind.STALE_READ, 1));
+        fixture.running(nonce("one"));
+        fixture.ecs.setApiFaults(ApiFaults.none().with(ApiFaults.Kind.STALE_READ, 1));
 
-        succeeded(shop.web
+        succeeded(fixture.web
                 .startUpdate(fargate(nonce("two") + more))
                 .deliveringTwice(1, 1)
                 .run());
@@ -266,7 +267,7 @@ class ExactUpdateTest {
                 "LaunchType: null              | LaunchType"
             })
     void refusesByNameWhatEcsCannotChange(String change, String property) {
-        shop.running("");
+        fixture.running("");
 
         assertThat(edits.refused(change + ", " + GRACE, "NotUpdatable")).startsWith(property + " cannot");
     }

@@ -21,40 +21,40 @@ class HeldRolloutsTest {
     private static final String HOOK = "arn:aws:lambda:us-east-1:123456789012:function:smoke-test";
 
     @AutoClose
-    private final ServiceFixture shop = new ServiceFixture();
+    private final ServiceFixture fixture = new ServiceFixture();
 
     @Test
     void aTaskStuckStoppingSinceBeforeTheRolloutIsNotWaitedFor() {
-        shop.ecs.behave(
+        fixture.ecs.behave(
                 "shop:1", launch -> TaskOutcome.runs().drainingFor(Duration.ofDays(launch.ordinal() == 0 ? 2 : 0)));
-        shop.running(ServiceFixture.BALANCED);
-        shop.call(
+        fixture.running(ServiceFixture.BALANCED);
+        fixture.call(
                 "StopTask",
-                "{cluster: 'prod', task: '" + shop.tasksOf("shop:1").get(0).id() + "'}");
-        Instant began = shop.ecs.now();
+                "{cluster: 'prod', task: '" + fixture.tasksOf("shop:1").get(0).id() + "'}");
+        Instant began = fixture.ecs.now();
 
-        succeeded(shop.web.update(fargate(ServiceFixture.BALANCED + ", DesiredCount: 3")));
+        succeeded(fixture.web.update(fargate(ServiceFixture.BALANCED + ", DesiredCount: 3")));
 
-        assertThat(shop.since(began)).isLessThan(Duration.ofMinutes(8));
+        assertThat(fixture.since(began)).isLessThan(Duration.ofMinutes(8));
     }
 
     @Test
     void aLongDrainIsNoStall() {
-        shop.ecs.setDeregistrationDelay(Duration.ofMinutes(10));
+        fixture.ecs.setDeregistrationDelay(Duration.ofMinutes(10));
 
-        succeeded(shop.deploy(true, ServiceFixture.BALANCED + ", Convergence: {StallSeconds: 120}"));
+        succeeded(fixture.deploy(true, ServiceFixture.BALANCED + ", Convergence: {StallSeconds: 120}"));
 
-        assertThat(shop.tasksOf("shop:1"))
+        assertThat(fixture.tasksOf("shop:1"))
                 .noneMatch(task -> List.of("RUNNING", "DEACTIVATING").contains(task.lastStatus()));
     }
 
     @Test
     void aDrainThatOutlastsAnyDelayNamesTheOldTargetGroup() {
-        shop.running(ServiceFixture.BALANCED);
-        shop.ecs.inject(Fault.STUCK_DRAINING, "shop:2");
+        fixture.running(ServiceFixture.BALANCED);
+        fixture.ecs.inject(Fault.STUCK_DRAINING, "shop:2");
 
         assertThat(failed(
-                        shop.web.update(fargate("TaskDefinition: 'shop:2', Convergence: {StallSeconds: 120}")),
+                        fixture.web.update(fargate("TaskDefinition: 'shop:2', Convergence: {StallSeconds: 120}")),
                         "NotStabilized"))
                 .contains("old ones are stuck draining from target group tg-a");
     }
@@ -68,9 +68,10 @@ class HeldRolloutsTest {
                 "Alarms: {AlarmNames: ['errors'], Enable: true, Rollback: true}"
             })
     void followsAStagedRolloutThroughItsBake(String settings) {
-        succeeded(shop.deploy(true, "DeploymentConfiguration: {" + settings + "}, Convergence: {StallSeconds: 90}"));
+        succeeded(fixture.deploy(true, "DeploymentConfiguration: {" + settings + "}, Convergence: {StallSeconds: 90}"));
 
-        assertThat(shop.since(shop.ecs.rollouts("web").get(1).completedAt().orElseThrow()))
+        assertThat(fixture.since(
+                        fixture.ecs.rollouts("web").get(1).completedAt().orElseThrow()))
                 .isLessThanOrEqualTo(Duration.ofSeconds(20));
     }
 
@@ -80,23 +81,23 @@ class HeldRolloutsTest {
                 "DeploymentConfiguration: {Strategy: 'BLUE_GREEN', BakeTimeInMinutes: 1, LifecycleHooks: [{HookTargetArn: '"
                         + HOOK
                         + "', RoleArn: 'arn:aws:iam::123456789012:role/hooks', LifecycleStages: ['POST_SCALE_UP']}]}";
-        shop.running(service);
-        shop.ecs.failHook(HOOK);
+        fixture.running(service);
+        fixture.ecs.failHook(HOOK);
 
-        assertThat(failed(shop.web.update(fargate(service + ", TaskDefinition: 'shop:2'")), "NotStabilized"))
+        assertThat(failed(fixture.web.update(fargate(service + ", TaskDefinition: 'shop:2'")), "NotStabilized"))
                 .contains("hook smoke-test", "POST_SCALE_UP");
     }
 
     @Test
     void namesTheAlarmThoughTheDeploymentsRecordIsThrottledAtFirst() {
         String service = "DeploymentConfiguration: {Alarms: {AlarmNames: ['errors'], Enable: true, Rollback: true}}";
-        shop.running(service);
-        shop.ecs.after(Duration.ofSeconds(60), () -> {
-            shop.ecs.setAlarm("errors", true);
-            shop.ecs.injectNext("DescribeServiceDeployments", 3, ApiFaults.Kind.THROTTLE);
+        fixture.running(service);
+        fixture.ecs.after(Duration.ofSeconds(60), () -> {
+            fixture.ecs.setAlarm("errors", true);
+            fixture.ecs.injectNext("DescribeServiceDeployments", 3, ApiFaults.Kind.THROTTLE);
         });
 
-        assertThat(failed(shop.web.update(fargate(service + ", TaskDefinition: 'shop:2'")), "NotStabilized"))
+        assertThat(failed(fixture.web.update(fargate(service + ", TaskDefinition: 'shop:2'")), "NotStabilized"))
                 .contains("alarm errors");
     }
 
@@ -104,10 +105,10 @@ class HeldRolloutsTest {
     void namesTheAlarmThatFired() {
         String service =
                 "DeploymentConfiguration: {Alarms: {AlarmNames: ['latency', 'errors'], Enable: true, Rollback: true}}";
-        shop.running(service);
-        shop.ecs.after(Duration.ofSeconds(60), () -> shop.ecs.setAlarm("errors", true));
+        fixture.running(service);
+        fixture.ecs.after(Duration.ofSeconds(60), () -> fixture.ecs.setAlarm("errors", true));
 
-        assertThat(failed(shop.web.update(fargate(service + ", TaskDefinition: 'shop:2'")), "NotStabilized"))
+        assertThat(failed(fixture.web.update(fargate(service + ", TaskDefinition: 'shop:2'")), "NotStabilized"))
                 .contains("alarm errors")
                 .doesNotContain("latency");
     }

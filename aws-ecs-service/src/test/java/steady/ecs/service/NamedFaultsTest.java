@@ -39,7 +39,7 @@ class NamedFaultsTest {
             Fault.EXITS_ZERO);
 
     @AutoClose
-    private final ServiceFixture shop = new ServiceFixture();
+    private final ServiceFixture fixture = new ServiceFixture();
 
     static Stream<Arguments> permanent() {
         return cases(PERMANENT::contains, 2);
@@ -71,7 +71,7 @@ class NamedFaultsTest {
         String message = failure(fault, update, count);
 
         Instant firstStop = struck().get(0).stoppingAt().orElseThrow();
-        assertThat(shop.since(firstStop)).as(message).isLessThanOrEqualTo(PROMPTLY);
+        assertThat(fixture.since(firstStop)).as(message).isLessThanOrEqualTo(PROMPTLY);
     }
 
     @ParameterizedTest
@@ -79,7 +79,7 @@ class NamedFaultsTest {
     void striking(Fault fault, boolean update, int count) {
         String message = failure(fault, update, count);
 
-        assertThat(shop.since(whenTheStrikeRuleWasMet(count))).as(message).isBetween(Duration.ZERO, PROMPTLY);
+        assertThat(fixture.since(whenTheStrikeRuleWasMet(count))).as(message).isBetween(Duration.ZERO, PROMPTLY);
     }
 
     @ParameterizedTest
@@ -87,7 +87,7 @@ class NamedFaultsTest {
     void noInstances(Fault fault, boolean update, int count) {
         String message = failure(fault, update, count);
 
-        assertThat(shop.since(rollout().startedAt()).minusMinutes(10))
+        assertThat(fixture.since(rollout().startedAt()).minusMinutes(10))
                 .as(message)
                 .isBetween(Duration.ZERO, PROMPTLY);
     }
@@ -97,31 +97,33 @@ class NamedFaultsTest {
     void endedByEcs(Fault fault, boolean update, int count) {
         String message = failure(fault, update, count);
 
-        assertThat(shop.since(rollout().failedAt().orElseThrow())).as(message).isLessThanOrEqualTo(PROMPTLY);
+        assertThat(fixture.since(rollout().failedAt().orElseThrow()))
+                .as(message)
+                .isLessThanOrEqualTo(PROMPTLY);
     }
 
     @ParameterizedTest
     @MethodSource({"sound", "hourLong"})
     void sound(Fault fault, boolean update, int count) {
-        shop.ecs.inject(fault, "shop:2");
+        fixture.ecs.inject(fault, "shop:2");
 
-        succeeded(shop.deploy(update, "DesiredCount: " + count));
+        succeeded(fixture.deploy(update, "DesiredCount: " + count));
 
-        assertThat(shop.since(rollout().completedAt().orElseThrow())).isLessThanOrEqualTo(PROMPTLY);
+        assertThat(fixture.since(rollout().completedAt().orElseThrow())).isLessThanOrEqualTo(PROMPTLY);
     }
 
     private String failure(Fault fault, boolean update, int count) {
-        shop.ecs.inject(fault, "shop:2");
-        Reply reply = shop.deploy(update, "DesiredCount: " + count);
+        fixture.ecs.inject(fault, "shop:2");
+        Reply reply = fixture.deploy(update, "DesiredCount: " + count);
         String message = failed(reply, "NotStabilized");
-        assertThat(message).containsIgnoringCase(shop.ecs.expectedInMessage(fault, "shop:2"));
+        assertThat(message).containsIgnoringCase(fixture.ecs.expectedInMessage(fault, "shop:2"));
         assertThat(reply.model().path("ServiceArn").asText()).endsWith("service/prod/web");
         return message;
     }
 
     /** The rule as the manual states it, worked out from the simulator's own record, for tasks that all fail. */
     private Instant whenTheStrikeRuleWasMet(int count) {
-        List<TaskRecord> all = shop.tasksOf("shop:2");
+        List<TaskRecord> all = fixture.tasksOf("shop:2");
         List<TaskRecord> struck = struck();
         Instant graceEnd = all.get(0).createdAt().plus(GRACE);
         int wave = Math.min(count, 10);
@@ -140,7 +142,7 @@ class NamedFaultsTest {
     }
 
     private List<TaskRecord> struck() {
-        return shop.tasksOf("shop:2").stream()
+        return fixture.tasksOf("shop:2").stream()
                 .filter(task -> task.stoppingAt().isPresent())
                 .sorted(Comparator.comparing(NamedFaultsTest::stopOf))
                 .toList();
@@ -151,7 +153,7 @@ class NamedFaultsTest {
     }
 
     private RolloutRecord rollout() {
-        return shop.ecs.rollouts("web").stream()
+        return fixture.ecs.rollouts("web").stream()
                 .filter(rollout -> rollout.taskDefinition().endsWith("shop:2"))
                 .findFirst()
                 .orElseThrow();

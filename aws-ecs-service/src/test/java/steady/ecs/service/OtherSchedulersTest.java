@@ -22,58 +22,58 @@ class OtherSchedulersTest {
             "DeploymentController: {Type: 'EXTERNAL'}, TaskDefinition: null, LaunchType: null, NetworkConfiguration: null";
 
     @AutoClose
-    private final ServiceFixture shop = new ServiceFixture();
+    private final ServiceFixture fixture = new ServiceFixture();
 
-    private final Edits edits = new Edits(shop);
+    private final Edits edits = new Edits(fixture);
 
     @BeforeEach
     void waitForTasks() {
-        shop.web.typeConfiguration("{}");
+        fixture.web.typeConfiguration("{}");
     }
 
     @ParameterizedTest
     @ValueSource(ints = {0, 3})
     void aDaemonIsNeverSentACountAndNeverReadsOneBack(int instances) {
-        shop.ecs.addInstances("prod", instances);
+        fixture.ecs.addInstances("prod", instances);
 
-        succeeded(shop.web.create(fargate(DAEMON).put("DesiredCount", 2)));
-        succeeded(shop.web.update(fargate(DAEMON).put("DesiredCount", 5).put("TaskDefinition", "shop:2")));
+        succeeded(fixture.web.create(fargate(DAEMON).put("DesiredCount", 2)));
+        succeeded(fixture.web.update(fargate(DAEMON).put("DesiredCount", 5).put("TaskDefinition", "shop:2")));
 
-        assertThat(shop.runningTasks())
+        assertThat(fixture.runningTasks())
                 .hasSize(instances)
                 .allMatch(task -> task.taskDefinition().endsWith("shop:2"));
-        assertThat(shop.web.read().model().has("DesiredCount")).isFalse();
-        succeeded(shop.web.delete());
-        assertThat(shop.writes()).noneMatch(call -> call.request().has("desiredCount"));
-        assertThat(shop.ecs.tasksLeft()).isZero();
+        assertThat(fixture.web.read().model().has("DesiredCount")).isFalse();
+        succeeded(fixture.web.delete());
+        assertThat(fixture.writes()).noneMatch(call -> call.request().has("desiredCount"));
+        assertThat(fixture.ecs.tasksLeft()).isZero();
     }
 
     @Test
     void aDaemonsPercentagesReturnToADaemonsDefaults() {
-        shop.running(DAEMON + ", DeploymentConfiguration: {MaximumPercent: 100, MinimumHealthyPercent: 50}");
+        fixture.running(DAEMON + ", DeploymentConfiguration: {MaximumPercent: 100, MinimumHealthyPercent: 50}");
 
         assertThat(edits.sent(DAEMON)).containsExactly(props("{deploymentConfiguration: {minimumHealthyPercent: 0}}"));
     }
 
     @Test
     void aDaemonCannotBecomeAReplicaByOmission() {
-        shop.running(DAEMON);
+        fixture.running(DAEMON);
 
         assertThat(edits.refused("LaunchType: 'EC2'", "NotUpdatable")).contains("SchedulingStrategy");
     }
 
     @Test
     void underCodeDeployACountChangesAloneAndItsTasksAreAwaited() {
-        shop.running(CODE_DEPLOY);
+        fixture.running(CODE_DEPLOY);
 
-        succeeded(shop.web.update(fargate(CODE_DEPLOY + ", DesiredCount: 3")));
+        succeeded(fixture.web.update(fargate(CODE_DEPLOY + ", DesiredCount: 3")));
 
-        assertThat(shop.calls("UpdateService"))
+        assertThat(fixture.calls("UpdateService"))
                 .extracting(Call::request)
                 .containsExactly(props("{cluster: 'prod', service: 'web', desiredCount: 3}"));
-        assertThat(shop.runningTasks()).hasSize(3);
-        succeeded(shop.web.delete());
-        assertThat(shop.ecs.tasksLeft()).isZero();
+        assertThat(fixture.runningTasks()).hasSize(3);
+        succeeded(fixture.web.delete());
+        assertThat(fixture.ecs.tasksLeft()).isZero();
     }
 
     @ParameterizedTest
@@ -87,7 +87,7 @@ class OtherSchedulersTest {
                 "ForceNewDeployment: {EnableForceNewDeployment: true}                 | ForceNewDeployment"
             })
     void underCodeDeployADeployingChangeIsRefusedByName(String change, String property) {
-        shop.running(CODE_DEPLOY);
+        fixture.running(CODE_DEPLOY);
 
         assertThat(edits.refused(CODE_DEPLOY + ", DesiredCount: 3, " + change, "InvalidRequest"))
                 .startsWith(property)
@@ -96,7 +96,7 @@ class OtherSchedulersTest {
 
     @Test
     void theTemplateMayCatchUpWithWhatCodeDeployHasDeployed() {
-        shop.running(CODE_DEPLOY);
+        fixture.running(CODE_DEPLOY);
         deployTaskSet("shop:2");
 
         assertThat(edits.sent(CODE_DEPLOY + ", TaskDefinition: 'shop:2'")).isEmpty();
@@ -105,39 +105,39 @@ class OtherSchedulersTest {
 
     @Test
     void aServiceLeavesCodeDeployInPlace() {
-        shop.running(CODE_DEPLOY);
+        fixture.running(CODE_DEPLOY);
 
-        succeeded(shop.web.update(fargate(ServiceFixture.BALANCED + ", TaskDefinition: 'shop:2'")));
+        succeeded(fixture.web.update(fargate(ServiceFixture.BALANCED + ", TaskDefinition: 'shop:2'")));
 
         assertThat(edits.live("/deploymentController/type")).isEqualTo("ECS");
-        assertThat(shop.runningTasks())
+        assertThat(fixture.runningTasks())
                 .hasSize(2)
                 .allMatch(task -> task.taskDefinition().endsWith("shop:2"));
     }
 
     @Test
     void anExternalServiceNeedsNoTaskDefinitionAndTakesItsTaskSetsWithIt() {
-        shop.running(EXTERNAL);
-        assertThat(shop.ecs.tasks()).isEmpty();
+        fixture.running(EXTERNAL);
+        assertThat(fixture.ecs.tasks()).isEmpty();
         deployTaskSet("shop:1");
 
         assertThat(edits.sent(EXTERNAL + ", DesiredCount: 3")).containsExactly(props("{desiredCount: 3}"));
-        assertThat(shop.runningTasks()).hasSize(3);
+        assertThat(fixture.runningTasks()).hasSize(3);
         assertThat(edits.drift(EXTERNAL + ", DesiredCount: 3")).isEmpty();
         assertThat(edits.refused(EXTERNAL + ", DeploymentConfiguration: {MaximumPercent: 150}", "InvalidRequest"))
                 .contains("DeploymentConfiguration.MaximumPercent", "task set");
 
-        succeeded(shop.web.delete());
-        assertThat(shop.ecs.tasksLeft()).isZero();
+        succeeded(fixture.web.delete());
+        assertThat(fixture.ecs.tasksLeft()).isZero();
     }
 
     private void deployTaskSet(String revision) {
-        String id = shop.call("CreateTaskSet", """
+        String id = fixture.call("CreateTaskSet", """
                 {cluster: 'prod', service: 'web', taskDefinition: '%s', launchType: 'FARGATE', scale: {value: 100, unit: 'PERCENT'},
                  networkConfiguration: {awsvpcConfiguration: {subnets: ['subnet-a', 'subnet-b', 'subnet-c']}}}""".formatted(revision))
                 .at("/taskSet/id")
                 .asText();
-        shop.call("UpdateServicePrimaryTaskSet", "{cluster: 'prod', service: 'web', primaryTaskSet: '" + id + "'}");
-        shop.ecs.advance(Duration.ofMinutes(10));
+        fixture.call("UpdateServicePrimaryTaskSet", "{cluster: 'prod', service: 'web', primaryTaskSet: '" + id + "'}");
+        fixture.ecs.advance(Duration.ofMinutes(10));
     }
 }

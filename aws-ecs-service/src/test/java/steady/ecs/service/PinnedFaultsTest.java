@@ -28,26 +28,26 @@ class PinnedFaultsTest {
     }
 
     private static String createAndDelete(Fault fault) {
-        try (ServiceFixture shop = new ServiceFixture()) {
-            shop.ecs.inject(fault, "shop:2");
-            Transcript transcript = new Transcript(shop.ecs, shop.web);
-            transcript.record("Create", shop.web.startCreate(fargate("TaskDefinition: 'shop:2'")));
-            transcript.record("Delete", shop.web.startDelete());
+        try (ServiceFixture fixture = new ServiceFixture()) {
+            fixture.ecs.inject(fault, "shop:2");
+            Transcript transcript = new Transcript(fixture.ecs, fixture.web);
+            transcript.record("Create", fixture.web.startCreate(fargate("TaskDefinition: 'shop:2'")));
+            transcript.record("Delete", fixture.web.startDelete());
             return transcript.toString();
         }
     }
 
     private static String updateAndRollBack(Fault fault) {
-        try (ServiceFixture shop = new ServiceFixture()) {
-            shop.running(ServiceFixture.BALANCED);
-            shop.ecs.inject(fault, "shop:2");
-            Transcript transcript = new Transcript(shop.ecs, shop.web);
+        try (ServiceFixture fixture = new ServiceFixture()) {
+            fixture.running(ServiceFixture.BALANCED);
+            fixture.ecs.inject(fault, "shop:2");
+            Transcript transcript = new Transcript(fixture.ecs, fixture.web);
             String changes =
                     ServiceFixture.BALANCED + ", TaskDefinition: 'shop:2', DesiredCount: 4, Convergence: {LogLines: 3}";
             if (transcript
-                    .record("Update", shop.web.startUpdate(fargate(changes)))
+                    .record("Update", fixture.web.startUpdate(fargate(changes)))
                     .isFailure()) {
-                transcript.record("Rollback", shop.web.startRollback());
+                transcript.record("Rollback", fixture.web.startRollback());
             }
             return transcript.toString();
         }

@@ -16,11 +16,11 @@ import steady.ecs.simulator.scenario.InstanceType;
 /** Rollouts that wait for somewhere to run. */
 class PlacementVerdictsTest {
     @AutoClose
-    private final ServiceFixture shop = new ServiceFixture();
+    private final ServiceFixture fixture = new ServiceFixture();
 
     @Test
     void aServiceWithNowhereToRunIsToldSoAndHowToFixIt() {
-        assertThat(failed(shop.web.create(fargate("LaunchType: null")), "NotStabilized"))
+        assertThat(failed(fixture.web.create(fargate("LaunchType: null")), "NotStabilized"))
                 .contains(
                         "no LaunchType and no CapacityProviderStrategy",
                         "no default strategy and no container instances",
@@ -29,57 +29,57 @@ class PlacementVerdictsTest {
 
     @Test
     void anOldRevisionThatKeepsCrashingDoesNotHoldOffThePlacementVerdict() {
-        shop.ecs.setDeregistrationDelay(Duration.ofSeconds(20));
-        shop.running(ServiceFixture.BALANCED);
-        shop.ecs.inject(Fault.CRASH_LOOP, "shop:1");
-        shop.outOfBand("desiredCount: 6");
-        shop.ecs.inject(Fault.NO_INSTANCES, "shop:2");
-        Instant began = shop.ecs.now();
+        fixture.ecs.setDeregistrationDelay(Duration.ofSeconds(20));
+        fixture.running(ServiceFixture.BALANCED);
+        fixture.ecs.inject(Fault.CRASH_LOOP, "shop:1");
+        fixture.outOfBand("desiredCount: 6");
+        fixture.ecs.inject(Fault.NO_INSTANCES, "shop:2");
+        Instant began = fixture.ecs.now();
 
         assertThat(failed(
-                        shop.web.update(fargate(ServiceFixture.BALANCED + ", TaskDefinition: 'shop:2'")),
+                        fixture.web.update(fargate(ServiceFixture.BALANCED + ", TaskDefinition: 'shop:2'")),
                         "NotStabilized"))
                 .contains("No Container Instances");
-        assertThat(shop.since(began)).isLessThan(Duration.ofMinutes(13));
+        assertThat(fixture.since(began)).isLessThan(Duration.ofMinutes(13));
     }
 
     @Test
     void aSecondTryFailsAtThePlacementGraceThoughEcsDoesNotRepeatItsEvent() {
-        shop.ecs.addInstances("prod", 1, InstanceType.sized(512, 1024));
-        shop.running("LaunchType: 'EC2'");
+        fixture.ecs.addInstances("prod", 1, InstanceType.sized(512, 1024));
+        fixture.running("LaunchType: 'EC2'");
         failed(
-                shop.web.update(
+                fixture.web.update(
                         fargate("LaunchType: 'EC2', DesiredCount: 3, Convergence: {PlacementGraceSeconds: 60}")),
                 "NotStabilized");
-        Instant began = shop.ecs.now();
+        Instant began = fixture.ecs.now();
 
         assertThat(failed(
-                        shop.web.update(fargate(
+                        fixture.web.update(fargate(
                                 "LaunchType: 'EC2', DesiredCount: 4, Convergence: {PlacementGraceSeconds: 120}")),
                         "NotStabilized"))
                 .contains("No instance has room");
-        assertThat(shop.since(began)).isLessThan(Duration.ofSeconds(150));
+        assertThat(fixture.since(began)).isLessThan(Duration.ofSeconds(150));
     }
 
     @Test
     void instancesThatKeepJoiningRestartThePlacementGrace() {
         InstanceType small = InstanceType.sized(256, 512);
         Stream.of(8, 16, 24)
-                .forEach(minutes ->
-                        shop.ecs.after(Duration.ofMinutes(minutes), () -> shop.ecs.addInstances("prod", 1, small)));
+                .forEach(minutes -> fixture.ecs.after(
+                        Duration.ofMinutes(minutes), () -> fixture.ecs.addInstances("prod", 1, small)));
 
-        succeeded(shop.web.create(fargate("LaunchType: 'EC2', DesiredCount: 3")));
+        succeeded(fixture.web.create(fargate("LaunchType: 'EC2', DesiredCount: 3")));
     }
 
     @Test
     void managedScalingGetsTheStallLimitInsteadOfThePlacementGrace() {
-        shop.ecs.addCapacityProvider("fleet", true);
-        shop.ecs.limitScaling("fleet", 5, Duration.ofMinutes(20));
-        shop.call(
+        fixture.ecs.addCapacityProvider("fleet", true);
+        fixture.ecs.limitScaling("fleet", 5, Duration.ofMinutes(20));
+        fixture.call(
                 "PutClusterCapacityProviders",
                 "{cluster: 'prod', capacityProviders: ['fleet'], defaultCapacityProviderStrategy: [{capacityProvider: 'fleet', weight: 1}]}");
-        shop.ecs.advance(Duration.ofMinutes(5));
+        fixture.ecs.advance(Duration.ofMinutes(5));
 
-        succeeded(shop.web.create(fargate("LaunchType: null")));
+        succeeded(fixture.web.create(fargate("LaunchType: null")));
     }
 }

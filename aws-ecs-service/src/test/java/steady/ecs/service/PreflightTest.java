@@ -19,7 +19,7 @@ import steady.ecs.simulator.cloudformation.Reply;
 /** What is caught before anything is written, and what is let through. */
 class PreflightTest {
     @AutoClose
-    private final ServiceFixture shop = new ServiceFixture();
+    private final ServiceFixture fixture = new ServiceFixture();
 
     private static final String ECR = "123456789012.dkr.ecr.us-east-1.amazonaws.com/";
     private static final String NO_ROOM = "DeploymentConfiguration: {MinimumHealthyPercent: 50, MaximumPercent: 150}";
@@ -33,9 +33,9 @@ class PreflightTest {
                 "shop@sha256:0123456789abcdef0123456789abcdef0123456789abcdef0123456789abcdef"
             })
     void anEcrImageThatDoesNotExistFailsACreate(String image) {
-        shop.ecs.pushImage(ECR + "shop:v1");
+        fixture.ecs.pushImage(ECR + "shop:v1");
 
-        Reply reply = shop.web.create(withImage(image));
+        Reply reply = fixture.web.create(withImage(image));
 
         assertThat(refused(reply)).contains(ECR + image + " does not exist");
         assertThat(reply.model()).isNull();
@@ -43,21 +43,21 @@ class PreflightTest {
 
     @Test
     void anEcrImageThatDoesNotExistFailsAnUpdateAndItsRollbackWritesNoChange() {
-        shop.running("");
+        fixture.running("");
 
-        assertThat(refused(shop.web.update(withImage("shop:v9")))).contains("shop:v9");
+        assertThat(refused(fixture.web.update(withImage("shop:v9")))).contains("shop:v9");
 
-        succeeded(shop.web.rollBack());
-        assertThat(shop.calls("UpdateService")).isEmpty();
+        succeeded(fixture.web.rollBack());
+        assertThat(fixture.calls("UpdateService")).isEmpty();
     }
 
     @Test
     void anImageThatExistsOrWillBePulledThroughPasses() {
-        shop.ecs.pushImage(ECR + "shop:v1");
-        shop.ecs.addPullThroughCache("hub");
+        fixture.ecs.pushImage(ECR + "shop:v1");
+        fixture.ecs.addPullThroughCache("hub");
 
-        succeeded(shop.web.create(withImage("shop:v1")));
-        succeeded(shop.web.update(withImage("hub/library/nginx:1")));
+        succeeded(fixture.web.create(withImage("shop:v1")));
+        succeeded(fixture.web.update(withImage("hub/library/nginx:1")));
     }
 
     @Test
@@ -65,20 +65,20 @@ class PreflightTest {
         ObjectNode daemon = ResourceDriver.with(
                 withImage("shop:v9"), "{SchedulingStrategy: 'DAEMON', DesiredCount: null, LaunchType: 'EC2'}");
 
-        assertThat(refused(shop.web.create(daemon))).contains("shop:v9");
+        assertThat(refused(fixture.web.create(daemon))).contains("shop:v9");
     }
 
     @Test
     void aServiceWithNoTasksMayComeBeforeItsImage() {
-        succeeded(shop.web.create(withImage("shop:v9").put("DesiredCount", 0)));
+        succeeded(fixture.web.create(withImage("shop:v9").put("DesiredCount", 0)));
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"ecr:*", "ecs:DescribeTaskDefinition"})
     void aDeniedCheckIsSkippedAndTheGateFindsTheCause(String action) {
-        shop.ecs.deny(action);
+        fixture.ecs.deny(action);
 
-        assertThat(failed(shop.web.create(withImage("shop:v9")), "NotStabilized"))
+        assertThat(failed(fixture.web.create(withImage("shop:v9")), "NotStabilized"))
                 .contains("shop:v9");
     }
 
@@ -87,7 +87,7 @@ class PreflightTest {
         ObjectNode service =
                 ResourceDriver.with(withImage("shop:v9"), "{Convergence: {FailFast: false, WaitFor: 'ACCEPTED'}}");
 
-        succeeded(shop.web.create(service));
+        succeeded(fixture.web.create(service));
     }
 
     @ParameterizedTest
@@ -101,72 +101,72 @@ class PreflightTest {
                 "LoadBalancers: [{TargetGroupArn: 'tg', ContainerName: 'app', ContainerPort: 81}] | port 81"
             })
     void aDefinitionThatDoesNotFitIsNamed(String changes, String finding) {
-        assertThat(refused(shop.web.create(fargate(changes)))).contains(finding);
+        assertThat(refused(fixture.web.create(fargate(changes)))).contains(finding);
     }
 
     @Test
     void allFindingsAreReportedTogether() {
-        shop.call(
+        fixture.call(
                 "RegisterTaskDefinition",
                 "{family: 'old', containerDefinitions: [{name: 'app', image: '" + ECR + "old:1', memory: 128}]}");
-        shop.call("DeregisterTaskDefinition", "{taskDefinition: 'old:1'}");
+        fixture.call("DeregisterTaskDefinition", "{taskDefinition: 'old:1'}");
 
-        assertThat(refused(shop.web.create(fargate("TaskDefinition: 'old:1'"))))
+        assertThat(refused(fixture.web.create(fargate("TaskDefinition: 'old:1'"))))
                 .contains(
                         "is inactive", "is for the awsvpc network mode", "Fargate cannot run", "does not exist in ECR");
     }
 
     @Test
     void aDeregisteredRevisionThatIsAlreadyRunningDoesNotBlockOtherChanges() {
-        shop.running("");
-        shop.call("DeregisterTaskDefinition", "{taskDefinition: 'shop:1'}");
+        fixture.running("");
+        fixture.call("DeregisterTaskDefinition", "{taskDefinition: 'shop:1'}");
 
-        succeeded(shop.web.update(fargate("PlatformVersion: '1.4.0', Convergence: {WaitFor: 'ACCEPTED'}")));
+        succeeded(fixture.web.update(fargate("PlatformVersion: '1.4.0', Convergence: {WaitFor: 'ACCEPTED'}")));
     }
 
     @Test
     void percentagesWithNoRoomAtTheLiveCountFailAnUpdateWithTheNumbers() {
-        shop.running(NO_ROOM);
-        shop.outOfBand("desiredCount: 1");
-        shop.ecs.advance(Duration.ofMinutes(5));
+        fixture.running(NO_ROOM);
+        fixture.outOfBand("desiredCount: 1");
+        fixture.ecs.advance(Duration.ofMinutes(5));
 
-        assertThat(refused(shop.web.update(fargate(NO_ROOM + ", TaskDefinition: 'shop:2'"))))
+        assertThat(refused(fixture.web.update(fargate(NO_ROOM + ", TaskDefinition: 'shop:2'"))))
                 .contains(
                         "at a count of 1, MinimumHealthyPercent 50 keeps at least 1 and MaximumPercent 150 allows at most 1");
     }
 
     @Test
     void percentagesWithNoRoomAtALowerCountFailTheUpdateThatLowersIt() {
-        shop.running(NO_ROOM);
+        fixture.running(NO_ROOM);
 
-        assertThat(refused(shop.web.update(fargate(NO_ROOM + ", TaskDefinition: 'shop:2', DesiredCount: 1"))))
+        assertThat(refused(fixture.web.update(fargate(NO_ROOM + ", TaskDefinition: 'shop:2', DesiredCount: 1"))))
                 .contains("at a count of 1");
     }
 
     @Test
     void thoseSamePercentagesBlockNeitherACreateNorAChangeThatStartsNoRollout() {
-        shop.running(NO_ROOM + ", DesiredCount: 1");
+        fixture.running(NO_ROOM + ", DesiredCount: 1");
 
-        succeeded(shop.web.update(fargate(NO_ROOM + ", DesiredCount: 1, EnableECSManagedTags: true")));
+        succeeded(fixture.web.update(fargate(NO_ROOM + ", DesiredCount: 1, EnableECSManagedTags: true")));
     }
 
     @Test
     void theGateCatchesTheDeadlockWhenTheCountDropsAfterPreflight() {
-        shop.running(NO_ROOM);
-        Operation update = shop.web.startUpdate(fargate(NO_ROOM + ", TaskDefinition: 'shop:2'"));
+        fixture.running(NO_ROOM);
+        Operation update = fixture.web.startUpdate(fargate(NO_ROOM + ", TaskDefinition: 'shop:2'"));
         update.step();
-        shop.outOfBand("desiredCount: 1");
+        fixture.outOfBand("desiredCount: 1");
 
         assertThat(failed(update.run(), "NotStabilized"))
                 .contains("neither add a task nor stop one", "at a count of 1");
     }
 
     private ObjectNode withImage(String image) {
-        return fargate("TaskDefinition: '" + shop.register("{image: '" + ECR + image + "'}") + "'");
+        return fargate("TaskDefinition: '" + fixture.register("{image: '" + ECR + image + "'}") + "'");
     }
 
     private String refused(Reply reply) {
-        assertThat(shop.writes()).isEmpty();
+        assertThat(fixture.writes()).isEmpty();
         return failed(reply, "InvalidRequest");
     }
 }

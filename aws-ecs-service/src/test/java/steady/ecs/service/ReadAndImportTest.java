@@ -31,9 +31,9 @@ class ReadAndImportTest {
     private static final String SHORT = PREFIX + "service/web";
 
     @AutoClose
-    private final ServiceFixture shop = new ServiceFixture();
+    private final ServiceFixture fixture = new ServiceFixture();
 
-    private final Edits edits = new Edits(shop);
+    private final Edits edits = new Edits(fixture);
 
     @ParameterizedTest
     @ValueSource(
@@ -48,7 +48,7 @@ class ReadAndImportTest {
                 "Tags: [{Key: 'b', Value: ''}, {Key: 'a', Value: '1'}, {Key: 'c'}]"
             })
     void namesOrderAndDefaultsCauseNoDrift(String changes) {
-        shop.running(changes);
+        fixture.running(changes);
 
         assertThat(edits.drift(changes)).isEmpty();
     }
@@ -56,9 +56,9 @@ class ReadAndImportTest {
     @Test
     void realChangesShowAsDrift() {
         String connect = "ServiceConnectConfiguration: {Enabled: true, Namespace: 'home'}";
-        shop.running(connect);
+        fixture.running(connect);
 
-        shop.outOfBand("desiredCount: 5, taskDefinition: 'shop:2', serviceConnectConfiguration: {enabled: false},"
+        fixture.outOfBand("desiredCount: 5, taskDefinition: 'shop:2', serviceConnectConfiguration: {enabled: false},"
                 + " networkConfiguration: {awsvpcConfiguration: {subnets: ['subnet-a']}}");
 
         assertThat(edits.drift(connect))
@@ -68,10 +68,10 @@ class ReadAndImportTest {
 
     @Test
     void aReadThatCarriesTheTemplateKeepsItsSpellingButNotItsValues() {
-        shop.running("");
-        shop.outOfBand("desiredCount: 5");
+        fixture.running("");
+        fixture.outOfBand("desiredCount: 5");
 
-        ObjectNode read = succeeded(shop.web.invoke(shop.web.prepared(Request.read(
+        ObjectNode read = succeeded(fixture.web.invoke(fixture.web.prepared(Request.read(
                         ServiceFixture.HANDLERS.type().name(), fargate("").put("ServiceArn", LONG)))))
                 .model();
 
@@ -82,13 +82,13 @@ class ReadAndImportTest {
 
     @Test
     void whatAReadReturnsCanBeSentBackAsAnUpdate() {
-        shop.running(ServiceFixture.BALANCED
+        fixture.running(ServiceFixture.BALANCED
                 + ", ServiceConnectConfiguration: {Enabled: true, Namespace: 'home', Services: [{PortName: 'http'}]}");
-        ObjectNode read = shop.web.read().model();
+        ObjectNode read = fixture.web.read().model();
 
-        succeeded(shop.web.imported(LONG, read).update(read.deepCopy().put("DesiredCount", 3)));
+        succeeded(fixture.web.imported(LONG, read).update(read.deepCopy().put("DesiredCount", 3)));
 
-        assertThat(shop.calls("UpdateService"))
+        assertThat(fixture.calls("UpdateService"))
                 .extracting(Call::request)
                 .containsExactly(props("{cluster: 'prod', service: 'web', desiredCount: 3}"));
     }
@@ -106,12 +106,12 @@ class ReadAndImportTest {
             })
     void anIdentifierOfAnythingElseIsNotFound(String identifier) {
         createByHand("prod", "web");
-        shop.web.imported(identifier, fargate(""));
+        fixture.web.imported(identifier, fargate(""));
 
-        failed(shop.web.read(), "NotFound");
-        failed(shop.web.update(fargate("DesiredCount: 3")), "NotFound");
-        failed(shop.web.delete(), "NotFound");
-        assertThat(shop.writes()).isEmpty();
+        failed(fixture.web.read(), "NotFound");
+        failed(fixture.web.update(fargate("DesiredCount: 3")), "NotFound");
+        failed(fixture.web.delete(), "NotFound");
+        assertThat(fixture.writes()).isEmpty();
     }
 
     @Test
@@ -120,7 +120,7 @@ class ReadAndImportTest {
         Request read = Request.read(
                 ServiceFixture.HANDLERS.type().name(), Json.object().put("ServiceArn", LONG));
 
-        Reply reply = shop.web.invoke(shop.web.prepared(read).withAccount("000000000000", "us-east-1"));
+        Reply reply = fixture.web.invoke(fixture.web.prepared(read).withAccount("000000000000", "us-east-1"));
 
         assertThat(succeeded(reply).model().get("ServiceArn").asText()).isEqualTo(LONG);
     }
@@ -128,23 +128,23 @@ class ReadAndImportTest {
     @Test
     void anImportedServiceIsLabelledByItsNextUpdateAndNothingRestarts() {
         createByHand("prod", "web");
-        shop.web.imported(LONG, fargate("")).stackTags(Map.of("stack", "shop"));
+        fixture.web.imported(LONG, fargate("")).stackTags(Map.of("stack", "shop"));
         assertThat(edits.drift("")).isEmpty();
 
         assertThat(edits.sent("Cluster: '" + PREFIX + "cluster/prod'")).isEmpty();
 
-        assertThat(EcsJson.tagsOf(shop.live())).containsOnlyKeys("stack", "steady:request", "steady:config-hash");
-        assertThat(shop.ecs.tasks()).hasSize(2).allMatch(TaskRecord::isRunning);
+        assertThat(EcsJson.tagsOf(fixture.live())).containsOnlyKeys("stack", "steady:request", "steady:config-hash");
+        assertThat(fixture.ecs.tasks()).hasSize(2).allMatch(TaskRecord::isRunning);
     }
 
     @Test
     void steadysTagsReachTasksThatInheritTheServices() {
-        shop.running("PropagateTags: 'SERVICE'");
+        fixture.running("PropagateTags: 'SERVICE'");
 
-        JsonNode task = shop.call(
+        JsonNode task = fixture.call(
                         "DescribeTasks",
                         "{cluster: 'prod', include: ['TAGS'], tasks: ['"
-                                + shop.runningTasks().get(0).arn() + "']}")
+                                + fixture.runningTasks().get(0).arn() + "']}")
                 .at("/tasks/0");
 
         assertThat(EcsJson.tagsOf(task)).containsKeys("steady:request", "steady:config-hash");
@@ -152,45 +152,45 @@ class ReadAndImportTest {
 
     @Test
     void theUndoTagHoldsWhatWasLiveBeforeAnUpdate() {
-        shop.running("");
-        shop.outOfBand("desiredCount: 7");
+        fixture.running("");
+        fixture.outOfBand("desiredCount: 7");
 
         edits.sent("TaskDefinition: 'shop:2'");
 
-        assertThat(EcsJson.tagsOf(shop.live()).get("steady:undo")).matches("to=[0-9a-f]{12} task=shop:1 count=7");
+        assertThat(EcsJson.tagsOf(fixture.live()).get("steady:undo")).matches("to=[0-9a-f]{12} task=shop:1 count=7");
     }
 
     @Test
     void aShortArnIsReadUpdatedAndDeletedWithoutTags() {
-        shop.ecs.useShortServiceArns(true);
-        shop.call("CreateCluster", "{clusterName: 'other'}");
+        fixture.ecs.useShortServiceArns(true);
+        fixture.call("CreateCluster", "{clusterName: 'other'}");
         createByHand("prod", "web");
-        shop.web.imported(SHORT, fargate("")).stackTags(Map.of("stack", "shop"));
+        fixture.web.imported(SHORT, fargate("")).stackTags(Map.of("stack", "shop"));
 
-        ObjectNode read = succeeded(shop.web.read()).model();
+        ObjectNode read = succeeded(fixture.web.read()).model();
         assertThat(read.get("Name").asText()).isEqualTo("web");
         assertThat(read.get("Cluster").asText()).endsWith("cluster/prod");
 
         assertThat(edits.sent("TaskDefinition: 'shop:2'")).containsExactly(props("{taskDefinition: 'shop:2'}"));
-        assertThat(shop.web.log()).anyMatch(line -> line.contains("Skipping the stack's tags"));
+        assertThat(fixture.web.log()).anyMatch(line -> line.contains("Skipping the stack's tags"));
         assertThat(edits.refused("TaskDefinition: 'shop:2'", "InvalidRequest")).contains("Tags", "short ARN");
 
-        succeeded(shop.web.delete());
-        assertThat(shop.calls("TagResource")).isEmpty();
-        assertThat(shop.ecs.tasksLeft()).isZero();
+        succeeded(fixture.web.delete());
+        assertThat(fixture.calls("TagResource")).isEmpty();
+        assertThat(fixture.ecs.tasksLeft()).isZero();
     }
 
     @Test
     void aShortArnThatFitsTwoClustersNeedsTheCluster() {
-        shop.ecs.useShortServiceArns(true);
-        shop.call("CreateCluster", "{clusterName: 'other'}");
+        fixture.ecs.useShortServiceArns(true);
+        fixture.call("CreateCluster", "{clusterName: 'other'}");
         createByHand("prod", "web");
         createByHand("other", "web");
-        shop.web.imported(SHORT, fargate(""));
+        fixture.web.imported(SHORT, fargate(""));
 
-        assertThat(failed(shop.web.read(), "InvalidRequest")).contains("prod", "other", "Set Cluster");
-        failed(shop.web.delete(), "InvalidRequest");
-        assertThat(shop.writes()).isEmpty();
+        assertThat(failed(fixture.web.read(), "InvalidRequest")).contains("prod", "other", "Set Cluster");
+        failed(fixture.web.delete(), "InvalidRequest");
+        assertThat(fixture.writes()).isEmpty();
 
         edits.sent("DesiredCount: 3");
         assertThat(edits.live("/desiredCount")).isEqualTo("3");
@@ -202,18 +202,18 @@ class ReadAndImportTest {
         List<String> expected = new ArrayList<>();
         for (int number = 0; number < 25; number++) {
             String cluster = "cluster" + number;
-            shop.call("CreateCluster", "{clusterName: '" + cluster + "'}");
+            fixture.call("CreateCluster", "{clusterName: '" + cluster + "'}");
             for (int service = 0; service < (number == 7 ? 230 : number % 3); service++) {
-                shop.call(
+                fixture.call(
                         "CreateService",
                         "{cluster: '" + cluster + "', serviceName: 's" + service
                                 + "', desiredCount: 0, deploymentController: {type: 'EXTERNAL'}}");
                 expected.add(PREFIX + "service/" + cluster + "/s" + service);
             }
         }
-        shop.ecs.setApiFaults(ApiFaults.none().with(ApiFaults.Kind.SHORT_PAGE, shortPages));
+        fixture.ecs.setApiFaults(ApiFaults.none().with(ApiFaults.Kind.SHORT_PAGE, shortPages));
 
-        assertThat(EcsJson.listAll(shop.web))
+        assertThat(EcsJson.listAll(fixture.web))
                 .extracting(model -> model.get("ServiceArn").asText())
                 .containsExactlyInAnyOrderElementsOf(expected);
     }
@@ -221,17 +221,17 @@ class ReadAndImportTest {
     @ParameterizedTest
     @ValueSource(strings = {"not a token", "e30=", "WzFd", "eyJwZW5kaW5nIjpbe31dfQ=="})
     void refusesAListTokenThatItDidNotHandOut(String token) {
-        assertThat(failed(shop.web.list(token), "InvalidRequest")).contains("NextToken");
+        assertThat(failed(fixture.web.list(token), "InvalidRequest")).contains("NextToken");
     }
 
     @Test
     void listsEachOfTheClustersThatCameInOnePage() {
-        shop.call("CreateCluster", "{clusterName: 'other'}");
+        fixture.call("CreateCluster", "{clusterName: 'other'}");
         createByHand("prod", "web");
         createByHand("other", "api");
 
-        Reply page =
-                succeeded(shop.web.list(new ListHandler.Cursor(List.of("prod", "gone", "other"), null, null).encode()));
+        Reply page = succeeded(
+                fixture.web.list(new ListHandler.Cursor(List.of("prod", "gone", "other"), null, null).encode()));
 
         assertThat(page.models())
                 .extracting(model -> model.get("Name").asText())
@@ -240,9 +240,9 @@ class ReadAndImportTest {
     }
 
     private void createByHand(String cluster, String name) {
-        shop.call("CreateService", """
+        fixture.call("CreateService", """
                 {cluster: '%s', serviceName: '%s', taskDefinition: 'shop:1', desiredCount: 2, launchType: 'FARGATE',
                  networkConfiguration: {awsvpcConfiguration: {subnets: ['subnet-a', 'subnet-b', 'subnet-c']}}}""".formatted(cluster, name));
-        shop.ecs.advance(Duration.ofMinutes(10));
+        fixture.ecs.advance(Duration.ofMinutes(10));
     }
 }

@@ -22,82 +22,82 @@ class ServicePermissionsTest {
     private static final String ECR = "123456789012.dkr.ecr.us-east-1.amazonaws.com/";
     private static final String ARN = "arn:aws:ecs:us-east-1:123456789012:service/";
 
-    private final PermissionUsage ledger = new PermissionUsage(ServiceFixture.HANDLERS);
+    private final PermissionUsage usage = new PermissionUsage(ServiceFixture.HANDLERS);
 
     /** Tags on a create, passing roles, and the service-linked role on first use are checked by AWS. */
     @Test
     void create() {
         rollOutEveryWay(Action.CREATE);
 
-        ledger.assertExact(Action.CREATE, "ecs:TagResource", "iam:PassRole", "iam:CreateServiceLinkedRole");
+        usage.assertExact(Action.CREATE, "ecs:TagResource", "iam:PassRole", "iam:CreateServiceLinkedRole");
     }
 
     @Test
     void update() {
         rollOutEveryWay(Action.UPDATE);
-        try (ServiceFixture shop = new ServiceFixture()) {
-            shop.running("Tags: [{Key: 'a', Value: '1'}]");
-            shop.ecs.inject(Fault.SLOW_PULL, "shop:2");
+        try (ServiceFixture fixture = new ServiceFixture()) {
+            fixture.running("Tags: [{Key: 'a', Value: '1'}]");
+            fixture.ecs.inject(Fault.SLOW_PULL, "shop:2");
             Operation cancelled =
-                    shop.web.startUpdate(fargate("TaskDefinition: 'shop:2', Tags: [{Key: 'b', Value: '2'}]"));
+                    fixture.web.startUpdate(fargate("TaskDefinition: 'shop:2', Tags: [{Key: 'b', Value: '2'}]"));
             IntStream.range(0, 4).forEach(step -> cancelled.step());
-            succeeded(ledger.record(Action.UPDATE, shop.ecs, shop.web::rollBack));
+            succeeded(usage.record(Action.UPDATE, fixture.ecs, fixture.web::rollBack));
         }
-        try (ServiceFixture shop = withShortArn()) {
-            succeeded(ledger.record(Action.UPDATE, shop.ecs, () -> shop.web.update(props("{DesiredCount: 1}"))));
+        try (ServiceFixture fixture = withShortArn()) {
+            succeeded(usage.record(Action.UPDATE, fixture.ecs, () -> fixture.web.update(props("{DesiredCount: 1}"))));
         }
 
-        ledger.assertExact(Action.UPDATE, "iam:PassRole");
+        usage.assertExact(Action.UPDATE, "iam:PassRole");
     }
 
     @Test
     void delete() {
-        try (ServiceFixture shop = new ServiceFixture()) {
-            shop.ecs.behave("shop:1", launch -> TaskOutcome.runs().with(TaskOutcome.Quirk.OUTLIVES_ITS_SERVICE));
-            shop.running("");
-            succeeded(ledger.record(Action.DELETE, shop.ecs, shop.web::delete));
+        try (ServiceFixture fixture = new ServiceFixture()) {
+            fixture.ecs.behave("shop:1", launch -> TaskOutcome.runs().with(TaskOutcome.Quirk.OUTLIVES_ITS_SERVICE));
+            fixture.running("");
+            succeeded(usage.record(Action.DELETE, fixture.ecs, fixture.web::delete));
         }
-        try (ServiceFixture shop = withShortArn()) {
-            succeeded(ledger.record(Action.DELETE, shop.ecs, shop.web::delete));
+        try (ServiceFixture fixture = withShortArn()) {
+            succeeded(usage.record(Action.DELETE, fixture.ecs, fixture.web::delete));
         }
 
-        ledger.assertExact(Action.DELETE);
+        usage.assertExact(Action.DELETE);
     }
 
     @Test
     void readAndList() {
-        try (ServiceFixture shop = withShortArn()) {
-            succeeded(ledger.record(Action.READ, shop.ecs, shop.web::read));
-            succeeded(ledger.record(Action.LIST, shop.ecs, () -> shop.web.list(null)));
+        try (ServiceFixture fixture = withShortArn()) {
+            succeeded(usage.record(Action.READ, fixture.ecs, fixture.web::read));
+            succeeded(usage.record(Action.LIST, fixture.ecs, () -> fixture.web.list(null)));
         }
 
-        ledger.assertExact(Action.READ);
-        ledger.assertExact(Action.LIST);
+        usage.assertExact(Action.READ);
+        usage.assertExact(Action.LIST);
     }
 
     private void rollOutEveryWay(Action action) {
         assertThat(failed(
                         rollOut(
                                 action,
-                                shop -> "TaskDefinition: '" + shop.register("{image: '" + ECR + "shop:missing'}")
+                                fixture -> "TaskDefinition: '" + fixture.register("{image: '" + ECR + "shop:missing'}")
                                         + "'"),
                         "InvalidRequest"))
                 .contains("does not exist in ECR");
-        succeeded(rollOut(action, shop -> {
-            shop.ecs.addPullThroughCache("hub");
-            return "TaskDefinition: '" + shop.register("{image: '" + ECR + "hub/nginx:1'}") + "'";
+        succeeded(rollOut(action, fixture -> {
+            fixture.ecs.addPullThroughCache("hub");
+            return "TaskDefinition: '" + fixture.register("{image: '" + ECR + "hub/nginx:1'}") + "'";
         }));
         assertThat(failed(
-                        rollOut(action, shop -> {
-                            shop.ecs.inject(Fault.CRASH_LOOP, "shop:2");
+                        rollOut(action, fixture -> {
+                            fixture.ecs.inject(Fault.CRASH_LOOP, "shop:2");
                             return "TaskDefinition: 'shop:2', Convergence: {LogLines: 3, GraceSeconds: 0, Strikes: 1}";
                         }),
                         "NotStabilized"))
                 .contains(" Log: ");
         failed(
-                rollOut(action, shop -> {
-                    shop.ecs.addCapacityProvider("pool", false);
-                    shop.call(
+                rollOut(action, fixture -> {
+                    fixture.ecs.addCapacityProvider("pool", false);
+                    fixture.call(
                             "PutClusterCapacityProviders",
                             "{cluster: 'prod', capacityProviders: ['pool'], defaultCapacityProviderStrategy: []}");
                     return "LaunchType: null, CapacityProviderStrategy: [{CapacityProvider: 'pool'}], Convergence: {PlacementGraceSeconds: 30}";
@@ -106,31 +106,31 @@ class ServicePermissionsTest {
         succeeded(
                 rollOut(
                         action,
-                        shop ->
+                        fixture ->
                                 "TaskDefinition: 'shop:2', DeploymentConfiguration: {Strategy: 'BLUE_GREEN', BakeTimeInMinutes: 1}"));
     }
 
     /** @param scene prepares the account, and gives the properties to change */
     private Reply rollOut(Action action, Function<ServiceFixture, String> scene) {
-        try (ServiceFixture shop = new ServiceFixture()) {
+        try (ServiceFixture fixture = new ServiceFixture()) {
             if (action == Action.UPDATE) {
-                shop.running("Convergence: {WaitFor: 'ACCEPTED'}");
+                fixture.running("Convergence: {WaitFor: 'ACCEPTED'}");
             }
-            ObjectNode template = fargate(scene.apply(shop));
-            return ledger.record(
+            ObjectNode template = fargate(scene.apply(fixture));
+            return usage.record(
                     action,
-                    shop.ecs,
-                    () -> action == Action.UPDATE ? shop.web.update(template) : shop.web.create(template));
+                    fixture.ecs,
+                    () -> action == Action.UPDATE ? fixture.web.update(template) : fixture.web.create(template));
         }
     }
 
     private static ServiceFixture withShortArn() {
-        ServiceFixture shop = new ServiceFixture();
-        shop.ecs.useShortServiceArns(true);
-        shop.call(
+        ServiceFixture fixture = new ServiceFixture();
+        fixture.ecs.useShortServiceArns(true);
+        fixture.call(
                 "CreateService",
                 "{cluster: 'prod', serviceName: 'web', desiredCount: 0, deploymentController: {type: 'EXTERNAL'}}");
-        shop.web.imported(ARN + "web", props("{DesiredCount: 0}"));
-        return shop;
+        fixture.web.imported(ARN + "web", props("{DesiredCount: 0}"));
+        return fixture;
     }
 }

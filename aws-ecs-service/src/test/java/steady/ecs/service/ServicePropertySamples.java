@@ -124,7 +124,7 @@ final class ServicePropertySamples implements PropertySamples {
                  ProductionListenerRule: 'RULE/live-2', TestListenerRule: 'RULE/test-2'},
                TargetGroupArn: 'ARN:vpc-lattice:HERE:targetgroup/tg-2'}]}""");
 
-    private static final ObjectNode LEAST = props("""
+    private static final ObjectNode MINIMAL = props("""
             {Cluster: 'prod', ServiceName: 'web', TaskDefinition: 'app:1', Convergence: {WaitFor: 'ACCEPTED'},
              NetworkConfiguration: {AwsvpcConfiguration: {Subnets: ['subnet-a']}}}""");
 
@@ -158,12 +158,12 @@ final class ServicePropertySamples implements PropertySamples {
                 {clusterName: 'prod', serviceConnectDefaults: {namespace: 'home'}, capacityProviders: ['pool'],
                  defaultCapacityProviderStrategy: [{capacityProvider: 'pool', weight: 1}]}"""));
         ecs.advance(Duration.ofMinutes(1));
-        return LEAST.deepCopy();
+        return MINIMAL.deepCopy();
     }
 
     @Override
-    public List<String> units() {
-        return Stream.concat(ServiceProperties.updatable(LEAST).stream().map(Property::path), Stream.of("Tags"))
+    public List<String> resetUnits() {
+        return Stream.concat(ServiceProperties.updatable(MINIMAL).stream().map(Property::path), Stream.of("Tags"))
                 .toList();
     }
 
@@ -202,7 +202,7 @@ final class ServicePropertySamples implements PropertySamples {
 
     @Override
     public ObjectNode madeValid(ObjectNode template) {
-        ObjectNode valid = LEAST.deepCopy().setAll(template.deepCopy());
+        ObjectNode valid = MINIMAL.deepCopy().setAll(template.deepCopy());
         if (valid.get("DeploymentConfiguration") instanceof ObjectNode rollout) {
             if (rollout.has("LinearConfiguration")) {
                 rollout.put("Strategy", "LINEAR").remove("CanaryConfiguration");
@@ -224,8 +224,8 @@ final class ServicePropertySamples implements PropertySamples {
             valid.remove("AvailabilityZoneRebalancing");
         }
         // Under CodeDeploy most properties cannot change, so that controller is tried alone.
-        if (valid.size() > LEAST.size() + 1
-                || !valid.get("NetworkConfiguration").equals(LEAST.get("NetworkConfiguration"))) {
+        if (valid.size() > MINIMAL.size() + 1
+                || !valid.get("NetworkConfiguration").equals(MINIMAL.get("NetworkConfiguration"))) {
             valid.replace("DeploymentController", valid.has("DeploymentController") ? props("{Type: 'ECS'}") : null);
         }
         return valid.removeNulls();

@@ -59,12 +59,12 @@ class StoredContextsTest {
 
     @Test
     void delete() {
-        BiConsumer<ResourceDriver, Account> story = (web, ecs) -> {
+        BiConsumer<ResourceDriver, Account> operations = (web, ecs) -> {
             web.create(fargate(""));
             web.delete();
         };
         contexts.check(
-                "delete", story, account -> assertThat(account.tasksLeft()).isZero());
+                "delete", operations, account -> assertThat(account.tasksLeft()).isZero());
     }
 
     @Test

@@ -102,11 +102,11 @@ class PropertiesPageTest {
                 + range(keywords, "minLength", "maxLength", " characters");
     }
 
-    private static String range(JsonNode keywords, String least, String most, String unit) {
-        if (!keywords.has(least)) {
+    private static String range(JsonNode keywords, String minimal, String most, String unit) {
+        if (!keywords.has(minimal)) {
             return "";
         }
-        return " (" + keywords.get(least) + (keywords.has(most) ? " to " + keywords.get(most) : " or more") + unit
+        return " (" + keywords.get(minimal) + (keywords.has(most) ? " to " + keywords.get(most) : " or more") + unit
                 + ")";
     }
 

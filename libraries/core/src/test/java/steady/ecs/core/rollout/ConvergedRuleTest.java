@@ -62,6 +62,16 @@ class ConvergedRuleTest {
     }
 
     @Test
+    void aTaskOfAnotherDeploymentOrOneThatIsStoppingIsNeverProven() {
+        ecs.running(0);
+        ecs.running(0).startedBy(PreparedRollout.OLD);
+        ecs.running(0).desiredStatus("STOPPED");
+        ecs.ours.rolloutState("COMPLETED");
+
+        assertThat(ecs.outcomeAt(100)).isEqualTo("Waiting");
+    }
+
+    @Test
     void anUnhealthyTaskIsNeverProven() {
         ecs.exited(0, 5, 1);
         ecs.running(10);

@@ -23,6 +23,8 @@ class ProgressTest {
         "an old task is unwanted, 100",
         "an old task is added,   10",
         "an old task is stopped, 70",
+        "an old task crashes,    10",
+        "an old task is stopped early, 10",
         "an instance joins,      100",
         "an instance leaves,     10",
     })
@@ -40,6 +42,8 @@ class ProgressTest {
             case "an old task is unwanted" -> old.desiredCount(1);
             case "an old task is added" -> old.runningCount(3);
             case "an old task is stopped" -> ecs.oldTask(70, "STOPPED");
+            case "an old task crashes" -> ecs.exited(-500, 70, 1).startedBy(PreparedRollout.OLD);
+            case "an old task is stopped early" -> ecs.oldTask(-1, "STOPPED");
             case "an instance joins" -> ecs.capacity(2, false, false);
             case "an instance leaves" -> ecs.capacity(0, false, false);
             default -> ecs.event(90, PreparedRollout.STEADY);
@@ -122,6 +126,18 @@ class ProgressTest {
                 ecs.rollout.withAlreadyRunning(alreadyRunning).withDesired(desired));
 
         assertThat(progress.enoughRunningSince()).isEqualTo(needNoTime ? Instant.EPOCH : null);
+    }
+
+    @Test
+    void aTaskOfOursOrOfAnUnlistedDeploymentIsNoOldTaskThatDrains() {
+        ecs.oldDeployment(0);
+        ecs.oldTask(5, "DEACTIVATING").startedBy("ecs-svc/0");
+        ecs.oldTask(7, "DEACTIVATING").startedBy(PreparedRollout.OURS);
+
+        Progress progress = progressAt(10);
+
+        assertThat(progress.draining()).isFalse();
+        assertThat(progress.lastProgressAt()).isEqualTo(at(5));
     }
 
     private Progress progressAt(int time) {

@@ -31,10 +31,10 @@ public abstract class PropertyContract {
     private final Schema schema;
 
     /** One resource in an account of its own. */
-    private final class Trial implements AutoCloseable {
+    private final class IsolatedResource implements AutoCloseable {
         final Account ecs = Handlers.ECS.newAccount(1);
         final ResourceDriver resource = new ResourceDriver(samples.handlers(), ecs);
-        final ObjectNode least = samples.prepare(ecs);
+        final ObjectNode minimal = samples.prepare(ecs);
         final List<ObjectNode> history = new ArrayList<>();
 
         /** Creates or updates, checks that there is no drift, and returns ECS's state. */
@@ -76,10 +76,10 @@ public abstract class PropertyContract {
     @Test
     void everyUpdatablePathHasOneRowInTheResetTable() {
         assertThat(updatable())
-                .allSatisfy(path -> assertThat(samples.units().stream().filter(unit -> Schema.isUnder(path, unit)))
+                .allSatisfy(path -> assertThat(samples.resetUnits().stream().filter(unit -> Schema.isUnder(path, unit)))
                         .as(path)
                         .hasSize(1));
-        assertThat(schema.paths().keySet()).containsAll(samples.units());
+        assertThat(schema.paths().keySet()).containsAll(samples.resetUnits());
     }
 
     @Test
@@ -87,7 +87,7 @@ public abstract class PropertyContract {
         String page = Files.readString(Path.of(System.getProperty("steady.root"), "docs", "differences.md"));
         String table = page.substring(page.indexOf("## Removing a property"));
 
-        assertThat(samples.units())
+        assertThat(samples.resetUnits())
                 .allSatisfy(unit -> assertThat(table).contains(unit.substring(unit.lastIndexOf('.') + 1) + "`"));
     }
 
@@ -112,16 +112,16 @@ public abstract class PropertyContract {
 
     @TestFactory
     Stream<DynamicTest> removesAsAWhole() {
-        return samples.units().stream()
+        return samples.resetUnits().stream()
                 .map(unit -> dynamicTest(unit, () -> {
-                    try (Trial trial = new Trial();
-                            Trial fresh = new Trial()) {
-                        ObjectNode set = withSample(trial.least, unit);
-                        ObjectNode before = trial.apply(set);
-                        ObjectNode expected = fresh.apply(samples.madeValid(fresh.least));
+                    try (IsolatedResource subject = new IsolatedResource();
+                            IsolatedResource fresh = new IsolatedResource()) {
+                        ObjectNode set = withSample(subject.minimal, unit);
+                        ObjectNode before = subject.apply(set);
+                        ObjectNode expected = fresh.apply(samples.madeValid(fresh.minimal));
 
                         assertThat((Object) before).isNotEqualTo(expected);
-                        trial.assertIs(trial.apply(samples.madeValid(trial.least)), expected);
+                        subject.assertIs(subject.apply(samples.madeValid(subject.minimal)), expected);
                     }
                 }));
     }
@@ -130,30 +130,30 @@ public abstract class PropertyContract {
     Stream<DynamicTest> anUpdateEndsWhereACreateWouldAndCanBeReversed() {
         return LongStream.range(0, Long.getLong("steady.pairs", RANDOM_PAIRS))
                 .mapToObj(seed -> dynamicTest("seed " + seed, () -> {
-                    try (Trial trial = new Trial();
-                            Trial fresh = new Trial()) {
+                    try (IsolatedResource subject = new IsolatedResource();
+                            IsolatedResource fresh = new IsolatedResource()) {
                         SplittableRandom random = new SplittableRandom(seed);
-                        ObjectNode a = randomTemplate(trial.least, random);
-                        ObjectNode b = randomTemplate(trial.least, random);
+                        ObjectNode a = randomTemplate(subject.minimal, random);
+                        ObjectNode b = randomTemplate(subject.minimal, random);
 
-                        ObjectNode createdA = trial.apply(a);
-                        trial.assertIs(trial.apply(b), fresh.apply(b));
-                        trial.assertIs(trial.apply(a), createdA);
+                        ObjectNode createdA = subject.apply(a);
+                        subject.assertIs(subject.apply(b), fresh.apply(b));
+                        subject.assertIs(subject.apply(a), createdA);
                     }
                 }));
     }
 
     private void setChangeAndRemove(String path) {
-        try (Trial trial = new Trial()) {
-            ObjectNode set = withSample(trial.least, unitOf(path));
+        try (IsolatedResource subject = new IsolatedResource()) {
+            ObjectNode set = withSample(subject.minimal, unitOf(path));
             ObjectNode changed = samples.madeValid(Schema.setting(set, path, Schema.at(samples.second(), path)));
             ObjectNode without = samples.madeValid(without(set, path));
 
-            ObjectNode before = trial.apply(without);
-            assertHolds(trial.apply(set), samples.first(), path);
-            assertHolds(trial.apply(changed), samples.second(), path);
-            trial.apply(set);
-            trial.assertIs(trial.apply(without), before);
+            ObjectNode before = subject.apply(without);
+            assertHolds(subject.apply(set), samples.first(), path);
+            assertHolds(subject.apply(changed), samples.second(), path);
+            subject.apply(set);
+            subject.assertIs(subject.apply(without), before);
         }
     }
 
@@ -167,8 +167,8 @@ public abstract class PropertyContract {
         }
     }
 
-    private ObjectNode withSample(ObjectNode least, String unit) {
-        return samples.madeValid(Schema.setting(least, unit, Schema.at(samples.first(), unit)));
+    private ObjectNode withSample(ObjectNode minimal, String unit) {
+        return samples.madeValid(Schema.setting(minimal, unit, Schema.at(samples.first(), unit)));
     }
 
     /** Removes a path, or the nearest thing around it that can go. */
@@ -181,9 +181,9 @@ public abstract class PropertyContract {
     }
 
     /** About half of the properties, their values a mix of the two samples, some of their members left out. */
-    private ObjectNode randomTemplate(ObjectNode least, SplittableRandom random) {
-        ObjectNode template = least;
-        for (String unit : samples.units()) {
+    private ObjectNode randomTemplate(ObjectNode minimal, SplittableRandom random) {
+        ObjectNode template = minimal;
+        for (String unit : samples.resetUnits()) {
             if (random.nextBoolean()) {
                 template = Schema.setting(template, unit, Schema.at(samples.first(), unit));
                 for (String path : updatable().stream()
@@ -208,7 +208,7 @@ public abstract class PropertyContract {
     }
 
     private String unitOf(String path) {
-        return samples.units().stream()
+        return samples.resetUnits().stream()
                 .filter(unit -> Schema.isUnder(path, unit))
                 .findFirst()
                 .orElseThrow();

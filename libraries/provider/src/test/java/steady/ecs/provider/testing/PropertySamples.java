@@ -14,7 +14,7 @@ public interface PropertySamples {
     ObjectNode prepare(Account ecs);
 
     /** The reset table's paths, and those of the other properties that an update sets as a whole. */
-    List<String> units();
+    List<String> resetUnits();
 
     /** Paths that tests of their own cover, since they have no one field in ECS that an update sets. */
     Set<String> testedApart();

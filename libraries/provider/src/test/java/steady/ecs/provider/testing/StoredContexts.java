@@ -27,19 +27,19 @@ import steady.ecs.simulator.scenario.ApiFaults;
 /**
  * Proves that this release resumes the callback contexts of earlier ones.
  *
- * <p>A fixture holds one story: the ECS writes that an earlier release made, and for each phase an invocation that it
- * was about to get. The writes are replayed on a fresh account, and today's handlers take it from there. Fixtures are
+ * <p>A fixture holds one series of operations: the ECS writes that an earlier release made, and for each phase an invocation that it
+ * was about to get. The writes are replayed on a fresh account, and today's handlers go on from there. Fixtures are
  * never edited. To add those of a new format, run the tests with -Dsteady.record=true, which writes the missing files.
  */
 public record StoredContexts(Handlers handlers, Supplier<Account> accounts) {
     private static final Path FOLDER = Path.of("src/test/resources/contexts/format-1");
 
     /**
-     * @param story runs operations on a resource; the contexts of the last one are kept
+     * @param operations runs on a resource; the contexts of the last one are kept
      * @param outcome what must be true of the account once that operation has succeeded
      */
-    public void check(String name, BiConsumer<ResourceDriver, Account> story, Consumer<Account> outcome) {
-        ObjectNode today = record(story);
+    public void check(String name, BiConsumer<ResourceDriver, Account> operations, Consumer<Account> outcome) {
+        ObjectNode today = record(operations);
         JsonNode stored = load(FOLDER.resolve(name + ".json"), today);
         assertThat(stored.get("phases")).isNotEmpty();
         stored.get("phases").forEachEntry((phase, moment) -> {
@@ -48,7 +48,7 @@ public record StoredContexts(Handlers handlers, Supplier<Account> accounts) {
             ResourceDriver.succeeded(resume(moment.get("invocation").deepCopy(), account));
             outcome.accept(account);
             Handlers.ECS.remove(account);
-            // Binding is lenient, so a renamed field would be dropped without a sound.
+            // Binding is lenient, so a renamed field would be dropped without an error.
             String context = "/invocation/callbackContext";
             assertThat(fields(today.at("/phases/" + phase + context), "")).containsAll(fields(moment.at(context), ""));
         });
@@ -73,7 +73,7 @@ public record StoredContexts(Handlers handlers, Supplier<Account> accounts) {
         }
     }
 
-    private ObjectNode record(BiConsumer<ResourceDriver, Account> story) {
+    private ObjectNode record(BiConsumer<ResourceDriver, Account> operations) {
         Account account = accounts.get();
         ResourceDriver resource = new ResourceDriver(handlers, account);
         Map<String, JsonNode> phases = new TreeMap<>();
@@ -89,7 +89,7 @@ public record StoredContexts(Handlers handlers, Supplier<Account> accounts) {
                 phases.clear();
             }
         });
-        story.accept(resource, account);
+        operations.accept(resource, account);
         ObjectNode fixture = Json.object().set("writes", writes(account));
         fixture.putObject("phases").setAll(phases);
         Handlers.ECS.remove(account);

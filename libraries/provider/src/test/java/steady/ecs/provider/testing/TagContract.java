@@ -27,14 +27,14 @@ public abstract class TagContract {
     private final PropertySamples samples;
     private final Account ecs = Handlers.ECS.newAccount(1);
     private final ResourceDriver resource;
-    private final ObjectNode least;
+    private final ObjectNode minimal;
     private final String change;
 
     /** @param change a change of properties that is no change of tags */
     protected TagContract(PropertySamples samples, String change) {
         this.samples = samples;
         this.resource = new ResourceDriver(samples.handlers(), ecs);
-        this.least = samples.prepare(ecs);
+        this.minimal = samples.prepare(ecs);
         this.change = change;
     }
 
@@ -49,10 +49,10 @@ public abstract class TagContract {
         succeeded(resource.create(tagged(Map.of("team", "resource"))));
         assertThat(users()).isEqualTo(Map.of("team", "resource", "cost", "42"));
 
-        succeeded(resource.update(least));
+        succeeded(resource.update(minimal));
         assertThat(users()).isEqualTo(Map.of("team", "stack", "cost", "42"));
 
-        succeeded(resource.stackTags(Map.of("cost", "43")).update(least));
+        succeeded(resource.stackTags(Map.of("cost", "43")).update(minimal));
         assertThat(users()).isEqualTo(Map.of("cost", "43"));
     }
 
@@ -75,7 +75,7 @@ public abstract class TagContract {
         tagAsSomeoneElse("scanner");
         ecs.putSystemTag(arn(), "aws:cloudformation:stack-name", "old");
 
-        succeeded(resource.update(least));
+        succeeded(resource.update(minimal));
 
         assertThat(users()).containsOnlyKeys("scanner", "aws:cloudformation:stack-name");
     }
@@ -92,21 +92,21 @@ public abstract class TagContract {
     @Test
     void passesOverSystemTagsAmongTheStacks() {
         succeeded(resource.stackTags(Map.of("aws:servicecatalog:productArn", "x", "a", "1"))
-                .create(least));
+                .create(minimal));
 
         assertThat(users()).containsOnlyKeys("a");
     }
 
     @Test
     void theConfigHashFollowsTheProperties() {
-        succeeded(resource.create(least));
+        succeeded(resource.create(minimal));
         Map<String, String> created = live();
 
-        succeeded(resource.update(with(least, change)));
+        succeeded(resource.update(with(minimal, change)));
         assertThat(live().get(HASH)).matches("[0-9a-f]{32}").isNotEqualTo(created.get(HASH));
         assertThat(live().get(REQUEST)).matches("[0-9a-f]{32}").isNotEqualTo(created.get(REQUEST));
 
-        succeeded(resource.update(least));
+        succeeded(resource.update(minimal));
         assertThat(live()).containsEntry(HASH, created.get(HASH));
     }
 
@@ -124,13 +124,13 @@ public abstract class TagContract {
 
     @Test
     void steadysTagsGiveWayWhenTheUsersGrowAndReturnWhenTheyShrink() {
-        succeeded(resource.create(least));
-        succeeded(resource.update(with(least, change)));
+        succeeded(resource.create(minimal));
+        succeeded(resource.update(with(minimal, change)));
 
         succeeded(resource.update(tagged(many("a", 50))));
         assertThat(live()).isEqualTo(many("a", 50));
 
-        succeeded(resource.update(least));
+        succeeded(resource.update(minimal));
         assertThat(live()).containsOnlyKeys(REQUEST, HASH);
     }
 
@@ -141,7 +141,7 @@ public abstract class TagContract {
                 .contains("51 tags");
         assertThat(EcsJson.writes(ecs)).isEmpty();
 
-        succeeded(resource.create(least));
+        succeeded(resource.create(minimal));
         tagAsSomeoneElse("scanner");
         ecs.clearCalls();
         assertThat(failed(resource.update(with(tagged(many("a", 49)), change)), "InvalidRequest"))
@@ -164,7 +164,7 @@ public abstract class TagContract {
         succeeded(resource.create(tagged(Map.of("a", "1"))));
         ecs.clearCalls();
 
-        assertThat(failed(resource.update(with(with(least, change), "{Tags: [" + tag + "]}")), "InvalidRequest"))
+        assertThat(failed(resource.update(with(with(minimal, change), "{Tags: [" + tag + "]}")), "InvalidRequest"))
                 .contains(cause);
         assertThat(EcsJson.writes(ecs)).isEmpty();
 
@@ -217,8 +217,8 @@ public abstract class TagContract {
     void worksWithoutPermissionToTagIfTheTemplateHasNoTags() {
         ecs.deny("ecs:TagResource", "ecs:UntagResource");
 
-        succeeded(resource.create(least));
-        succeeded(resource.update(with(least, change)));
+        succeeded(resource.create(minimal));
+        succeeded(resource.update(with(minimal, change)));
         assertThat(live()).isEmpty();
         succeeded(resource.delete());
     }
@@ -236,7 +236,7 @@ public abstract class TagContract {
     }
 
     private ObjectNode tagged(Map<String, String> tags) {
-        ObjectNode template = least.deepCopy();
+        ObjectNode template = minimal.deepCopy();
         ArrayNode list = template.putArray("Tags");
         tags.forEach((key, value) -> list.addObject().put("Key", key).put("Value", value));
         return template;
