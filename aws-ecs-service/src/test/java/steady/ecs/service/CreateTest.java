@@ -156,7 +156,7 @@ class CreateTest {
 
         assertThat((Object) create.result().model()).isNull();
         assertThat(fixture.ecs.rollouts()).hasSize(1);
-        // Without the tag, the first reply comes before CreateService has had its say.
+        // Without the tag, the first reply comes before CreateService has been called.
         assertThat(create.events().stream()
                         .skip(tagged ? 0 : 1)
                         .map(event -> event.reply().model()))

@@ -49,7 +49,7 @@ class DeleteTest {
     }
 
     @Test
-    void stopsStragglersAndNobodyElsesTasks() {
+    void stopsTasksThatEcsMissedAndNobodyElses() {
         fixture.call("CreateCluster", "{clusterName: 'other'}");
         succeeded(new ResourceDriver(ServiceFixture.HANDLERS, fixture.ecs)
                 .create(fargate("Cluster: 'other', TaskDefinition: 'shop:2'")));

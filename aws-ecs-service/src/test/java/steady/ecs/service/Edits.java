@@ -33,7 +33,7 @@ record Edits(ServiceFixture fixture) {
                 .toList();
     }
 
-    /** As {@link #sent}, for a forced update, which first asks for the true state with an empty call. */
+    /** As {@link #sent}, for a forced update, which first asks for the current state with an empty call. */
     JsonNode forced(String changes) {
         List<JsonNode> calls = sent(changes);
         assertThat(calls).hasSize(2).startsWith(props("{}"));

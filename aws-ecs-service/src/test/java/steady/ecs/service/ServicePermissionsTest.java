@@ -110,13 +110,13 @@ class ServicePermissionsTest {
                                 "TaskDefinition: 'shop:2', DeploymentConfiguration: {Strategy: 'BLUE_GREEN', BakeTimeInMinutes: 1}"));
     }
 
-    /** @param scene prepares the account, and gives the properties to change */
-    private Reply rollOut(Action action, Function<ServiceFixture, String> scene) {
+    /** @param setUp prepares the account, and gives the properties to change */
+    private Reply rollOut(Action action, Function<ServiceFixture, String> setUp) {
         try (ServiceFixture fixture = new ServiceFixture()) {
             if (action == Action.UPDATE) {
                 fixture.running("Convergence: {WaitFor: 'ACCEPTED'}");
             }
-            ObjectNode template = fargate(scene.apply(fixture));
+            ObjectNode template = fargate(setUp.apply(fixture));
             return usage.record(
                     action,
                     fixture.ecs,

@@ -23,11 +23,7 @@ class PropertiesPageTest {
             `AWS::ECS::Service`; [differences.md](differences.md) says where they behave differently. `[]` marks the items of a
             list. The order of a list matters only where it says so.
 
-            This page is generated from `schemas/`. After changing a schema, rewrite it with:
-
-            ```
-            mvn -pl libraries/provider -am test -Dtest=PropertiesPageTest -Dsurefire.failIfNoSpecifiedTests=false -Dsteady.record=true
-            ```
+            This page is generated from `schemas/`. [Development](development.md#generated-and-pinned-files) says how.
             """;
 
     private static final List<Map.Entry<String, String>> MARKS = List.of(
@@ -46,7 +42,7 @@ class PropertiesPageTest {
         }
 
         assertThat(file)
-                .as("Stale: the page's introduction says how to rewrite it")
+                .as("The page is stale. docs/development.md says how to rewrite it")
                 .hasContent(page);
     }
 

@@ -1,0 +1,63 @@
+package steady.ecs.service.stored;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import steady.ecs.core.diagnosis.Cause;
+import steady.ecs.core.watch.WatchState;
+import steady.ecs.provider.properties.Json;
+
+class WatchFactsTest {
+    private final ObjectNode stored;
+
+    WatchFactsTest() throws IOException {
+        String requests = Files.readString(Path.of("src/test/resources/contexts/format-1/every-field.json"));
+        stored = (ObjectNode) Json.parse(requests).orElseThrow().at("/0/callbackContext/facts/watch");
+    }
+
+    @Test
+    void everyFieldSurvivesTheWayThroughTheGatesOwnTypes() {
+        WatchFacts written = new WatchFacts();
+
+        written.store(read().orElseThrow());
+
+        assertThat(Json.treeOf(written).without("seekingCause").toString())
+                .isEqualTo(stored.without("seekingCause").toString());
+    }
+
+    @Test
+    void aCauseThatThisReleaseLacksIsReadAsUnknown() {
+        stored.withObject("/memory/tally/last").put("causeName", "ADDED_LATER");
+
+        assertThat(read().orElseThrow().gate().strikes().latest().cause()).isEqualTo(Cause.UNKNOWN);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "memory",
+                "memory.rollout",
+                "memory.rollout.beganAt",
+                "memory.tally",
+                "memory.tally.streak",
+                "memory.progress",
+                "memory.progress.at"
+            })
+    void aContextWithoutAPartThatTheGateNeedsGivesNoState(String path) {
+        Json.put(stored, path, MissingNode.getInstance());
+
+        assertThat(read()).isEmpty();
+    }
+
+    private Optional<WatchState> read() {
+        return Json.bind(stored, WatchFacts.class).toState();
+    }
+}
