@@ -23,6 +23,11 @@
       <artifactId>steady-ecs-core</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>commons-codec</groupId>
+      <artifactId>commons-codec</artifactId>
+      <version>1.14</version>
+    </dependency>
     <!-- The handlers log through the RPDK. The libraries' own logs, which can hold signed requests, go nowhere. -->
     <dependency>
       <groupId>org.slf4j</groupId>

@@ -1,6 +1,5 @@
 package steady.ecs.cluster;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Duration;
 import java.util.Optional;
 import software.amazon.awssdk.services.ecs.EcsClient;
@@ -8,10 +7,10 @@ import software.amazon.awssdk.services.ecs.model.Cluster;
 import software.amazon.awssdk.services.ecs.model.CreateClusterRequest;
 import software.amazon.cloudformation.proxy.HandlerErrorCode;
 import steady.ecs.core.aws.AwsError;
-import steady.ecs.core.aws.EcsReader;
 import steady.ecs.core.model.Consistency;
 import steady.ecs.provider.HandlerFailure;
 import steady.ecs.provider.handler.CallbackTimer;
+import steady.ecs.provider.handler.Handler;
 import steady.ecs.provider.handler.Invocation;
 import steady.ecs.provider.handler.Outcome;
 import steady.ecs.provider.handler.Reply;
@@ -22,7 +21,7 @@ import steady.ecs.provider.tags.CreationTags;
 import steady.ecs.provider.tags.SteadyTags;
 
 /** Creates a cluster. CreateCluster succeeds on a name that is taken, so the name is checked before and after. */
-final class CreateHandler {
+final class CreateHandler extends Handler {
     static final Duration TIMEOUT = Duration.ofHours(1);
 
     /** Stored in the callback context, so its names cannot change. */
@@ -34,14 +33,8 @@ final class CreateHandler {
         CallbackTimer unseen = new CallbackTimer();
     }
 
-    private final Invocation invocation;
-    private final ObjectNode model;
-    private final EcsReader ecs;
-
     CreateHandler(Invocation invocation) {
-        this.invocation = invocation;
-        this.model = invocation.model();
-        this.ecs = invocation.aws().ecs();
+        super(invocation);
     }
 
     Reply handle() {
@@ -80,7 +73,7 @@ final class CreateHandler {
                 .build();
         Cluster cluster;
         try {
-            cluster = invocation.aws().write(request, EcsClient::createCluster).cluster();
+            cluster = aws.write(request, EcsClient::createCluster).cluster();
         } catch (AwsError error) {
             if (error.isDenied() && tags.identifyTheOperation()) {
                 facts.tagsRefused = true;
@@ -102,7 +95,7 @@ final class CreateHandler {
     private Outcome awaitActive(Facts facts) {
         Optional<Cluster> cluster = ecs.cluster(name());
         if (cluster.isEmpty()) {
-            if (facts.unseen.hasPassed(Consistency.AFTER_WRITE, invocation.aws())) {
+            if (facts.unseen.hasPassed(Consistency.AFTER_WRITE, aws)) {
                 throw HandlerFailure.notFound("Cluster " + name() + " was deleted while it was being created.");
             }
             return Outcome.again("Waiting for ECS to show the cluster");

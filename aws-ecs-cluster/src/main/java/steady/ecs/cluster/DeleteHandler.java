@@ -8,13 +8,12 @@ import software.amazon.awssdk.services.ecs.EcsClient;
 import software.amazon.awssdk.services.ecs.model.Cluster;
 import software.amazon.awssdk.services.ecs.model.DeleteClusterRequest;
 import software.amazon.cloudformation.proxy.HandlerErrorCode;
-import steady.ecs.core.aws.AwsCalls;
 import steady.ecs.core.aws.AwsError;
-import steady.ecs.core.aws.EcsReader;
 import steady.ecs.core.aws.TaskStopper;
 import steady.ecs.core.model.Consistency;
 import steady.ecs.provider.HandlerFailure;
 import steady.ecs.provider.handler.CallbackTimer;
+import steady.ecs.provider.handler.Handler;
 import steady.ecs.provider.handler.Invocation;
 import steady.ecs.provider.handler.Outcome;
 import steady.ecs.provider.handler.Reply;
@@ -22,7 +21,7 @@ import steady.ecs.provider.handler.Steps;
 import steady.ecs.provider.tags.ResourceTags;
 
 /** Deletes a cluster once it is empty. Never deletes a service or terminates an EC2 instance. */
-final class DeleteHandler {
+final class DeleteHandler extends Handler {
     static final Duration TIMEOUT = Duration.ofHours(2);
 
     /** How long a delete waits while nothing in the cluster is stopping. With the last poll, it is under ten minutes. */
@@ -48,14 +47,8 @@ final class DeleteHandler {
         String inTheWay;
     }
 
-    private final Invocation invocation;
-    private final AwsCalls aws;
-    private final EcsReader ecs;
-
     DeleteHandler(Invocation invocation) {
-        this.invocation = invocation;
-        this.aws = invocation.aws();
-        this.ecs = aws.ecs();
+        super(invocation);
     }
 
     Reply handle() {
@@ -107,9 +100,7 @@ final class DeleteHandler {
     private Outcome awaitEmpty(Facts facts, AwsError refusal) {
         Optional<Cluster> cluster = ecs.cluster(name());
         boolean drain = "DRAIN"
-                .equals(invocation
-                        .model()
-                        .path("OnDelete")
+                .equals(model.path("OnDelete")
                         .asText(cluster.map(ClusterModel::onDelete).orElse("")));
         ClusterContents contents = ClusterContents.of(
                 aws, name(), cluster.map(Cluster::activeServicesCount).orElse(0) > 0);
@@ -173,6 +164,6 @@ final class DeleteHandler {
     }
 
     private String name() {
-        return ClusterModel.nameIn(invocation.model());
+        return ClusterModel.nameIn(model);
     }
 }

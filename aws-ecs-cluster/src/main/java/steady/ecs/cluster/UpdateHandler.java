@@ -4,10 +4,10 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Duration;
 import java.util.List;
 import software.amazon.awssdk.services.ecs.model.Cluster;
-import steady.ecs.core.aws.AwsCalls;
 import steady.ecs.core.model.Consistency;
 import steady.ecs.provider.HandlerFailure;
 import steady.ecs.provider.handler.CallbackTimer;
+import steady.ecs.provider.handler.Handler;
 import steady.ecs.provider.handler.Invocation;
 import steady.ecs.provider.handler.Outcome;
 import steady.ecs.provider.handler.Reply;
@@ -17,7 +17,7 @@ import steady.ecs.provider.properties.Property;
 import steady.ecs.provider.tags.ResourceTags;
 
 /** Updates a cluster, or rolls an update back. Each write sets a value, so a repeated invocation does no harm. */
-final class UpdateHandler {
+final class UpdateHandler extends Handler {
     static final Duration TIMEOUT = Duration.ofHours(1);
 
     /** Stored in the callback context, so its names cannot change. */
@@ -35,16 +35,8 @@ final class UpdateHandler {
         boolean providersKept;
     }
 
-    private final Invocation invocation;
-    private final AwsCalls aws;
-    private final ObjectNode model;
-    private final ObjectNode previous;
-
     UpdateHandler(Invocation invocation) {
-        this.invocation = invocation;
-        this.aws = invocation.aws();
-        this.model = invocation.model();
-        this.previous = invocation.previous();
+        super(invocation);
     }
 
     Reply handle() {
@@ -66,7 +58,7 @@ final class UpdateHandler {
         if (!invocation.isRollback()) {
             return Outcome.goTo("CONFIGURE");
         }
-        ObjectNode live = ClusterModel.of(ClusterModel.require(aws.ecs(), model));
+        ObjectNode live = ClusterModel.of(ClusterModel.require(ecs, model));
         List<Property> all = SettingsUpdate.updatable(aws, previous, model);
         List<Property> ours = changes(all, live, facts);
         facts.seen = ours.stream().map(Property::path).toList();
@@ -80,7 +72,7 @@ final class UpdateHandler {
     }
 
     private Outcome configure(Facts facts) {
-        Cluster cluster = ClusterModel.require(aws.ecs(), model);
+        Cluster cluster = ClusterModel.require(ecs, model);
         model.put("Arn", cluster.clusterArn());
         ResourceTags tags = new ResourceTags(aws, invocation.tags(), cluster.clusterArn(), cluster.tags());
         tags.update(ClusterModel.onDeleteTag(model), ClusterModel.onDeleteTag(previous));
@@ -95,7 +87,7 @@ final class UpdateHandler {
         if (ClusterModel.PROVIDERS.isSameIn(previous, model) && ClusterModel.STRATEGY.isSameIn(previous, model)) {
             return Outcome.done();
         }
-        ObjectNode live = ClusterModel.of(ClusterModel.require(aws.ecs(), model));
+        ObjectNode live = ClusterModel.of(ClusterModel.require(ecs, model));
         boolean strategyChanged =
                 !changes(List.of(ClusterModel.STRATEGY), live, facts).isEmpty();
         facts.providersKept =
@@ -104,7 +96,7 @@ final class UpdateHandler {
     }
 
     private Outcome awaitAttachments(Facts facts) {
-        Cluster cluster = ClusterModel.require(aws.ecs(), model);
+        Cluster cluster = ClusterModel.require(ecs, model);
         ObjectNode live = ClusterModel.of(cluster);
         boolean shown = new ProviderUpdate(aws, previous, model, live).isShown(facts.providersKept);
         if (!shown && !facts.unseen.hasPassed(Consistency.AFTER_WRITE, aws)) {

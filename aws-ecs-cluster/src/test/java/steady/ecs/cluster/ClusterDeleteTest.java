@@ -236,7 +236,7 @@ class ClusterDeleteTest {
     void anInstanceThatEcsWillNotDrainStopsTheDelete() {
         fixture.existing(DRAIN);
         String jammed = fixture.ecs.addInstances("prod", 3).get(1);
-        fixture.ecs.jamInstance(jammed, "INTERNAL_ERROR");
+        fixture.ecs.failInstanceStateChanges(jammed, "INTERNAL_ERROR");
 
         assertThat(failed(fixture.prod.delete(), "GeneralServiceException"))
                 .contains(jammed.substring(jammed.lastIndexOf('/') + 1), "INTERNAL_ERROR");

@@ -137,9 +137,9 @@ class ClusterUpdateTest {
 
     @ParameterizedTest
     @EnumSource(names = {"CLUSTER_BUSY", "CLUSTER_NOT_ACTIVE", "CAPACITY_PROVIDER_NOT_ACTIVE"})
-    void waitsOutABusyCluster(Propagation trouble) {
+    void waitsOutABusyCluster(Propagation delay) {
         fixture.existing("");
-        fixture.ecs.propagate(trouble, Duration.ofSeconds(90));
+        fixture.ecs.propagate(delay, Duration.ofSeconds(90));
 
         succeeded(fixture.prod.update(cluster("CapacityProviders: ['pool-a']")));
 

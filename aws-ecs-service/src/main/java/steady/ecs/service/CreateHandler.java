@@ -10,7 +10,6 @@ import software.amazon.awssdk.services.ecs.EcsClient;
 import software.amazon.awssdk.services.ecs.model.CreateServiceRequest;
 import software.amazon.awssdk.services.ecs.model.Service;
 import software.amazon.cloudformation.proxy.HandlerErrorCode;
-import steady.ecs.core.aws.AwsCalls;
 import steady.ecs.core.aws.AwsError;
 import steady.ecs.core.model.Arns;
 import steady.ecs.core.model.Consistency;
@@ -19,6 +18,7 @@ import steady.ecs.core.model.Services;
 import steady.ecs.core.rollout.Rollout;
 import steady.ecs.provider.HandlerFailure;
 import steady.ecs.provider.handler.CallbackTimer;
+import steady.ecs.provider.handler.Handler;
 import steady.ecs.provider.handler.Invocation;
 import steady.ecs.provider.handler.Outcome;
 import steady.ecs.provider.handler.Reply;
@@ -32,20 +32,14 @@ import steady.ecs.service.stored.CreateFacts;
 import steady.ecs.service.stored.WatchFacts;
 
 /** Creates a service and follows its tasks. */
-final class CreateHandler {
+final class CreateHandler extends Handler {
     static final Duration TIMEOUT = Duration.ofHours(36);
 
     /** How long an earlier service of the same name can drain: the longest deregistration delay, and a little more. */
     private static final Duration LONGEST_DRAIN = Duration.ofMinutes(65);
 
-    private final Invocation invocation;
-    private final AwsCalls aws;
-    private final ObjectNode model;
-
     CreateHandler(Invocation invocation) {
-        this.invocation = invocation;
-        this.aws = invocation.aws();
-        this.model = invocation.model();
+        super(invocation);
     }
 
     Reply handle() {
@@ -63,7 +57,7 @@ final class CreateHandler {
         }
         CreationTags tags = tags(facts);
         ObjectNode properties = properties();
-        Optional<Service> existing = aws.ecs().service(ref());
+        Optional<Service> existing = ecs.service(ref());
         if (existing.filter(Services::isActive).isPresent()) {
             // Without our tag, only CreateService can tell our service from someone else's, by the client token.
             return facts.sent && !tags.identifyTheOperation()
@@ -130,7 +124,7 @@ final class CreateHandler {
 
     private Outcome created(Service service, CreateFacts facts) {
         identify(service.serviceArn());
-        Instant began = service.createdAt() == null ? aws.ecs().now() : service.createdAt();
+        Instant began = service.createdAt() == null ? ecs.now() : service.createdAt();
         facts.watch = WatchFacts.atStartOf(Rollout.of(service, began, null, null));
         return Outcome.resumeAt("WATCH", "ECS has accepted the service");
     }

@@ -15,8 +15,8 @@ final class ReadHandler extends ServiceHandler {
 
     Reply handle() {
         ObjectNode live = ServiceModel.of(requireActive(ref()));
-        Changes.copySpelling(ServiceProperties.FIXED, invocation.model(), live);
-        Changes.copySpelling(ServiceProperties.updatable(live), invocation.model(), live);
+        Changes.copySpelling(ServiceProperties.FIXED, model, live);
+        Changes.copySpelling(ServiceProperties.updatable(live), model, live);
         return new Reply.Success(live);
     }
 }

@@ -159,7 +159,7 @@ final class RollbackHandler extends ServiceHandler {
 
     private RollbackPlan readPlan(RollbackFacts facts) {
         Service service = requireActive(ref());
-        facts.undo = Undo.of(service, invocation.previous()).orElse(facts.undo);
-        return new RollbackPlan(invocation.previous(), invocation.model(), service, Optional.ofNullable(facts.undo));
+        facts.undo = Undo.of(service, previous).orElse(facts.undo);
+        return new RollbackPlan(previous, model, service, Optional.ofNullable(facts.undo));
     }
 }

@@ -3,29 +3,23 @@ package steady.ecs.service;
 import java.util.Map;
 import java.util.Optional;
 import software.amazon.awssdk.services.ecs.model.Service;
-import steady.ecs.core.aws.AwsCalls;
-import steady.ecs.core.aws.EcsReader;
 import steady.ecs.core.model.Arns;
 import steady.ecs.core.model.ServiceRef;
 import steady.ecs.core.model.Services;
+import steady.ecs.provider.handler.Handler;
 import steady.ecs.provider.handler.Invocation;
 import steady.ecs.provider.tags.ResourceTags;
 import steady.ecs.service.model.ServiceModel;
 
 /** What the handlers of an existing service share: finding the service, and changing its tags. */
-abstract class ServiceHandler {
-    final Invocation invocation;
-    final AwsCalls aws;
-    final EcsReader ecs;
+abstract class ServiceHandler extends Handler {
 
     ServiceHandler(Invocation invocation) {
-        this.invocation = invocation;
-        this.aws = invocation.aws();
-        this.ecs = aws.ecs();
+        super(invocation);
     }
 
     ServiceRef ref() {
-        return new ServiceLocator(ecs, invocation.arnOf("")).locate(invocation.model(), invocation.previous());
+        return new ServiceLocator(ecs, invocation.arnOf("")).locate(model, previous);
     }
 
     Service requireActive(ServiceRef ref) {

@@ -33,13 +33,8 @@ import steady.ecs.service.update.UpdateValidator;
 final class UpdateHandler extends ServiceHandler {
     static final Duration TIMEOUT = Duration.ofHours(36);
 
-    private final ObjectNode model;
-    private final ObjectNode previous;
-
     UpdateHandler(Invocation invocation) {
         super(invocation);
-        this.model = invocation.model();
-        this.previous = invocation.previous();
     }
 
     Reply handle() {

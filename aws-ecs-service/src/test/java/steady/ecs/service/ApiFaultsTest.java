@@ -67,10 +67,10 @@ class ApiFaultsTest {
 
     @ParameterizedTest
     @EnumSource(names = {"THROTTLE", "SERVER_ERROR", "DROPPED_CONNECTION"})
-    void pollsThatFailForMinutesDoNotFailAGoodDeployment(ApiFaults.Kind trouble) {
+    void pollsThatFailForMinutesDoNotFailAGoodDeployment(ApiFaults.Kind fault) {
         Operation create = fixture.web.startCreate(fargate(""));
         create.step();
-        fixture.ecs.injectNext("DescribeServices", 40, trouble);
+        fixture.ecs.injectNext("DescribeServices", 40, fault);
 
         succeeded(create.run());
     }

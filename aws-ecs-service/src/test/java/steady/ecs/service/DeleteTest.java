@@ -55,7 +55,7 @@ class DeleteTest {
                 .create(fargate("Cluster: 'other', TaskDefinition: 'shop:2'")));
         succeeded(new ResourceDriver(ServiceFixture.HANDLERS, fixture.ecs)
                 .create(fargate("ServiceName: 'web-2', TaskDefinition: 'shop:2'")));
-        fixture.ecs.behave("shop:1", launch -> TaskOutcome.runs().with(TaskOutcome.Quirk.OUTLIVES_ITS_SERVICE));
+        fixture.ecs.behave("shop:1", launch -> TaskOutcome.runs().with(TaskOutcome.Flag.OUTLIVES_ITS_SERVICE));
         fixture.running("");
 
         succeeded(fixture.web.delete());

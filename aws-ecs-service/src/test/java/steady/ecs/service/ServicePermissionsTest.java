@@ -53,7 +53,7 @@ class ServicePermissionsTest {
     @Test
     void delete() {
         try (ServiceFixture fixture = new ServiceFixture()) {
-            fixture.ecs.behave("shop:1", launch -> TaskOutcome.runs().with(TaskOutcome.Quirk.OUTLIVES_ITS_SERVICE));
+            fixture.ecs.behave("shop:1", launch -> TaskOutcome.runs().with(TaskOutcome.Flag.OUTLIVES_ITS_SERVICE));
             fixture.running("");
             succeeded(usage.record(Action.DELETE, fixture.ecs, fixture.web::delete));
         }

@@ -133,7 +133,7 @@ class VerdictsTest {
 
     @ParameterizedTest
     @EnumSource(names = {"THROTTLE", "STALE_READ"})
-    void looksAgainWhenTheBreakersFailureComesWithoutOurTasks(ApiFaults.Kind trouble) {
+    void looksAgainWhenTheBreakersFailureComesWithoutOurTasks(ApiFaults.Kind fault) {
         fixture.running(BREAKER + ", DesiredCount: 1");
         fixture.ecs.inject(Fault.MISSING_ENTRY_POINT, "shop:2");
         Operation update = fixture.web.startUpdate(fargate(BREAKER + ", DesiredCount: 1, TaskDefinition: 'shop:2'"));
@@ -143,7 +143,7 @@ class VerdictsTest {
         fixture.ecs.injectNext("ListTasks", 1, ApiFaults.Kind.STALE_READ);
         update.step();
         fixture.ecs.advance(Duration.ofMinutes(30));
-        fixture.ecs.injectNext("ListTasks", 1, trouble);
+        fixture.ecs.injectNext("ListTasks", 1, fault);
 
         assertThat(failed(update.run(), "NotStabilized")).contains("/app/run.sh", "ECS ended the deployment");
     }

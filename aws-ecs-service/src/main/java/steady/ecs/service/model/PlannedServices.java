@@ -5,8 +5,8 @@ import java.util.List;
 import java.util.Optional;
 import steady.ecs.core.check.Surroundings.LoadBalancerTarget;
 import steady.ecs.core.check.Surroundings.PlannedService;
-import steady.ecs.core.model.CapacityProviders;
 import steady.ecs.core.model.RollingLimits;
+import steady.ecs.core.model.Services;
 import steady.ecs.provider.properties.Json;
 
 /** Reads what the checks need from the properties that a service will have. */
@@ -34,7 +34,7 @@ public final class PlannedServices {
                 targets,
                 Json.has(properties, "NetworkConfiguration.AwsvpcConfiguration"),
                 "FARGATE".equals(properties.path("LaunchType").asText())
-                        || ServiceProperties.providersOf(properties).anyMatch(CapacityProviders::isFargate),
+                        || ServiceProperties.providersOf(properties).anyMatch(Services::isFargateProvider),
                 rolls && tasksToReplace > 0 ? Optional.of(limits) : Optional.empty());
     }
 }

@@ -7,8 +7,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import software.amazon.awssdk.services.ecs.model.Cluster;
 import steady.ecs.core.aws.EcsReader;
-import steady.ecs.core.model.CapacityProviders;
 import steady.ecs.core.model.ServiceRef;
+import steady.ecs.core.model.Services;
 import steady.ecs.provider.HandlerFailure;
 import steady.ecs.provider.properties.SdkMapping;
 import steady.ecs.service.model.ServiceModel;
@@ -29,7 +29,7 @@ public record LaunchTypeChange(JsonNode previous, JsonNode desired, JsonNode liv
         if (wanted.isEmpty() || wanted.equals(previous.path(LAUNCH_TYPE).asText())) {
             return;
         }
-        boolean onFargateProviders = ServiceProperties.providersOf(live).anyMatch(CapacityProviders::isFargate);
+        boolean onFargateProviders = ServiceProperties.providersOf(live).anyMatch(Services::isFargateProvider);
         boolean possible = live.has(LAUNCH_TYPE)
                 ? wanted.equals(live.get(LAUNCH_TYPE).asText())
                 : hasStrategy(previous) && wanted.equals(onFargateProviders ? "FARGATE" : "EC2");

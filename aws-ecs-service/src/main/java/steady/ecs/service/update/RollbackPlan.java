@@ -5,7 +5,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.Optional;
 import lombok.Getter;
-import lombok.experimental.Accessors;
 import software.amazon.awssdk.services.ecs.model.Service;
 import steady.ecs.core.model.Arns;
 import steady.ecs.core.model.TaskGroup;
@@ -18,7 +17,6 @@ import steady.ecs.service.model.ServiceProperties;
 import steady.ecs.service.stored.Undo;
 
 /** Works out what a failed update has left in the live service, which is all that its rollback may undo. */
-@Accessors(fluent = true)
 public final class RollbackPlan {
     @Getter
     private final Service service;

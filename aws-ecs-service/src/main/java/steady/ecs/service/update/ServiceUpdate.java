@@ -5,8 +5,8 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import software.amazon.awssdk.services.ecs.model.UpdateServiceRequest;
-import steady.ecs.core.model.CapacityProviders;
 import steady.ecs.core.model.ServiceRef;
+import steady.ecs.core.model.Services;
 import steady.ecs.provider.properties.Changes;
 import steady.ecs.provider.properties.Json;
 import steady.ecs.provider.properties.Property;
@@ -125,7 +125,7 @@ public final class ServiceUpdate {
         dropUnless(
                 ServiceProperties.PLATFORM_VERSION,
                 result.path("LaunchType").asText("FARGATE").equals("FARGATE")
-                        && ServiceProperties.providersOf(result).allMatch(CapacityProviders::isFargate));
+                        && ServiceProperties.providersOf(result).allMatch(Services::isFargateProvider));
     }
 
     /** A task definition with a volume that is configured at launch is refused unless the volume comes with it. */

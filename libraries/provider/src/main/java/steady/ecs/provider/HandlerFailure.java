@@ -1,12 +1,10 @@
 package steady.ecs.provider;
 
 import lombok.Getter;
-import lombok.experimental.Accessors;
 import software.amazon.cloudformation.proxy.HandlerErrorCode;
 
 /** Ends an operation with a code and a message for the stack event. */
 @Getter
-@Accessors(fluent = true)
 public final class HandlerFailure extends RuntimeException {
     private static final long serialVersionUID = 1L;
 

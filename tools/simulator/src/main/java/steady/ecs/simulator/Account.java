@@ -194,7 +194,7 @@ public final class Account implements Timeline {
 
     /** Registers EC2 instances of unlimited size and returns their ARNs. To add them later, see {@link #after}. */
     public List<String> addInstances(String cluster, int count) {
-        return addInstances(cluster, count, InstanceType.roomy());
+        return addInstances(cluster, count, InstanceType.unlimited());
     }
 
     public synchronized List<String> addInstances(String cluster, int count, InstanceType type) {
@@ -207,7 +207,7 @@ public final class Account implements Timeline {
     }
 
     /** Makes UpdateContainerInstancesState list the instance among its failures, with this reason. */
-    public synchronized void jamInstance(String containerInstanceArn, String reason) {
+    public synchronized void failInstanceStateChanges(String containerInstanceArn, String reason) {
         state.instances.failStateChanges(containerInstanceArn, reason);
     }
 

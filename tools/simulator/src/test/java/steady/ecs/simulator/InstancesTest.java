@@ -52,7 +52,8 @@ class InstancesTest extends SimulatorTestBase {
         pass(600);
         assertThat(account.tasks()).isEmpty();
 
-        String external = account.addInstances("shop", 1, InstanceType.roomy().asExternal())
+        String external = account.addInstances(
+                        "shop", 1, InstanceType.unlimited().asExternal())
                 .get(0);
         awaitSteady();
         assertThat(tasksOn(external)).isEqualTo(2);

@@ -138,7 +138,7 @@ class SchedulerTest extends SimulatorTestBase {
 
     @Test
     void aTaskThatOutlivesItsServiceRunsUntilSomeoneStopsIt() {
-        account.behave(v1, launch -> TaskOutcome.runs().with(TaskOutcome.Quirk.OUTLIVES_ITS_SERVICE));
+        account.behave(v1, launch -> TaskOutcome.runs().with(TaskOutcome.Flag.OUTLIVES_ITS_SERVICE));
         createSteady("desiredCount: 1");
         delete();
         pass(600);

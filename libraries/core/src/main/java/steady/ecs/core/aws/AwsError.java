@@ -2,11 +2,9 @@ package steady.ecs.core.aws;
 
 import java.util.Locale;
 import lombok.Getter;
-import lombok.experimental.Accessors;
 
 /** A failed call to AWS, reduced to its operation, code and message. Its text holds no credentials. */
 @Getter
-@Accessors(fluent = true)
 public final class AwsError extends RuntimeException {
     /** The code of a call that got no reply, so that a write may or may not have happened. */
     public static final String NO_REPLY = "NoReply";

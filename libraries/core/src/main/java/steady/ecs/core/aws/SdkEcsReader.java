@@ -29,8 +29,8 @@ import software.amazon.awssdk.services.ecs.model.ServiceField;
 import software.amazon.awssdk.services.ecs.model.Task;
 import software.amazon.awssdk.services.ecs.model.TaskDefinition;
 import steady.ecs.core.model.Arns;
-import steady.ecs.core.model.CapacityProviders;
 import steady.ecs.core.model.ServiceRef;
+import steady.ecs.core.model.Services;
 
 /** Reads ECS through the AWS SDK. */
 @RequiredArgsConstructor
@@ -101,9 +101,8 @@ final class SdkEcsReader implements EcsReader {
 
     @Override
     public List<CapacityProvider> instanceCapacityProviders(Collection<String> names) {
-        List<String> wanted = names.stream()
-                .filter(name -> !CapacityProviders.isFargate(name))
-                .toList();
+        List<String> wanted =
+                names.stream().filter(name -> !Services.isFargateProvider(name)).toList();
         var request = DescribeCapacityProvidersRequest.builder().capacityProviders(wanted);
         return wanted.isEmpty()
                 ? List.of()

@@ -8,7 +8,6 @@ import java.util.function.Function;
 import java.util.regex.Pattern;
 import lombok.AccessLevel;
 import lombok.Getter;
-import lombok.experimental.Accessors;
 
 /**
  * The one table of why a task or a rollout fails. A row has the cause's code, its kind, the pattern that recognises it in
@@ -18,7 +17,6 @@ import lombok.experimental.Accessors;
  * <p>Users see the codes, and callback contexts store the names of the constants. Neither may change.
  */
 @Getter
-@Accessors(fluent = true)
 public enum Cause {
     // These stops are not the fault of the revision that is being deployed.
     SCALE_IN(

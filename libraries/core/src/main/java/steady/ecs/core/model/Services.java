@@ -24,6 +24,10 @@ public final class Services {
                 .orElse(DeploymentControllerType.ECS);
     }
 
+    public static boolean isFargateProvider(String capacityProvider) {
+        return "FARGATE".equals(capacityProvider) || "FARGATE_SPOT".equals(capacityProvider);
+    }
+
     /** Reads a number that ECS may leave out. */
     public static int orZero(Integer value) {
         return value == null ? 0 : value;

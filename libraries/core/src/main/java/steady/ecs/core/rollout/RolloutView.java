@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import lombok.Getter;
-import lombok.experimental.Accessors;
 import software.amazon.awssdk.services.ecs.model.SchedulingStrategy;
 import software.amazon.awssdk.services.ecs.model.Service;
 import software.amazon.awssdk.services.ecs.model.Task;
@@ -22,7 +21,6 @@ import steady.ecs.core.model.Tasks;
 
 /** A snapshot, sorted into the deployment, tasks and events of one rollout and those of others. */
 @Getter
-@Accessors(fluent = true)
 public final class RolloutView {
     /** How long the scheduler may take to launch a task that it can place. */
     private static final Duration LONGEST_LAUNCH_DELAY = Duration.ofMinutes(1);

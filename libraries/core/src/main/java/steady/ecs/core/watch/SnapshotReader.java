@@ -7,7 +7,6 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import lombok.AllArgsConstructor;
 import lombok.Getter;
-import lombok.experimental.Accessors;
 import software.amazon.awssdk.services.ecs.model.AutoScalingGroupProvider;
 import software.amazon.awssdk.services.ecs.model.CapacityProvider;
 import software.amazon.awssdk.services.ecs.model.CapacityProviderStrategyItem;
@@ -36,7 +35,6 @@ import steady.ecs.core.rollout.Snapshot;
  * whatever the number of tasks, and may fail.
  */
 @AllArgsConstructor
-@Accessors(fluent = true)
 final class SnapshotReader {
     /** How many live tasks to read once there are strikes. Until then one page is enough. */
     private static final int LIVE_TASKS_AFTER_A_STRIKE = 500;

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Map;
 import lombok.Getter;
-import lombok.experimental.Accessors;
 import software.amazon.cloudformation.Action;
 import software.amazon.cloudformation.proxy.HandlerRequest;
 import steady.ecs.core.aws.AwsCalls;
@@ -14,7 +13,6 @@ import steady.ecs.provider.properties.Json;
 import steady.ecs.provider.tags.TagRequest;
 
 /** One call from CloudFormation to a handler. Only handlers and their steps see it; other code takes the values it needs. */
-@Accessors(fluent = true)
 public final class Invocation {
     /** The stoppedReason of a task that a delete stops. */
     public static final String DELETE_REASON = "CloudFormation stack deletion";

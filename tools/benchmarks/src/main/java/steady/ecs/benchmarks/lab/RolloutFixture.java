@@ -2,6 +2,7 @@ package steady.ecs.benchmarks.lab;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Duration;
+import lombok.Getter;
 import steady.ecs.cli.support.ResourceKind;
 import steady.ecs.simulator.Account;
 import steady.ecs.simulator.cloudformation.Request;
@@ -12,10 +13,15 @@ public final class RolloutFixture implements AutoCloseable {
     public static final String CLUSTER = "prod";
     public static final String SERVICE = "web";
 
+    @Getter
     private final AccountFixture fixture;
+
     private final RolloutKind kind;
     private final int tasks;
     private final String previousRevision;
+
+    /** The task definition that the rollout deploys. */
+    @Getter
     private final String revision;
 
     /** For an update, the service starts in a steady state on an earlier revision. */
@@ -32,17 +38,8 @@ public final class RolloutFixture implements AutoCloseable {
         }
     }
 
-    public AccountFixture fixture() {
-        return fixture;
-    }
-
     public Account account() {
         return fixture.account();
-    }
-
-    /** The task definition that the rollout deploys. */
-    public String revision() {
-        return revision;
     }
 
     /** What CloudFormation sends to Steady to start the rollout. */

@@ -1,6 +1,7 @@
 package steady.ecs.benchmarks.soak;
 
 import java.util.function.Supplier;
+import lombok.Getter;
 import lombok.RequiredArgsConstructor;
 
 /** What must hold in every life cycle. */
@@ -23,23 +24,17 @@ enum Invariant {
     static final class Broken extends RuntimeException {
         private static final long serialVersionUID = 1L;
 
+        @Getter
         private final Invariant invariant;
 
         private Broken(Invariant invariant, String evidence) {
             super(evidence, null, false, false);
             this.invariant = invariant;
         }
-
-        Invariant invariant() {
-            return invariant;
-        }
     }
 
+    @Getter
     private final String statement;
-
-    String statement() {
-        return statement;
-    }
 
     void require(boolean holds, Supplier<String> evidence) {
         if (!holds) {

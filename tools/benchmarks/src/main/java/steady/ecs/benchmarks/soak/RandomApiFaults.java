@@ -28,7 +28,7 @@ final class RandomApiFaults {
         context.trace().note(faults::toString);
         context.account().listen(exchange -> {
             context.statistics().count("Calls");
-            exchange.trouble().ifPresent(fault -> context.statistics().count("Calls that drew " + words(fault)));
+            exchange.apiFault().ifPresent(fault -> context.statistics().count("Calls that drew " + words(fault)));
             context.trace().exchange(exchange);
         });
     }

@@ -52,7 +52,7 @@ final class Trace {
         line("    ", () -> {
             Call call = exchange.call();
             String request = call.isWrite() ? " " + clip(call.request().toString()) : "";
-            String fault = exchange.trouble().map(kind -> " [" + kind + "]").orElse("");
+            String fault = exchange.apiFault().map(kind -> " [" + kind + "]").orElse("");
             String result =
                     exchange.result().map(json -> " " + clip(summarise(json))).orElse("");
             return call.operation() + request + " -> " + call.outcome() + fault + result;

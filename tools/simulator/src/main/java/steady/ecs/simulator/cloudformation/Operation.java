@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.PriorityQueue;
 import java.util.SplittableRandom;
+import lombok.Getter;
 import steady.ecs.simulator.support.Timeline;
 
 /**
@@ -34,9 +35,16 @@ public final class Operation {
     private final SplittableRandom jitter;
 
     private Request next;
+
+    /** When the next invocation is due. */
+    @Getter
     private Instant due;
+
     private Reply result;
     private ObjectNode identifiedModel;
+
+    /** How often the handler was called, second deliveries included. */
+    @Getter
     private int invocations;
 
     private int maxRetries;
@@ -118,11 +126,6 @@ public final class Operation {
         return result != null;
     }
 
-    /** When the next invocation is due. */
-    public Instant due() {
-        return due;
-    }
-
     /** The reply that ended the operation. */
     public Reply result() {
         if (!isDone()) {
@@ -134,11 +137,6 @@ public final class Operation {
     /** Every reply that was acted on, oldest first, retried failures included. */
     public List<Event> events() {
         return List.copyOf(events);
-    }
-
-    /** How often the handler was called, second deliveries included. */
-    public int invocations() {
-        return invocations;
     }
 
     /** The last model that held the primary identifier: what a rollback would delete. */

@@ -58,7 +58,7 @@ public final class FaultBehaviours {
                         launch.ordinal() < 2,
                         crash(launch).logging("Starting", "Error: connect ECONNREFUSED 10.0.3.17:5432"));
             case LATE_INSTANCES ->
-                when(launch.within(Duration.ofMinutes(5)), NO_INSTANCE).with(TaskOutcome.Quirk.BRINGS_AN_INSTANCE);
+                when(launch.within(Duration.ofMinutes(5)), NO_INSTANCE).with(TaskOutcome.Flag.BRINGS_AN_INSTANCE);
             case FEW_CRASHES -> when(launch.ordinal() < 50 && launch.ordinal() % 10 == 1, crash(launch));
             case ONE_BAD_ZONE -> when(launch.zone().endsWith("b"), NO_ADDRESSES);
             // These faults act on the rollout, and its tasks run normally.

@@ -205,7 +205,7 @@ final class Scheduler {
     private void drain(Service service) {
         for (Deployment deployment : service.deployments) {
             for (Task task : List.copyOf(deployment.live)) {
-                if (task.outcome.quirks().contains(TaskOutcome.Quirk.OUTLIVES_ITS_SERVICE)) {
+                if (task.outcome.flags().contains(TaskOutcome.Flag.OUTLIVES_ITS_SERVICE)) {
                     deployment.remove(task);
                     task.leave(deployment.counts);
                 }

@@ -73,7 +73,7 @@ final class TaskLauncher {
         boolean needsInstance = !launch.onFargate() && room.isEmpty();
         boolean addsInstance = needsInstance
                 && !launch.settings().isDaemon()
-                && (state.external.assumed || outcome.quirks().contains(TaskOutcome.Quirk.BRINGS_AN_INSTANCE));
+                && (state.external.assumed || outcome.flags().contains(TaskOutcome.Flag.BRINGS_AN_INSTANCE));
         boolean waits = needsInstance && !addsInstance;
         if (waits && !canScaleOut(launch)) {
             return new Attempt(Optional.empty(), state.instances.placementFailure(launch), true);

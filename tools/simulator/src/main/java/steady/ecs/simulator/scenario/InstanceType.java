@@ -9,7 +9,7 @@ import java.util.Optional;
  */
 public record InstanceType(int cpu, int memory, Optional<String> capacityProvider, boolean external) {
     /** An EC2 instance with room for any number of tasks. */
-    public static InstanceType roomy() {
+    public static InstanceType unlimited() {
         return sized(Integer.MAX_VALUE, Integer.MAX_VALUE);
     }
 

@@ -25,7 +25,7 @@ public record TaskOutcome(
         Duration slowStop,
         Optional<String> container,
         List<String> log,
-        Set<Quirk> quirks) {
+        Set<Flag> flags) {
 
     /** Whether the task starts, and how it ends. */
     public sealed interface Kind {}
@@ -61,7 +61,7 @@ public record TaskOutcome(
     }
 
     /** Rare behaviours that can be added to any outcome. */
-    public enum Quirk {
+    public enum Flag {
         /** An instance joins for this task if none has room. */
         BRINGS_AN_INSTANCE,
         /** Deleting the service leaves the task running. */
@@ -152,9 +152,9 @@ public record TaskOutcome(
         return withLog(List.of(lines));
     }
 
-    public TaskOutcome with(Quirk quirk) {
-        Set<Quirk> all = EnumSet.of(quirk);
-        all.addAll(quirks);
-        return withQuirks(Set.copyOf(all));
+    public TaskOutcome with(Flag flag) {
+        Set<Flag> all = EnumSet.of(flag);
+        all.addAll(flags);
+        return withFlags(Set.copyOf(all));
     }
 }

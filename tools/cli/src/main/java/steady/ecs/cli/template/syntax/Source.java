@@ -1,9 +1,8 @@
 package steady.ecs.cli.template.syntax;
 
-import static java.nio.charset.StandardCharsets.UTF_16BE;
-import static java.nio.charset.StandardCharsets.UTF_16LE;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import com.fasterxml.jackson.core.io.ContentReference;
+import com.fasterxml.jackson.core.io.IOContext;
+import com.fasterxml.jackson.core.json.ByteSourceJsonBootstrapper;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -42,7 +41,7 @@ public record Source(String name, @With String text, Charset charset, boolean by
             throw new BadInputException(name + ": larger than the limit of " + Limits.FILE_MEGABYTES
                     + " MB (CloudFormation's own is 1 MB)");
         }
-        Charset charset = detect(bytes);
+        Charset charset = charsetOf(name, bytes);
         ByteBuffer in = ByteBuffer.wrap(bytes);
         CharBuffer out = CharBuffer.allocate(bytes.length);
         boolean malformed = charset.newDecoder().decode(in, out, true).isError();
@@ -56,25 +55,16 @@ public record Source(String name, @With String text, Charset charset, boolean by
         return new Source(name, text.startsWith(MARK) ? text.substring(1) : text, charset, marked);
     }
 
-    /**
-     * Tells the encoding from the byte order mark, or else from the zero bytes of the first character. The detectors of
-     * Jackson, SnakeYAML and ICU each misread some files that this reads, and SourceTest has examples.
-     */
-    private static Charset detect(byte[] bytes) {
-        if (bytes.length < 4) {
-            return UTF_8;
+    /** Jackson tells the encoding from the byte order mark, or else from the zero bytes of the first character. */
+    private static Charset charsetOf(String name, byte[] bytes) {
+        IOContext context = new IOContext(null, null, null, null, ContentReference.unknown(), false);
+        try {
+            return Charset.forName(new ByteSourceJsonBootstrapper(context, bytes, 0, bytes.length)
+                    .detectEncoding()
+                    .getJavaName());
+        } catch (IOException e) {
+            throw new BadInputException(name + ": is not UTF-8, UTF-16 or UTF-32; save the file as UTF-8", e);
         }
-        int first = ByteBuffer.wrap(bytes).getInt();
-        if (first >>> 16 == 0) {
-            return Charset.forName("UTF-32BE");
-        }
-        if ((first & 0xFFFF) == 0) {
-            return Charset.forName("UTF-32LE");
-        }
-        if (first >>> 16 == 0xFEFF || bytes[0] == 0) {
-            return UTF_16BE;
-        }
-        return first >>> 16 == 0xFFFE || bytes[1] == 0 ? UTF_16LE : UTF_8;
     }
 
     static int lineAt(String text, int offset) {

@@ -48,12 +48,10 @@ class SourceTest {
         }
     }
 
-    /** Detectors that follow the JSON or YAML specification expect an ASCII character here, and answer UTF-16. */
-    @ParameterizedTest
-    @ValueSource(strings = {"UTF-32BE", "UTF-32LE"})
-    void findsUnmarkedUtf32ThatStartsWithALetterOutsideLatin1(String encoding) {
-        assertReadAndWrittenBack("Łódź: b", encoding);
-        assertReadAndWrittenBack("名前: b", encoding);
+    @Test
+    void refusesBytesInNoUnicodeOrderByName() {
+        assertThatThrownBy(() -> Source.decode("t", new byte[] {0, 0, 'A', 0}))
+                .hasMessage("t: is not UTF-8, UTF-16 or UTF-32; save the file as UTF-8");
     }
 
     private static void assertReadAndWrittenBack(String text, String encoding) {
