@@ -283,6 +283,8 @@
           <java>
             <includes><include>src/*/java/**/*.java</include></includes>
             <palantirJavaFormat><version>2.90.0</version></palantirJavaFormat>
+            <!-- Only for tables of rows or of stored names, which the formatter would give a line for each value. -->
+            <toggleOffOn/>
           </java>
         </configuration>
       </plugin>

@@ -36,25 +36,14 @@ public record StoredMemory(StoredRollout rollout, StoredTally tally, StoredProgr
                 : Optional.empty();
     }
 
+    // spotless:off
     record StoredRollout(
-            String deploymentId,
-            String taskDefinition,
-            Instant beganAt,
-            Instant serviceCreatedAt,
-            int desired,
-            Integer desiredBefore,
-            int running,
-            boolean settled) {
+            String deploymentId, String taskDefinition, Instant beganAt, Instant serviceCreatedAt, int desired,
+            Integer desiredBefore, int running, boolean settled) {
         static StoredRollout of(Rollout from) {
             return new StoredRollout(
-                    from.deploymentId(),
-                    from.taskDefinition(),
-                    from.beganAt(),
-                    from.serviceCreatedAt(),
-                    from.desired(),
-                    from.desiredBefore(),
-                    from.alreadyRunning(),
-                    from.deploymentWasComplete());
+                    from.deploymentId(), from.taskDefinition(), from.beganAt(), from.serviceCreatedAt(), from.desired(),
+                    from.desiredBefore(), from.alreadyRunning(), from.deploymentWasComplete());
         }
 
         Rollout toRollout() {
@@ -64,45 +53,20 @@ public record StoredMemory(StoredRollout rollout, StoredTally tally, StoredProgr
     }
 
     record StoredTally(
-            int total,
-            StoredFinding last,
-            Instant firstLaunchAt,
-            boolean fromTasks,
-            int failedTasks,
-            boolean anyRan,
-            long longestRunSeconds,
-            long longestExitSeconds,
-            Instant lastProofAt,
-            StoredStreak streak,
-            int completed) {
+            int total, StoredFinding last, Instant firstLaunchAt, boolean fromTasks, int failedTasks, boolean anyRan,
+            long longestRunSeconds, long longestExitSeconds, Instant lastProofAt, StoredStreak streak, int completed) {
         static StoredTally of(Strikes from) {
             return new StoredTally(
-                    from.total(),
-                    from.latest() == null ? null : StoredFinding.of(from.latest()),
-                    from.firstLaunchAt(),
-                    from.fromTasks(),
-                    from.ecsFailedTasks(),
-                    from.anyTaskRan(),
-                    from.longestRunSeconds(),
-                    from.longestExitSeconds(),
-                    from.lastProofAt(),
-                    StoredStreak.of(from.sinceProof()),
+                    from.total(), from.latest() == null ? null : StoredFinding.of(from.latest()), from.firstLaunchAt(),
+                    from.fromTasks(), from.ecsFailedTasks(), from.anyTaskRan(), from.longestRunSeconds(),
+                    from.longestExitSeconds(), from.lastProofAt(), StoredStreak.of(from.sinceProof()),
                     from.completedTasks());
         }
 
         Strikes toStrikes() {
             return new Strikes(
-                    total,
-                    last == null ? null : last.toFinding(),
-                    firstLaunchAt,
-                    fromTasks,
-                    failedTasks,
-                    anyRan,
-                    longestRunSeconds,
-                    longestExitSeconds,
-                    lastProofAt,
-                    streak.toStrikes(),
-                    completed);
+                    total, last == null ? null : last.toFinding(), firstLaunchAt, fromTasks, failedTasks, anyRan,
+                    longestRunSeconds, longestExitSeconds, lastProofAt, streak.toStrikes(), completed);
         }
     }
 
@@ -110,11 +74,7 @@ public record StoredMemory(StoredRollout rollout, StoredTally tally, StoredProgr
             int count, Instant firstStopAt, Instant lastLaunchAt, String zone, int late, Instant waveEndAt) {
         static StoredStreak of(StrikesSinceProof from) {
             return new StoredStreak(
-                    from.count(),
-                    from.firstStopAt(),
-                    from.lastLaunchAt(),
-                    from.zone(),
-                    from.afterGrace(),
+                    from.count(), from.firstStopAt(), from.lastLaunchAt(), from.zone(), from.afterGrace(),
                     from.waveEndAt());
         }
 
@@ -142,45 +102,20 @@ public record StoredMemory(StoredRollout rollout, StoredTally tally, StoredProgr
     }
 
     record StoredProgress(
-            Instant at,
-            int mostLaunched,
-            int mostRunning,
-            Integer fewestOld,
-            Integer mostInstances,
-            boolean held,
-            boolean draining,
-            Instant fullSince,
-            Instant blockedSince,
-            Instant unblockedAt,
-            Instant convergedAt) {
+            Instant at, int mostLaunched, int mostRunning, Integer fewestOld, Integer mostInstances, boolean held,
+            boolean draining, Instant fullSince, Instant blockedSince, Instant unblockedAt, Instant convergedAt) {
         static StoredProgress of(Progress from) {
             return new StoredProgress(
-                    from.lastProgressAt(),
-                    from.mostLaunched(),
-                    from.mostRunning(),
-                    from.fewestOld(),
-                    from.mostInstances(),
-                    from.paused(),
-                    from.draining(),
-                    from.enoughRunningSince(),
-                    from.blockedSince(),
-                    from.allLaunchedAt(),
-                    from.convergedAt());
+                    from.lastProgressAt(), from.mostLaunched(), from.mostRunning(), from.fewestOld(),
+                    from.mostInstances(), from.paused(), from.draining(), from.enoughRunningSince(),
+                    from.blockedSince(), from.allLaunchedAt(), from.convergedAt());
         }
 
         Progress toProgress() {
             return new Progress(
-                    at,
-                    mostLaunched,
-                    mostRunning,
-                    fewestOld,
-                    mostInstances,
-                    held,
-                    draining,
-                    fullSince,
-                    blockedSince,
-                    unblockedAt,
-                    convergedAt);
+                    at, mostLaunched, mostRunning, fewestOld, mostInstances, held, draining, fullSince, blockedSince,
+                    unblockedAt, convergedAt);
         }
     }
+    // spotless:on
 }

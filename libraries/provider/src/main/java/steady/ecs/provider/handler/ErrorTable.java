@@ -40,93 +40,48 @@ public final class ErrorTable {
 
     private static final Rule OTHERWISE = new Rule("other", error -> true, NEVER, GeneralServiceException, "");
 
+    // spotless:off
     private static final List<Rule> RULES = List.of(
             new Rule("throttled", AwsError::isThrottled, OUTAGE, Throttling, ""),
             new Rule("server", AwsError::isServerFault, OUTAGE, ServiceInternalError, ""),
             new Rule("network", code(AwsError.NO_REPLY, AwsError.OUT_OF_TIME), OUTAGE, NetworkFailure, ""),
-            new Rule(
-                    "linked-role",
-                    says("Unable to assume the service linked role"),
-                    PROPAGATION,
-                    InvalidRequest,
+            new Rule("linked-role", says("Unable to assume the service linked role"), PROPAGATION, InvalidRequest,
                     "Create it with: aws iam create-service-linked-role --aws-service-name ecs.amazonaws.com"),
-            new Rule(
-                    "target-group",
-                    says("does not have an associated load balancer"),
-                    PROPAGATION,
-                    InvalidRequest,
+            new Rule("target-group", says("does not have an associated load balancer"), PROPAGATION, InvalidRequest,
                     "Add a listener or rule that forwards to this target group, and name it in DependsOn."),
-            new Rule(
-                    "service-role",
-                    says("Unable to assume role and validate"),
-                    PROPAGATION,
-                    InvalidRequest,
+            new Rule("service-role", says("Unable to assume role and validate"), PROPAGATION, InvalidRequest,
                     "Check that Role trusts ecs.amazonaws.com and may use the load balancer."),
-            new Rule(
-                    "pass-role",
-                    says("iam:PassRole"),
-                    BRIEFLY,
-                    AccessDenied,
+            new Rule("pass-role", says("iam:PassRole"), BRIEFLY, AccessDenied,
                     "Let the type's execution role pass this role to ECS."),
-            new Rule(
-                    "new-cluster",
-                    code("ClusterNotFoundException").and(during("CreateService")),
-                    BRIEFLY,
-                    InvalidRequest,
-                    "Check Cluster. When it is omitted, ECS looks for a cluster named default."),
+            new Rule("new-cluster", code("ClusterNotFoundException").and(during("CreateService")), BRIEFLY,
+                    InvalidRequest, "Check Cluster. When it is omitted, ECS looks for a cluster named default."),
             new Rule("draining-name", says("still Draining"), OUTAGE, ResourceConflict, ""),
-            new Rule(
-                    "discovery-name",
-                    says("SC service is already used"),
-                    NEVER,
-                    InvalidRequest,
+            new Rule("discovery-name", says("SC service is already used"), NEVER, InvalidRequest,
                     "Another service holds this Service Connect discovery name, perhaps the one being replaced."
                             + " Give this one another DiscoveryName."),
-            new Rule(
-                    "no-launch-type",
-                    says("No launch type to fall back to"),
-                    NEVER,
-                    NotUpdatable,
+            new Rule("no-launch-type", says("No launch type to fall back to"), NEVER, NotUpdatable,
                     "Keep a CapacityProviderStrategy, or replace the service."),
             new Rule("provider", says("is not in an ACTIVE state"), PROPAGATION, InvalidRequest, ""),
             new Rule("cluster-starting", says("Cluster was not ACTIVE"), PROPAGATION, ResourceConflict, ""),
             new Rule("cluster-busy", code("UpdateInProgressException"), BUSY, ResourceConflict, ""),
-            new Rule(
-                    "provider-attached",
-                    code("ClusterContainsCapacityProviderException"),
-                    BUSY,
-                    ResourceConflict,
+            new Rule("provider-attached", code("ClusterContainsCapacityProviderException"), BUSY, ResourceConflict,
                     "Delete the cluster's Managed Instances capacity providers first."),
             new Rule("provider-in-use", code("ResourceInUseException"), BRIEFLY, InvalidRequest, ""),
             new Rule("deploying", says("while deployments are active"), PROPAGATION, ResourceConflict, ""),
             new Rule("conflict", code("ConflictException"), BRIEFLY, ResourceConflict, ""),
-            new Rule(
-                    "gone",
-                    code("ClusterNotFoundException", "ServiceNotFoundException", "ServiceNotActiveException"),
-                    NEVER,
-                    NotFound,
-                    ""),
+            new Rule("gone", code("ClusterNotFoundException", "ServiceNotFoundException", "ServiceNotActiveException"),
+                    NEVER, NotFound, ""),
             new Rule("denied", AwsError::isDenied, NEVER, AccessDenied, ""),
-            new Rule(
-                    "credentials",
-                    code("UnrecognizedClientException", "InvalidSignatureException", "ExpiredTokenException"),
-                    NEVER,
-                    InvalidCredentials,
-                    ""),
+            new Rule("credentials",
+                    code("UnrecognizedClientException", "InvalidSignatureException", "ExpiredTokenException"), NEVER,
+                    InvalidCredentials, ""),
             new Rule("limit", code("LimitExceededException"), NEVER, ServiceLimitExceeded, ""),
-            new Rule(
-                    "invalid",
-                    code(
-                            "InvalidParameterException",
-                            "ClientException",
-                            "ValidationException",
-                            "NamespaceNotFoundException",
-                            "PlatformUnknownException",
-                            "PlatformTaskDefinitionIncompatibilityException",
-                            "UnsupportedFeatureException"),
-                    NEVER,
-                    InvalidRequest,
-                    ""));
+            new Rule("invalid",
+                    code("InvalidParameterException", "ClientException", "ValidationException",
+                            "NamespaceNotFoundException", "PlatformUnknownException",
+                            "PlatformTaskDefinitionIncompatibilityException", "UnsupportedFeatureException"),
+                    NEVER, InvalidRequest, ""));
+    // spotless:on
 
     private ErrorTable() {}
 
