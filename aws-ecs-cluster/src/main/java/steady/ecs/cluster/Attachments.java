@@ -9,8 +9,6 @@ import steady.ecs.provider.HandlerFailure;
 
 /** A cluster's capacity provider attachments, which ECS works on after the call that changed them has returned. */
 final class Attachments {
-    private Attachments() {}
-
     /** What the cluster is still busy with, if anything. */
     static Optional<String> pending(Cluster cluster) {
         if ("FAILED".equals(cluster.status()) || "UPDATE_FAILED".equals(cluster.attachmentsStatus())) {

@@ -36,8 +36,6 @@ final class ClusterModel {
 
     private static final String WAIT = "WAIT";
 
-    private ClusterModel() {}
-
     /** The cluster that these properties name. */
     static Cluster require(EcsReader ecs, JsonNode properties) {
         String name = nameIn(properties);

@@ -8,8 +8,6 @@ import steady.ecs.provider.properties.Json;
 
 /** Lists a page of the Region's clusters. */
 final class ListHandler {
-    private ListHandler() {}
-
     static Reply handle(Invocation invocation) {
         String token = "".equals(invocation.nextToken()) ? null : invocation.nextToken();
         Page page = invocation.aws().ecs().clusterArns(token, Page.SIZE);

@@ -7,8 +7,6 @@ import steady.ecs.provider.properties.Changes;
 
 /** Reads a cluster from its name alone. */
 final class ReadHandler {
-    private ReadHandler() {}
-
     static Reply handle(Invocation invocation) {
         ObjectNode live = ClusterModel.of(ClusterModel.require(invocation.aws().ecs(), invocation.model()));
         Changes.copySpelling(ClusterModel.UPDATABLE, invocation.model(), live);

@@ -46,8 +46,6 @@ final class ListHandler {
         }
     }
 
-    private ListHandler() {}
-
     static Reply handle(Invocation invocation) {
         EcsReader ecs = invocation.aws().ecs();
         List<ObjectNode> models = new ArrayList<>();

@@ -16,8 +16,6 @@ import steady.ecs.service.model.ServiceProperties;
 
 /** Runs the checks before a write that starts a rollout, and fails the operation with all that they find. */
 final class PreflightStep {
-    private PreflightStep() {}
-
     /** Takes the properties that the service will have. See {@link PlannedServices#of} for the other two arguments. */
     static void run(Invocation invocation, JsonNode properties, boolean sendsTaskDefinition, int tasksToReplace) {
         boolean failFast = ConvergenceProperty.read(invocation.model(), invocation.typeConfiguration())

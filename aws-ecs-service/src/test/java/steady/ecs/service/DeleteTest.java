@@ -12,7 +12,6 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import steady.ecs.provider.properties.Json;
 import steady.ecs.provider.testing.ResourceDriver;
 import steady.ecs.simulator.cloudformation.Operation;
 import steady.ecs.simulator.history.TaskRecord;
@@ -73,7 +72,9 @@ class DeleteTest {
 
         fixture.web.startDelete().step();
 
-        assertThat(Json.items(fixture.live().get("tags"))
+        assertThat(fixture.live()
+                        .get("tags")
+                        .valueStream()
                         .filter(tag -> tag.get("key").asText().startsWith("steady:phase_"))
                         .map(tag -> tag.get("value").asText()))
                 .hasSize(2)

@@ -283,7 +283,8 @@ final class ServicePropertySamples implements PropertySamples {
     private static ObjectNode revisionOf(Account ecs, JsonNode service, JsonNode deployment) {
         String number = deployment.get("id").asText().replace("ecs-svc/", "");
         ObjectNode request = Json.object();
-        Json.items(service.get("currentServiceRevisions"))
+        service.get("currentServiceRevisions")
+                .valueStream()
                 .map(revision -> revision.get("arn"))
                 .filter(arn -> arn.asText().endsWith(number))
                 .forEach(request.putArray("serviceRevisionArns")::add);

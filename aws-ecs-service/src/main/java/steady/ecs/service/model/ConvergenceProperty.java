@@ -13,8 +13,6 @@ import steady.ecs.provider.properties.Json;
 
 /** Reads the gate's settings from a service's properties. */
 public final class ConvergenceProperty {
-    private ConvergenceProperty() {}
-
     /** Each member comes from the template, else from the account's type configuration, else from the defaults. */
     public static ConvergenceSettings read(JsonNode properties, JsonNode typeConfiguration) {
         ObjectNode given = Json.object();

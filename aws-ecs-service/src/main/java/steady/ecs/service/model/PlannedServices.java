@@ -11,11 +11,11 @@ import steady.ecs.provider.properties.Json;
 
 /** Reads what the checks need from the properties that a service will have. */
 public final class PlannedServices {
-    private PlannedServices() {}
-
     /** The last argument is the count at which ECS will have to replace healthy tasks, or 0 if it has none to replace. */
     public static PlannedService of(JsonNode properties, boolean sendsTaskDefinition, int tasksToReplace) {
-        List<LoadBalancerTarget> targets = Json.items(properties.path("LoadBalancers"))
+        List<LoadBalancerTarget> targets = properties
+                .path("LoadBalancers")
+                .valueStream()
                 .map(each -> new LoadBalancerTarget(
                         each.path("ContainerName").asText(),
                         each.path("ContainerPort").asInt()))

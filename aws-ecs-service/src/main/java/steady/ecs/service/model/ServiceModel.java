@@ -20,8 +20,6 @@ public final class ServiceModel {
 
     private static final JsonNode HOOK_TIMEOUT = Json.literal("{Action: 'ROLLBACK', TimeoutInMinutes: 1440}");
 
-    private ServiceModel() {}
-
     public static HandlerFailure notFound(ServiceRef ref) {
         return HandlerFailure.notFound("Service " + ref + " does not exist.");
     }
@@ -30,7 +28,7 @@ public final class ServiceModel {
     public static ObjectNode of(Service service) {
         ObjectNode all = SdkMapping.read(service.toBuilder().events(List.of()).build());
         JsonNode primary = Stream.of("Deployments", "TaskSets")
-                .flatMap(list -> Json.items(all.path(list)))
+                .flatMap(list -> all.path(list).valueStream())
                 .filter(each -> "PRIMARY".equals(each.path("Status").asText()))
                 .findFirst()
                 .orElse(Json.object());
@@ -71,8 +69,11 @@ public final class ServiceModel {
     private static void dropValuesThatTheSchemaRefuses(ObjectNode properties) {
         Stream.concat(
                         Stream.of(properties),
-                        Json.items(properties.path("VolumeConfigurations"))
-                                .flatMap(volume -> Json.items(Json.at(volume, "ManagedEBSVolume.TagSpecifications"))))
+                        properties
+                                .path("VolumeConfigurations")
+                                .valueStream()
+                                .flatMap(volume -> Json.at(volume, "ManagedEBSVolume.TagSpecifications")
+                                        .valueStream()))
                 .filter(holder -> "NONE".equals(holder.path("PropagateTags").asText()))
                 .forEach(holder -> ((ObjectNode) holder).remove("PropagateTags"));
         if ("MANAGED_INSTANCES".equals(properties.path("LaunchType").asText())) {

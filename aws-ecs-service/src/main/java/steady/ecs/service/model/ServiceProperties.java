@@ -6,7 +6,6 @@ import static steady.ecs.provider.properties.Property.resetTo;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.stream.Stream;
-import steady.ecs.provider.properties.Json;
 import steady.ecs.provider.properties.Property;
 
 /**
@@ -92,8 +91,6 @@ public final class ServiceProperties {
     public static final List<String> NOT_FOR_CREATE =
             List.of("ServiceArn", "Name", "Convergence", "ForceNewDeployment", "Tags");
 
-    private ServiceProperties() {}
-
     /** What UpdateService can change. A daemon has no count of its own, and has other default percentages. */
     public static List<Property> updatable(JsonNode service) {
         boolean daemon = isDaemon(service);
@@ -120,7 +117,8 @@ public final class ServiceProperties {
     }
 
     public static Stream<String> providersOf(JsonNode service) {
-        return Json.items(service.path(STRATEGY.path()))
+        return service.path(STRATEGY.path())
+                .valueStream()
                 .map(item -> item.path("CapacityProvider").asText());
     }
 

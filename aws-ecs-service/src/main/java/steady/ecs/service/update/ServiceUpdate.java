@@ -114,8 +114,9 @@ public final class ServiceUpdate {
         return Json.at(service, "DeploymentConfiguration.MaximumPercent").asInt(200) > 100
                 && !ServiceProperties.isDaemon(service)
                 && !"EXTERNAL".equals(service.path("LaunchType").asText())
-                && Json.items(service.path("LoadBalancers")).noneMatch(balancer -> !balancer.has("TargetGroupArn"))
-                && Json.items(service.path("PlacementConstraints"))
+                && service.path("LoadBalancers").valueStream().noneMatch(balancer -> !balancer.has("TargetGroupArn"))
+                && service.path("PlacementConstraints")
+                        .valueStream()
                         .noneMatch(rule -> rule.path("Expression").asText().contains("ecs.availability-zone"));
     }
 

@@ -20,8 +20,6 @@ public final class Benchmarks {
     /** The description says what is measured, and whether the times are real or simulated. */
     private record Entry(String name, Benchmark benchmark, String description) {}
 
-    private Benchmarks() {}
-
     private static List<Entry> all(Installation installation) {
         StockScaffold stock = new StockScaffold(installation.root());
         return List.of(

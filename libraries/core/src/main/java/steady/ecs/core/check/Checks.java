@@ -17,8 +17,6 @@ public final class Checks {
             onTaskDefinition(TaskDefinitionChecks::imagesExist),
             Checks::hasRoomToRoll);
 
-    private Checks() {}
-
     /** The results of all checks, without repeats. */
     public static List<CheckResult> run(Surroundings surroundings) {
         return IN_ORDER.stream()

@@ -13,8 +13,6 @@ public final class Arns {
             "us-isof-", "aws-iso-f",
             "eusc-", "aws-eusc");
 
-    private Arns() {}
-
     public static boolean isArn(String text) {
         return text.startsWith("arn:");
     }

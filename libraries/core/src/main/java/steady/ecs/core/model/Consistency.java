@@ -12,6 +12,4 @@ public final class Consistency {
      * not show yet. It is shorter, because there is usually no such write.
      */
     public static final Duration SECOND_LOOK = Duration.ofMinutes(1);
-
-    private Consistency() {}
 }

@@ -7,8 +7,6 @@ import software.amazon.awssdk.services.ecs.model.Service;
 
 /** Questions about ECS's record of a service. */
 public final class Services {
-    private Services() {}
-
     public static boolean isActive(Service service) {
         return "ACTIVE".equals(service.status());
     }

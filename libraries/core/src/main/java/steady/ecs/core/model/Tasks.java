@@ -6,8 +6,6 @@ import software.amazon.awssdk.services.ecs.model.Task;
 
 /** Questions about ECS's record of a task. */
 public final class Tasks {
-    private Tasks() {}
-
     public static boolean isRunning(Task task) {
         return "RUNNING".equals(task.lastStatus());
     }

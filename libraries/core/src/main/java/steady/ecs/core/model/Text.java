@@ -12,8 +12,6 @@ public final class Text {
     private static final int MOST_NAMED = 5;
     private static final Pattern GAPS = Pattern.compile("[\\s\\p{Cntrl}]+");
 
-    private Text() {}
-
     /** The text on one line, cut to the limit with an ellipsis. */
     public static String clip(String text, int limit) {
         String line = GAPS.matcher(text).replaceAll(" ").strip();

@@ -4,8 +4,6 @@ import java.time.Instant;
 
 /** Comparisons of times, where null means that a time is unknown. */
 public final class Times {
-    private Times() {}
-
     public static Instant earliest(Instant one, Instant other) {
         return one == null || (other != null && other.isBefore(one)) ? other : one;
     }

@@ -25,8 +25,6 @@ public final class DeploymentStages {
     /** Tasks start or stop in these stages. In every other stage ECS pauses on purpose. */
     private static final Set<String> STAGES_THAT_MOVE_TASKS = Set.of("SCALE_UP", "CLEAN_UP");
 
-    private DeploymentStages() {}
-
     /** Whether the service's deployments have stages, hooks or alarms to follow. */
     public static boolean applyTo(Service service) {
         DeploymentConfiguration settings = service.deploymentConfiguration();

@@ -28,8 +28,6 @@ public final class Gate {
     /** A verdict, and the state to pass in with the next snapshot. */
     public record Judgement(Verdict verdict, RolloutState state) {}
 
-    private Gate() {}
-
     public static Judgement judge(Snapshot snapshot, RolloutState before, ConvergenceSettings settings) {
         RolloutView view = new RolloutView(snapshot, before.rollout(), settings);
         RolloutState counted = before.withStrikes(before.strikes().after(view));

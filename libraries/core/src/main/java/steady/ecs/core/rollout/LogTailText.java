@@ -11,8 +11,6 @@ final class LogTailText {
     private static final String SEPARATOR = " | ";
     private static final int LEAST_ROOM = 20;
 
-    private LogTailText() {}
-
     static boolean fitsAfter(String message) {
         return roomAfter(message) >= LEAST_ROOM;
     }

@@ -19,8 +19,6 @@ public final class VerdictText {
     private static final int SHORT_ID = 8;
     private static final int SHORT_QUOTE = 200;
 
-    private VerdictText() {}
-
     public static String of(Verdict verdict) {
         if (verdict instanceof Verdict.Waiting waiting) {
             return waiting(waiting.status());

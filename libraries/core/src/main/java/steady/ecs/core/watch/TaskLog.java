@@ -14,8 +14,6 @@ import steady.ecs.core.rollout.Snapshot;
 final class TaskLog {
     private static final int REASON_LIMIT = 300;
 
-    private TaskLog() {}
-
     /** The rows are joined into one text, since a log may make a network call for each message. */
     static String rows(Snapshot snapshot, Instant since) {
         return Stream.concat(snapshot.live().stream(), snapshot.stopped().stream())

@@ -83,8 +83,6 @@ public final class ErrorTable {
                     NEVER, InvalidRequest, ""));
     // spotless:on
 
-    private ErrorTable() {}
-
     public static Rule ruleFor(AwsError error) {
         return RULES.stream()
                 .filter(rule -> rule.matches().test(error))

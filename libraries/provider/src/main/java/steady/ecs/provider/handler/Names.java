@@ -14,8 +14,6 @@ final class Names {
     private static final int PART_LENGTH = 100;
     private static final int SUFFIX_LENGTH = 12;
 
-    private Names() {}
-
     static String generate(String stackId, String logicalId, String digest) {
         Matcher stack = STACK_ARN.matcher(Objects.requireNonNullElse(stackId, ""));
         String prefix = Stream.of(stack.matches() ? stack.group(1) : "", Objects.requireNonNullElse(logicalId, ""))

@@ -6,8 +6,6 @@ import java.util.List;
 
 /** Which properties an update must send. A property that neither template declares is never among them. */
 public final class Changes {
-    private Changes() {}
-
     /**
      * What the template changed. The live state matters only to a newly declared property, which is no change if ECS
      * certainly has that value already.

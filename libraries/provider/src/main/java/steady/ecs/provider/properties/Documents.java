@@ -12,15 +12,14 @@ import software.amazon.awssdk.core.document.Document;
 
 /** Free-form JSON, such as a hook's details, between Jackson and the SDK. */
 final class Documents {
-    private Documents() {}
-
     static Document toDocument(JsonNode node) {
         if (node.isObject()) {
             Map<String, Document> members = new LinkedHashMap<>();
             node.forEachEntry((key, value) -> members.put(key, toDocument(value)));
             return Document.fromMap(members);
         } else if (node.isArray()) {
-            return Document.fromList(Json.items(node).map(Documents::toDocument).toList());
+            return Document.fromList(
+                    node.valueStream().map(Documents::toDocument).toList());
         } else if (node.isNumber()) {
             return Document.fromNumber(node.asText());
         } else if (node.isBoolean()) {

@@ -15,7 +15,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Resource properties and callback facts as JSON trees. Paths are dotted, as in DeploymentConfiguration.Strategy. */
 public final class Json {
@@ -29,8 +28,6 @@ public final class Json {
             .visibility(PropertyAccessor.FIELD, Visibility.ANY)
             .visibility(PropertyAccessor.IS_GETTER, Visibility.NONE)
             .build();
-
-    private Json() {}
 
     public static ObjectNode object() {
         return MAPPER.createObjectNode();
@@ -97,11 +94,7 @@ public final class Json {
         return copy.removeIf(value -> value.isObject() && value.isEmpty());
     }
 
-    public static Stream<JsonNode> items(JsonNode array) {
-        return array.valueStream();
-    }
-
     public static List<String> texts(JsonNode array) {
-        return items(array).map(JsonNode::asText).toList();
+        return array.valueStream().map(JsonNode::asText).toList();
     }
 }

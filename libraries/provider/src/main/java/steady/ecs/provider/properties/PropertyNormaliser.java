@@ -29,8 +29,6 @@ public final class PropertyNormaliser {
              CanaryPercent: 5.0, CanaryBakeTimeInMinutes: 10, FilesystemType: 'xfs', IncludeQueryParameters: 'DISABLED',
              Logging: 'DEFAULT', CloudWatchEncryptionEnabled: false, S3EncryptionEnabled: false}""");
 
-    private PropertyNormaliser() {}
-
     /** The normal form of the named property's value. It is a missing node if the value means the same as omitting it. */
     public static JsonNode normalise(String name, JsonNode value) {
         JsonNode plain = FREE_FORM.contains(name) ? freeForm(value) : structured(name, value);
@@ -55,8 +53,8 @@ public final class PropertyNormaliser {
         } else if (declared.isArray() && live.isArray()) {
             return !ORDERED.contains(name)
                     && declared.size() == live.size()
-                    && Json.items(declared)
-                            .allMatch(item -> Json.items(live).anyMatch(other -> isLiveFormOf("", item, other)));
+                    && declared.valueStream()
+                            .allMatch(item -> live.valueStream().anyMatch(other -> isLiveFormOf("", item, other)));
         }
         return declared.isTextual() && live.isTextual() && resolvesTo(name, declared.asText(), live.asText());
     }
@@ -110,7 +108,7 @@ public final class PropertyNormaliser {
     private static JsonNode withSortedKeys(JsonNode value) {
         if (value.isArray()) {
             return Json.array()
-                    .addAll(Json.items(value)
+                    .addAll(value.valueStream()
                             .map(PropertyNormaliser::withSortedKeys)
                             .toList());
         } else if (!value.isObject()) {

@@ -25,8 +25,6 @@ public final class SdkMapping {
     private static final Map<String, String> RENAMED =
             Map.of("placementStrategy", "PlacementStrategies", "settings", "ClusterSettings");
 
-    private SdkMapping() {}
-
     /** Sets every property on the builder. An empty list is set too, since ECS reads it as "clear". */
     public static <B extends SdkPojo> B fill(B builder, JsonNode properties) {
         for (Map.Entry<String, JsonNode> property : properties.properties()) {
@@ -61,7 +59,7 @@ public final class SdkMapping {
             return ((Buildable) fill(field.constructor().get(), value)).build();
         } else if (type == MarshallingType.LIST) {
             SdkField<?> member = field.getTrait(ListTrait.class).memberFieldInfo();
-            return Json.items(value).map(item -> toSdk(member, item)).toList();
+            return value.valueStream().map(item -> toSdk(member, item)).toList();
         } else if (type == MarshallingType.MAP) {
             SdkField<?> member = field.getTrait(MapTrait.class).valueFieldInfo();
             Map<String, Object> map = new LinkedHashMap<>();

@@ -25,8 +25,6 @@ public final class SteadyTags {
     private static final List<String> NOT_CONFIGURATION =
             List.of("Arn", "ClusterName", "ServiceArn", "ServiceName", "Name", "Tags");
 
-    private SteadyTags() {}
-
     static boolean isOurs(String key) {
         return key.startsWith("steady:");
     }

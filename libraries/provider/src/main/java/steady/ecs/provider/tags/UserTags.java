@@ -20,8 +20,6 @@ public final class UserTags {
     private static final int KEY_LIMIT = 128;
     private static final Pattern ALLOWED = Pattern.compile("[\\p{L}\\p{Z}\\p{N}_.:/=+\\-@]*");
 
-    private UserTags() {}
-
     /** The tags that the resource should have, checked against what ECS and Steady allow. */
     public static Map<String, String> desired(TagRequest request) {
         Map<String, String> tags = merge(request.stackTags(), request.properties());

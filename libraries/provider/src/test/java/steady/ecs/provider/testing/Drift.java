@@ -47,7 +47,7 @@ public record Drift(Schema schema) {
     }
 
     private boolean isSameList(String path, JsonNode declared, JsonNode live, boolean ordered) {
-        List<JsonNode> unmatched = new ArrayList<>(Json.items(live).toList());
+        List<JsonNode> unmatched = new ArrayList<>(live.valueStream().toList());
         for (JsonNode item : declared) {
             Optional<JsonNode> match = unmatched.stream()
                     .limit(ordered ? 1 : unmatched.size())

@@ -38,7 +38,8 @@ public final class EcsJson {
 
     public static ArrayNode usersTagsOf(JsonNode resource) {
         return Json.array()
-                .addAll(Json.items(resource.path("tags"))
+                .addAll(resource.path("tags")
+                        .valueStream()
                         .filter(tag -> !tag.get("key").asText().startsWith("steady:"))
                         .toList());
     }

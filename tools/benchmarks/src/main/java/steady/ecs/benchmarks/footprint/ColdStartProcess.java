@@ -11,8 +11,6 @@ import steady.ecs.cli.lambda.LambdaFunction;
  * that the whole process has used and, on the next line, the reply.
  */
 final class ColdStartProcess {
-    private ColdStartProcess() {}
-
     /** The arguments are the unpacked jar, its entry point and the AWS endpoint. */
     public static void main(String[] args) throws IOException {
         LambdaFunction function = new LambdaFunction(Path.of(args[0]), args[1], URI.create(args[2]), message -> {});

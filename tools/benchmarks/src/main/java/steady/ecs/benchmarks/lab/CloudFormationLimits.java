@@ -12,8 +12,6 @@ public final class CloudFormationLimits {
     /** CloudFormation's number is unpublished. With this one, random API faults alone rarely end an operation. */
     public static final int RETRIES = 12;
 
-    private CloudFormationLimits() {}
-
     public static Duration invocationTime(Action action) {
         return Duration.ofSeconds(action == Action.READ || action == Action.LIST ? 30 : 60);
     }

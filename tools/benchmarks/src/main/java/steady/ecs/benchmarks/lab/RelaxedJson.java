@@ -14,8 +14,6 @@ public final class RelaxedJson {
             .enable(JsonReadFeature.ALLOW_SINGLE_QUOTES, JsonReadFeature.ALLOW_UNQUOTED_FIELD_NAMES)
             .build();
 
-    private RelaxedJson() {}
-
     public static ObjectNode object() {
         return RELAXED.createObjectNode();
     }

@@ -16,8 +16,6 @@ public final class StableWaiter {
     /** The delay in ECS's waiter model. */
     private static final Duration DELAY = Duration.ofSeconds(15);
 
-    private StableWaiter() {}
-
     /** Waits for the service of a {@link RolloutFixture}, and returns the waiter's error message if it gives up. */
     public static Optional<String> await(TestEnvironment environment, Account account) {
         try (EcsClient ecs = EcsClient.builder()

@@ -13,8 +13,6 @@ final class RandomApiFaults {
     /** How long the handlers let a call take. */
     private static final Duration CALL_TIMEOUT = Duration.ofSeconds(8);
 
-    private RandomApiFaults() {}
-
     /** Turns on the simulator's mixed API faults, with the chance of each halved, kept or doubled. */
     static void enable(LifeCycleContext context) {
         RandomChoices random = context.random();

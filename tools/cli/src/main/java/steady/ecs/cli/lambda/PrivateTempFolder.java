@@ -13,8 +13,6 @@ public final class PrivateTempFolder {
 
     private static final Path BUILD_FOLDER = Path.of("target", "tmp");
 
-    private PrivateTempFolder() {}
-
     /** Removes the launcher's folder when the JVM ends, provided that it is empty by then. */
     public static void removeOnExit() {
         if (isLaunchers(current())) {

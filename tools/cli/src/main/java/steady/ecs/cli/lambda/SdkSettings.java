@@ -12,8 +12,6 @@ final class SdkSettings {
     /** An endpoint for one service outranks the general one, wherever it was set. */
     private static final List<String> SERVICE_SUFFIXES = List.of("", "Ecs", "Ecr", "CloudWatchLogs", "CloudWatch");
 
-    private SdkSettings() {}
-
     static void confineTo(URI endpoint) {
         SERVICE_SUFFIXES.forEach(service -> System.setProperty("aws.endpointUrl" + service, endpoint.toString()));
         System.setProperty("aws.ignoreConfiguredEndpointUrls", "false");

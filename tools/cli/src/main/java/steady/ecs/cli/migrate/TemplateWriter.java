@@ -32,8 +32,6 @@ import steady.ecs.cli.template.syntax.Values;
  */
 final class TemplateWriter {
 
-    private TemplateWriter() {}
-
     static String json(Node root) {
         return Values.literal(root).toPrettyString() + "\n";
     }

@@ -17,8 +17,6 @@ import steady.ecs.cli.template.syntax.Values;
 
 /** Reads account-wide settings from one file, and gives each type those that its schema has. */
 final class TypeConfiguration {
-    private TypeConfiguration() {}
-
     /** The configurations by type name. */
     static Map<String, JsonNode> read(Path file, Installation installation) {
         Mapping written = Source.read(file).parse().asMapping("a type configuration");

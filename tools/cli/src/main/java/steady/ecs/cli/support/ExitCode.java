@@ -8,6 +8,4 @@ public final class ExitCode {
     public static final int BAD_INPUT = 2;
     /** A defect in Steady itself. It has its own code so that scripts do not take it for a failed deployment. */
     public static final int INTERNAL_ERROR = 70;
-
-    private ExitCode() {}
 }

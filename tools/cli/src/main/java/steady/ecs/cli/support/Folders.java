@@ -8,8 +8,6 @@ import java.util.stream.Stream;
 
 /** Operations on whole folders, which the JDK lacks. */
 public final class Folders {
-    private Folders() {}
-
     /** Deletes a folder and all that is in it, without following links. */
     public static void delete(Path folder) throws IOException {
         try (Stream<Path> paths = Files.walk(folder)) {

@@ -11,8 +11,6 @@ final class Suggestions {
     /** Gives -1 for names that are more than two edits apart. */
     private static final LevenshteinDistance DISTANCE = new LevenshteinDistance(2);
 
-    private Suggestions() {}
-
     /** The end of an error message that names the nearest known name, ignoring case, if one is near enough. */
     static Optional<String> advice(String name, Collection<String> known) {
         String folded = foldCase(name);

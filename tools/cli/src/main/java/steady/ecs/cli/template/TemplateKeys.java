@@ -32,8 +32,6 @@ public final class TemplateKeys {
             "Version");
     private static final List<String> OUTPUT = List.of("Value", "Description", "Export", "Condition");
 
-    private TemplateKeys() {}
-
     /** Checks a template whose loops are expanded, unless it has a macro, which may give any key a meaning. */
     public static void check(Template template) {
         if (template.macros().isEmpty()) {

@@ -37,7 +37,7 @@ final class CapacityProviders {
     }
 
     static List<String> names(JsonNode strategy) {
-        return Json.items(strategy)
+        return strategy.valueStream()
                 .map(item -> Json.string(item, "capacityProvider"))
                 .toList();
     }
@@ -124,7 +124,7 @@ final class CapacityProviders {
     /** Checks a strategy and gives it as ECS shows it. */
     JsonNode strategy(JsonNode requested, Predicate<String> onCluster) {
         ObjectNode holder =
-                Json.object("items", Json.array(Json.items(requested).map(JsonNode::deepCopy)));
+                Json.object("items", Json.array(requested.valueStream().map(JsonNode::deepCopy)));
         for (ObjectNode item : Json.objectsAt(holder, "items")) {
             item.put("capacityProvider", Arns.name(Json.string(item, "capacityProvider")));
             Json.defaults(item, ITEM_DEFAULTS);
@@ -162,17 +162,19 @@ final class CapacityProviders {
     static Optional<String> pick(JsonNode strategy, Map<String, Integer> tasks) {
         Function<JsonNode, Integer> aboveBase = item -> tasks.getOrDefault(Json.string(item, "capacityProvider"), 0)
                 - item.path("base").asInt();
-        return Json.items(strategy)
+        return strategy.valueStream()
                 .filter(item -> aboveBase.apply(item) < 0)
                 .findFirst()
-                .or(() -> Json.items(strategy)
+                .or(() -> strategy.valueStream()
                         .min(Comparator.comparingDouble(item -> (aboveBase.apply(item) + 1)
                                 / item.path("weight").asDouble())))
                 .map(item -> Json.string(item, "capacityProvider"));
     }
 
     private static long countAboveZero(JsonNode strategy, String field) {
-        return Json.items(strategy).filter(item -> item.path(field).asInt() > 0).count();
+        return strategy.valueStream()
+                .filter(item -> item.path(field).asInt() > 0)
+                .count();
     }
 
     private Optional<ObjectNode> find(String name) {

@@ -17,11 +17,10 @@ final class ClusterSettings {
     private static final JsonNode LOG_DEFAULTS =
             Json.object().put("cloudWatchEncryptionEnabled", false).put("s3EncryptionEnabled", false);
 
-    private ClusterSettings() {}
-
     /** Applies the members that are present: all of them, or none if one is refused. */
     static void apply(Cluster cluster, JsonNode request) {
-        Optional<String> insights = Json.items(request.path("settings"))
+        Optional<String> insights = request.path("settings")
+                .valueStream()
                 .map(setting -> insightsValue(Json.string(setting, "value")))
                 .reduce((first, last) -> last);
         cluster.configuration = merged(cluster.configuration, request.path("configuration"));

@@ -16,8 +16,6 @@ public final class EcsMessages {
     static final String NO_MATCH =
             "was unable to place a task because no container instance met all of its requirements. ";
 
-    private EcsMessages() {}
-
     /** The event for an empty "cluster" or "capacity provider". */
     static String noInstances(String where) {
         return NO_MATCH + "Reason: No Container Instances were found in your " + where + ". " + SEE_GUIDE;

@@ -31,8 +31,6 @@ public final class FaultBehaviours {
             "failed to launch a task with (error ECS was unable to assume the role 'arn:aws:iam::123456789012:role/task-role' that was provided for this task. Please verify that the role being passed has the proper trust relationship and permissions and that your IAM user has permissions to pass this role.).");
     private static final TaskOutcome NO_INSTANCE = TaskOutcome.unplaceable(EcsMessages.noInstances("cluster"));
 
-    private FaultBehaviours() {}
-
     public static TaskOutcome outcomeOf(Fault fault, Launch launch) {
         return switch (fault) {
             case MISSING_IMAGE, MISSING_ECR_TAG -> EcsMessages.missingImage(launch.image());

@@ -98,7 +98,9 @@ final class LifecycleStages {
         if (rollout.isStaged() && rollout.stage == Stage.SCALE_UP) {
             state.scheduler.wakeAt(rollout.service(), state.now() + STAGE_LIMIT);
         }
-        Json.items(rollout.configuration.path("lifecycleHooks"))
+        rollout.configuration
+                .path("lifecycleHooks")
+                .valueStream()
                 .filter(hook -> Json.texts(hook.path("lifecycleStages")).contains(rollout.stage.name()))
                 .forEach(hook -> startHook(rollout, hook));
         if (rollout.stage == Stage.POST_SCALE_UP) {

@@ -130,8 +130,6 @@ final class RequestConstraints {
             oneOf(METRICS + ".metricNames", "CPUUtilization", "MemoryUtilization"),
             oneOf(METRICS + ".resolutionSeconds", "20", "60"));
 
-    private RequestConstraints() {}
-
     static void check(String operation, JsonNode request) {
         REQUIRED.getOrDefault(operation, List.of())
                 .forEach(field -> refuseIf(!request.has(field), field + " is required."));

@@ -90,7 +90,8 @@ final class ServiceRules {
         if (settings.hasClassicBalancer()) {
             return Optional.of("Classic Load Balancers");
         }
-        return Json.items(settings.get("placementConstraints"))
+        return settings.get("placementConstraints")
+                .valueStream()
                 .filter(rule -> Json.string(rule, "expression").contains("ecs.availability-zone"))
                 .findAny()
                 .map(rule -> "attribute:ecs.availability-zone as a placement constraint");
@@ -114,7 +115,8 @@ final class ServiceRules {
                         "The service couldn't be " + verb + " because Availability Zone Rebalancing does not support "
                                 + obstacle + "."));
         checkConfiguration(settings.configuration());
-        Json.items(settings.get("loadBalancers"))
+        settings.get("loadBalancers")
+                .valueStream()
                 .forEach(balancer -> refuseIf(
                         !balancer.has("targetGroupArn") && !balancer.has("loadBalancerName"),
                         "Target Group Arn and Load Balancer Name cannot both be blank."));
@@ -140,7 +142,9 @@ final class ServiceRules {
     }
 
     private static void checkConfiguration(JsonNode configuration) {
-        Json.items(configuration.path("lifecycleHooks"))
+        configuration
+                .path("lifecycleHooks")
+                .valueStream()
                 .forEach(hook -> refuseIf(
                         Json.string(hook, "targetType").equals("AWS_LAMBDA")
                                 && Json.text(hook, "hookTargetArn").isEmpty(),
@@ -169,7 +173,8 @@ final class ServiceRules {
 
     private static List<String> discoveryNames(ServiceSettings settings) {
         JsonNode connect = settings.get("serviceConnectConfiguration");
-        return Json.items(connect.path("services"))
+        return connect.path("services")
+                .valueStream()
                 .filter(service -> connect.path("enabled").asBoolean())
                 .map(service -> Arns.namespace(Json.string(connect, "namespace")) + " with discovery name "
                         + Json.string(service, "discoveryName"))

@@ -101,7 +101,8 @@ record ServiceSettings(ObjectNode json) {
     }
 
     boolean hasClassicBalancer() {
-        return Json.items(get("loadBalancers"))
+        return get("loadBalancers")
+                .valueStream()
                 .anyMatch(balancer -> balancer.has("loadBalancerName") && !balancer.has("targetGroupArn"));
     }
 
@@ -117,7 +118,8 @@ record ServiceSettings(ObjectNode json) {
 
     boolean onePerInstance() {
         return isDaemon()
-                || Json.items(get("placementConstraints"))
+                || get("placementConstraints")
+                        .valueStream()
                         .anyMatch(rule -> Json.string(rule, "type").equals("distinctInstance"));
     }
 }

@@ -16,8 +16,6 @@ final class ServiceViews {
     private static final List<String> LAUNCH =
             List.of("taskDefinition", "launchType", "capacityProviderStrategy", "networkConfiguration");
 
-    private ServiceViews() {}
-
     static ObjectNode service(Service service, long now) {
         ServiceSettings settings = service.settings;
         ObjectNode view = Json.object()

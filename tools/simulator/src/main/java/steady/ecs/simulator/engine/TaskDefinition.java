@@ -30,7 +30,8 @@ final class TaskDefinition {
         this.assumed = assumed;
         this.arn = Json.string(json, "taskDefinitionArn");
         this.family = Json.string(json, "family");
-        this.containers = Json.items(json.path("containerDefinitions"))
+        this.containers = json.path("containerDefinitions")
+                .valueStream()
                 .map(ContainerDefinition::of)
                 .toList();
         this.cpu = json.path("cpu").asInt(sum(ContainerDefinition::cpu));

@@ -16,8 +16,6 @@ final class TaskDefinitionRules {
     private static final String NO_NETWORK =
             "Network Configuration must be provided when networkMode 'awsvpc' is specified.";
 
-    private TaskDefinitionRules() {}
-
     static void check(ServiceSettings settings, TaskDefinition definition) {
         boolean networked = settings.json().has("networkConfiguration");
         if (definition.assumed) {
@@ -33,7 +31,8 @@ final class TaskDefinitionRules {
                 !definition.isAwsvpc() && networked,
                 "Network Configuration is not valid for the given networkMode of this task definition.");
         settings.get("loadBalancers").forEach(balancer -> checkPort(balancer, definition));
-        Json.items(settings.get("serviceRegistries"))
+        settings.get("serviceRegistries")
+                .valueStream()
                 .filter(registry -> registry.has("containerName"))
                 .forEach(registry -> checkPort(registry, definition));
         checkPortNames(settings, definition);
@@ -68,7 +67,10 @@ final class TaskDefinitionRules {
     }
 
     private static void checkVolumes(ServiceSettings settings, TaskDefinition definition) {
-        List<JsonNode> wanted = Json.items(definition.json.path("volumes"))
+        List<JsonNode> wanted = definition
+                .json
+                .path("volumes")
+                .valueStream()
                 .filter(volume -> volume.path("configuredAtLaunch").asBoolean())
                 .map(volume -> volume.path("name"))
                 .toList();

@@ -9,8 +9,6 @@ import steady.ecs.simulator.support.Json;
 
 /** Tasks as ECS shows them. */
 final class TaskViews {
-    private TaskViews() {}
-
     static ObjectNode task(Task task) {
         LaunchRequest launch = task.launch;
         ObjectNode view = Json.copy(launch.definition().json, Json.object(), "cpu", "memory")

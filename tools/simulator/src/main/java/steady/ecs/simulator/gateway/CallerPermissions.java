@@ -49,7 +49,8 @@ public final class CallerPermissions {
         if (!body.path("tags").isEmpty()) {
             require("ecs:TagResource", resource);
         }
-        if (Stream.concat(Json.at(body, "tags.key").stream(), Json.items(body.path("tagKeys")))
+        if (Stream.concat(
+                        Json.at(body, "tags.key").stream(), body.path("tagKeys").valueStream())
                 .map(JsonNode::asText)
                 .anyMatch(deniedTagKeys)) {
             throw new ApiException(

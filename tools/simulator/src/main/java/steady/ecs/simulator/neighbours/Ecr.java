@@ -125,7 +125,8 @@ public final class Ecr {
         if (!request.has("imageIds")) {
             return pushed.stream().filter(image -> image.repository().equals(repository) && listed(image));
         }
-        return Json.items(request.get("imageIds"))
+        return request.get("imageIds")
+                .valueStream()
                 .map(id -> new Image(repository, Json.text(id, "imageDigest").orElse(Json.string(id, "imageTag"))));
     }
 

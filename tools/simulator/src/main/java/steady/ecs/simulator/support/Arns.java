@@ -10,8 +10,6 @@ public final class Arns {
     public static final String REGION = "us-east-1";
     public static final String CALLER = "arn:aws:sts::" + ACCOUNT + ":assumed-role/deployer/session";
 
-    private Arns() {}
-
     public static String of(String service, String resource) {
         return "arn:aws:" + service + ":" + REGION + ":" + ACCOUNT + ":" + resource;
     }

@@ -19,8 +19,6 @@ import java.util.stream.Stream;
 public final class Json {
     public static final ObjectMapper MAPPER = new ObjectMapper();
 
-    private Json() {}
-
     public static ObjectNode object() {
         return MAPPER.createObjectNode();
     }
@@ -52,13 +50,8 @@ public final class Json {
         }
     }
 
-    /** The items of an array; none if it is absent. */
-    public static Stream<JsonNode> items(JsonNode array) {
-        return array.valueStream();
-    }
-
     public static List<String> texts(JsonNode array) {
-        return items(array).map(JsonNode::asText).toList();
+        return array.valueStream().map(JsonNode::asText).toList();
     }
 
     /** A member's text, or the empty string if it is absent. */
@@ -77,7 +70,7 @@ public final class Json {
         for (String field : path.split("\\.", -1)) {
             found = found.filter(node -> node.has(field))
                     .map(node -> node.get(field))
-                    .flatMap(node -> node.isArray() ? items(node) : Stream.of(node));
+                    .flatMap(node -> node.isArray() ? node.valueStream() : Stream.of(node));
         }
         return found.toList();
     }
@@ -127,7 +120,8 @@ public final class Json {
         if (node.has(field)) {
             node.set(
                     field,
-                    array(items(node.get(field))
+                    array(node.get(field)
+                            .valueStream()
                             .sorted(Comparator.comparing(Json::sortKey).reversed())));
         }
     }

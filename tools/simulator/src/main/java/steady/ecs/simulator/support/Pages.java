@@ -17,8 +17,6 @@ public final class Pages {
     private static final String PREFIX = "after:";
     private static final int MAX_RESULTS = 100;
 
-    private Pages() {}
-
     /** The token that leads to the first page. */
     public static String firstToken() {
         return token("");

@@ -40,8 +40,6 @@ public final class LoopbackServer {
     private static final HttpProcessor HEADERS =
             new DefaultHttpProcessor(ResponseContent.INSTANCE, new ResponseDate(false));
 
-    private LoopbackServer() {}
-
     /** Gives every request to the router, whatever its {@code Host} header. Port 0 takes any free port. */
     public static HttpServer start(ServerSocketFactory sockets, int port, HttpRequestMapper<HttpRequestHandler> router)
             throws IOException {

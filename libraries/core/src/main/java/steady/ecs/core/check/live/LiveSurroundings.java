@@ -1,8 +1,8 @@
 package steady.ecs.core.check.live;
 
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Consumer;
 import lombok.RequiredArgsConstructor;
 import software.amazon.awssdk.services.ecs.model.ContainerDefinition;
@@ -44,17 +44,15 @@ public final class LiveSurroundings {
     /** Once ECR has failed to answer, the remaining images are not asked about, since each call could take as long. */
     private Map<String, Fact<String>> images(TaskDefinition definition) {
         Map<String, Fact<String>> images = new LinkedHashMap<>();
-        Optional<Fact<String>> outage = Optional.empty();
-        for (ContainerDefinition container : definition.containerDefinitions()) {
-            String image = container.image();
-            if (image != null && !Boolean.FALSE.equals(container.essential()) && !images.containsKey(image)) {
-                try {
-                    images.put(image, outage.orElseGet(() -> ecr.find(image)));
-                } catch (AwsError error) {
-                    outage = Optional.of(skipped(error));
-                    images.put(image, outage.get());
-                }
-            }
+        List<String> names = definition.containerDefinitions().stream()
+                .filter(container -> container.image() != null && !Boolean.FALSE.equals(container.essential()))
+                .map(ContainerDefinition::image)
+                .toList();
+        try {
+            names.forEach(name -> images.computeIfAbsent(name, ecr::find));
+        } catch (AwsError error) {
+            Fact<String> unknown = skipped(error);
+            names.forEach(name -> images.putIfAbsent(name, unknown));
         }
         return images;
     }

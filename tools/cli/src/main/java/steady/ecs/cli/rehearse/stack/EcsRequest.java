@@ -31,8 +31,6 @@ final class EcsRequest {
             Essential ReadOnly Privileged ReadonlyRootFilesystem DisableNetworking Interactive PseudoTerminal
             InitProcessEnabled Autoprovision ConfiguredAtLaunch EnableFaultInjection Enabled""");
 
-    private EcsRequest() {}
-
     static ObjectNode of(ObjectNode properties) {
         ObjectNode request = (ObjectNode) convert("", properties);
         // The task's own sizes stay text, since they may read "1 vCPU".

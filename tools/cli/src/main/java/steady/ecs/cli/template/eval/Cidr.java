@@ -18,8 +18,6 @@ final class Cidr {
     private static final IPAddressStringParameters DECIMAL =
             new IPAddressStringParameters.Builder().allow_inet_aton(false).toParams();
 
-    private Cidr() {}
-
     static List<String> split(String block, int count, int hostBits, Span where) {
         Matcher parts = BLOCK.matcher(block);
         IPAddress parsed = parts.matches() ? new IPAddressString(parts.group(1), DECIMAL).getAddress() : null;

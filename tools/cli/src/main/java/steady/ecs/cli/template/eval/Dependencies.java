@@ -11,8 +11,6 @@ import steady.ecs.cli.template.syntax.Node.Entry;
 
 /** Finds what resources refer to, and an order in which they can be created. */
 final class Dependencies {
-    private Dependencies() {}
-
     /** Every reference under a node, except those in the branches of {@code Fn::If} that are not taken. */
     static List<Reference> referencesIn(Node node, Evaluator evaluator) {
         List<Reference> found = new ArrayList<>();

@@ -55,8 +55,6 @@ public final class Placeholders {
             entry("ServiceDiscovery::PrivateDnsNamespace", NAMESPACE),
             entry("ServiceDiscovery::PublicDnsNamespace", NAMESPACE));
 
-    private Placeholders() {}
-
     private static Formats byId(String nameProperty, String service, String resource, String id) {
         return new Formats(nameProperty, id, "{arn:" + service + "}" + resource + "/" + id);
     }

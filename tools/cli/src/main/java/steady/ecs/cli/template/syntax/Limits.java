@@ -12,8 +12,6 @@ public final class Limits {
     /** CloudFormation's own quota. */
     public static final int RESOURCES = 500;
 
-    private Limits() {}
-
     public static void checkNesting(int depth, Span where) {
         if (depth > NESTING) {
             throw where.error("nested more than " + NESTING + " levels deep");

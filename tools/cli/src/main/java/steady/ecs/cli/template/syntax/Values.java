@@ -19,8 +19,6 @@ import steady.ecs.cli.template.syntax.Node.Sequence;
 public final class Values {
     private static final Pattern NUMBER = Pattern.compile("-?\\d{1,30}(\\.\\d{1,30})?");
 
-    private Values() {}
-
     /** A document as written, with no function evaluated. */
     public static JsonNode literal(Node node) {
         if (node instanceof Mapping mapping) {
