@@ -154,7 +154,7 @@ class ClusterCreateTest {
 
     @Test
     void aLostReplyDoesNotMakeItsOwnClusterAStrangers() {
-        fixture.ecs.loseNextReply("CreateCluster");
+        fixture.ecs.injectNext("CreateCluster", 1, ApiFaults.Kind.LOST_REPLY);
 
         succeeded(fixture.prod.create(cluster("CapacityProviders: ['FARGATE']")));
     }

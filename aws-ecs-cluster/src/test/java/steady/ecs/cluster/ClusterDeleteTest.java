@@ -146,7 +146,7 @@ class ClusterDeleteTest {
     @Test
     void aLostReplyStillEndsInSuccess() {
         fixture.existing("");
-        fixture.ecs.loseNextReply("DeleteCluster");
+        fixture.ecs.injectNext("DeleteCluster", 1, ApiFaults.Kind.LOST_REPLY);
 
         deleted();
     }

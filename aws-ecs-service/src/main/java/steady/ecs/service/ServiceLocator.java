@@ -14,12 +14,8 @@ import steady.ecs.core.model.ServiceRef;
 import steady.ecs.core.model.Text;
 import steady.ecs.provider.HandlerFailure;
 
-/**
- * Finds a service from a request's identifier. An old, short ARN names no cluster, so that takes Cluster or a search.
- *
- * @param ownArnPrefix how the ARNs of ECS resources in the request's account and Region begin
- */
-record ServiceLocator(EcsReader ecs, String ownArnPrefix) {
+/** Finds a service from a request's identifier. An old, short ARN names no cluster, so that takes Cluster or a search. */
+record ServiceLocator(EcsReader ecs, String arnPrefixOfThisAccount) {
     private static final Pattern ARN = Pattern.compile("(arn:[^:]+:ecs:[^:]+:[^:]+:)service/(?:([^/]+)/)?([^/]+)");
 
     /** Also writes the identifiers into the model, which goes out with the reply. */
@@ -42,7 +38,7 @@ record ServiceLocator(EcsReader ecs, String ownArnPrefix) {
                 name);
         // Only names are sent to ECS, so an ARN from another account could find a service of the same name here. An
         // emulator may use another account id than the request's, so a foreign ARN is accepted if ECS returns it.
-        if (!parts.group(1).equals(ownArnPrefix)
+        if (!parts.group(1).equals(arnPrefixOfThisAccount)
                 && ecs.service(ref)
                         .filter(found -> arn.equals(found.serviceArn()))
                         .isEmpty()) {

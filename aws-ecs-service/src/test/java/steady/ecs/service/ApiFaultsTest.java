@@ -91,7 +91,7 @@ class ApiFaultsTest {
     @ValueSource(booleans = {false, true})
     void aCreateWhoseReplyIsLostOrThatIsDeliveredTwiceMakesOneService(boolean tagged) {
         fixture.web.typeConfiguration("{BookkeepingTags: " + tagged + "}");
-        fixture.ecs.loseNextReply("CreateService");
+        fixture.ecs.injectNext("CreateService", 1, ApiFaults.Kind.LOST_REPLY);
 
         succeeded(fixture.web.startCreate(fargate("")).deliveringTwice(1, 1).run());
 

@@ -221,7 +221,7 @@ class CreateTest {
         fixture.ecs.failNext("CreateService", 1, ApiException.invalid("Creation of service was not idempotent."));
         fixture.ecs.injectNext("DescribeServices", 1, ApiFaults.Kind.THROTTLE);
         create.step();
-        fixture.ecs.loseNextReply("CreateService");
+        fixture.ecs.injectNext("CreateService", 1, ApiFaults.Kind.LOST_REPLY);
 
         while (!create.isDone()) {
             Reply reply = create.step();

@@ -307,11 +307,6 @@ public final class Account implements Timeline {
         gateway.injector.injectNext(operation, times, fault);
     }
 
-    /** Lets the next call of an operation take effect, and closes the connection in place of replying. */
-    public void loseNextReply(String operation) {
-        injectNext(operation, 1, ApiFaults.Kind.LOST_REPLY);
-    }
-
     CallHandler callHandler() {
         return new CallHandler(this::now, this::receive);
     }

@@ -4,11 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 
-/**
- * A part of a listing.
- *
- * @param next the token that continues it, or null at its end
- */
+/** A part of a listing. The token next continues it, and is null at its end. */
 public record Page(List<String> arns, String next) {
     /** The most that one List call returns, and that one DescribeTasks call takes. */
     public static final int SIZE = 100;

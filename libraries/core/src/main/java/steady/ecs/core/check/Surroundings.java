@@ -7,11 +7,7 @@ import lombok.With;
 import software.amazon.awssdk.services.ecs.model.TaskDefinition;
 import steady.ecs.core.model.RollingLimits;
 
-/**
- * A service that is about to be deployed, and what is known of the things that it depends on.
- *
- * @param images whether each image of an essential container exists, by its name
- */
+/** A service that is about to be deployed, and what is known of its task definition and its essential images. */
 public record Surroundings(
         PlannedService service, Fact<TaskDefinition> taskDefinition, Map<String, Fact<String>> images) {
 

@@ -4,11 +4,7 @@ import java.util.Optional;
 import software.amazon.awssdk.services.ecs.model.ContainerDefinition;
 import software.amazon.awssdk.services.ecs.model.LogConfiguration;
 
-/**
- * Where the awslogs driver puts a container's output.
- *
- * @param stream null without a stream prefix, since the stream is then named after an id that only the host knows
- */
+/** Where the awslogs driver puts a container's output. The stream is null if it has no prefix to name it by. */
 public record LogLocation(String region, String group, String stream) {
     /** Empty for a container with another log driver, or none. */
     public static Optional<LogLocation> of(ContainerDefinition container, String taskId) {

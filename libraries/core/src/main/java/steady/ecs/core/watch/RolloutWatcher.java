@@ -27,11 +27,7 @@ public final class RolloutWatcher {
     private final ConvergenceSettings settings;
     private final Consumer<String> log;
 
-    /**
-     * The result of one poll.
-     *
-     * @param shouldPollAgainForCause whether the verdict is a failure that another poll may explain better
-     */
+    /** The result of one poll. The flag is set for a failure that another poll may explain better. */
     public record Poll(Verdict verdict, WatchState state, boolean shouldPollAgainForCause) {}
 
     /** Fails with an AwsError only if the service itself cannot be read. */

@@ -53,8 +53,10 @@ public final class ErrorTable {
                     "Check that Role trusts ecs.amazonaws.com and may use the load balancer."),
             new Rule("pass-role", says("iam:PassRole"), BRIEFLY, AccessDenied,
                     "Let the type's execution role pass this role to ECS."),
-            new Rule("new-cluster", code("ClusterNotFoundException").and(during("CreateService")), BRIEFLY,
-                    InvalidRequest, "Check Cluster. When it is omitted, ECS looks for a cluster named default."),
+            new Rule("new-cluster",
+                    error -> error.is("ClusterNotFoundException") && error.operation().equals("CreateService"),
+                    BRIEFLY, InvalidRequest,
+                    "Check Cluster. When it is omitted, ECS looks for a cluster named default."),
             new Rule("draining-name", says("still Draining"), OUTAGE, ResourceConflict, ""),
             new Rule("discovery-name", says("SC service is already used"), NEVER, InvalidRequest,
                     "Another service holds this Service Connect discovery name, perhaps the one being replaced."
@@ -97,9 +99,5 @@ public final class ErrorTable {
 
     private static Predicate<AwsError> says(String fragment) {
         return error -> error.says(fragment);
-    }
-
-    private static Predicate<AwsError> during(String operation) {
-        return error -> error.operation().equals(operation);
     }
 }

@@ -3,13 +3,13 @@ package steady.ecs.provider.handler;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
 import lombok.RequiredArgsConstructor;
+import lombok.SneakyThrows;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.json.JSONArray;
 import org.json.JSONObject;
@@ -161,12 +161,11 @@ public abstract class ResourceEntryPoint<M, C> extends LambdaWrapper<M, Object, 
     }
 
     @Override
+    @SneakyThrows(IOException.class)
     protected final JSONObject provideResourceSchemaJSONObject() {
         if (schema == null) {
             try (InputStream text = modelType.getResourceAsStream("/" + schemaFile)) {
                 schema = new JSONObject(new JSONTokener(text));
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
             }
         }
         return schema;

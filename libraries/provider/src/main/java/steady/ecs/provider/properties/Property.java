@@ -3,11 +3,7 @@ package steady.ecs.provider.properties;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 
-/**
- * A property that an update can change.
- *
- * @param reset what ECS must be sent once the template no longer declares it, or a missing node to leave it as it is
- */
+/** A property that an update can change. If it leaves the template, ECS is sent reset, unless that is a missing node. */
 public record Property(String path, JsonNode reset) {
     public static Property resetTo(String path, String literal) {
         return new Property(path, Json.literal(literal));

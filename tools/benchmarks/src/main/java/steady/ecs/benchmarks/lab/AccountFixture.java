@@ -9,6 +9,7 @@ import steady.ecs.simulator.Account;
 import steady.ecs.simulator.EmbeddedEcs;
 import steady.ecs.simulator.cloudformation.Credentials;
 import steady.ecs.simulator.cloudformation.Request;
+import steady.ecs.simulator.support.Json;
 
 /** One simulated account, with methods that set it up and read it without CloudFormation or API faults. */
 public final class AccountFixture implements AutoCloseable {
@@ -84,7 +85,7 @@ public final class AccountFixture implements AutoCloseable {
     }
 
     public void createCluster(String name) {
-        account.call("CreateCluster", RelaxedJson.object().put("clusterName", name));
+        account.call("CreateCluster", Json.object().put("clusterName", name));
     }
 
     /** Runs a task outside any service, and returns its ARN. */
@@ -123,6 +124,6 @@ public final class AccountFixture implements AutoCloseable {
     }
 
     private static List<String> names(JsonNode arns) {
-        return RelaxedJson.texts(arns).stream().map(AccountFixture::nameOf).toList();
+        return Json.texts(arns).stream().map(AccountFixture::nameOf).toList();
     }
 }

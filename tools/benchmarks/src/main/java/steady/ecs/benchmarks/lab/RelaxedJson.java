@@ -2,21 +2,15 @@ package steady.ecs.benchmarks.lab;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.List;
 
 /** Parses JSON that may have single quotes and unquoted names, which is easier to write in Java strings. */
 public final class RelaxedJson {
     private static final ObjectMapper RELAXED = JsonMapper.builder()
             .enable(JsonReadFeature.ALLOW_SINGLE_QUOTES, JsonReadFeature.ALLOW_UNQUOTED_FIELD_NAMES)
             .build();
-
-    public static ObjectNode object() {
-        return RELAXED.createObjectNode();
-    }
 
     public static ObjectNode of(String text) {
         try {
@@ -31,9 +25,5 @@ public final class RelaxedJson {
         ObjectNode changed = original.deepCopy();
         changed.setAll(of(changes));
         return changed.removeNulls();
-    }
-
-    public static List<String> texts(JsonNode array) {
-        return array.valueStream().map(JsonNode::asText).toList();
     }
 }

@@ -6,13 +6,13 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import lombok.RequiredArgsConstructor;
 import steady.ecs.benchmarks.lab.CloudFormationLimits;
-import steady.ecs.benchmarks.lab.RelaxedJson;
 import steady.ecs.cli.support.ResourceKind;
 import steady.ecs.simulator.cloudformation.Action;
 import steady.ecs.simulator.cloudformation.Operation;
 import steady.ecs.simulator.cloudformation.Reply;
 import steady.ecs.simulator.cloudformation.Request;
 import steady.ecs.simulator.cloudformation.ResourceType;
+import steady.ecs.simulator.support.Json;
 
 /** Runs one type's operations as CloudFormation does: it delivers some invocations twice, and retries some failures. */
 @RequiredArgsConstructor
@@ -60,7 +60,7 @@ final class CloudFormationDriver {
 
     /** A model that holds only the primary identifier. */
     ObjectNode modelOf(String identifier) {
-        return RelaxedJson.object().put(kind.identifier(), identifier);
+        return Json.object().put(kind.identifier(), identifier);
     }
 
     private OperationResult run(Request request, int cancelAfter, BooleanSupplier exists) {

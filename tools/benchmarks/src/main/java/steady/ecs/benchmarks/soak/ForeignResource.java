@@ -10,6 +10,7 @@ import steady.ecs.benchmarks.lab.AccountFixture;
 import steady.ecs.benchmarks.lab.RelaxedJson;
 import steady.ecs.simulator.history.TaskRecord;
 import steady.ecs.simulator.scenario.TaskOutcome;
+import steady.ecs.simulator.support.Json;
 
 /** A cluster or service that the stack does not own, and must not change. The output calls its owner a stranger. */
 final class ForeignResource {
@@ -29,7 +30,7 @@ final class ForeignResource {
     }
 
     static ForeignResource cluster(LifeCycleContext context, String name) {
-        ObjectNode request = context.random().percent(50) ? TAGS.deepCopy() : RelaxedJson.object();
+        ObjectNode request = context.random().percent(50) ? TAGS.deepCopy() : Json.object();
         context.account().call("CreateCluster", request.put("clusterName", name));
         return new ForeignResource(
                 "cluster " + name,

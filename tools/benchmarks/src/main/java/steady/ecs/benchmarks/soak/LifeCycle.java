@@ -11,6 +11,7 @@ import steady.ecs.cli.support.ResourceKind;
 import steady.ecs.simulator.cloudformation.Action;
 import steady.ecs.simulator.cloudformation.Provider;
 import steady.ecs.simulator.cloudformation.ResourceType;
+import steady.ecs.simulator.support.Json;
 
 /** Takes a cluster and a service from create to delete under API faults. The seed decides every choice. */
 final class LifeCycle {
@@ -128,7 +129,7 @@ final class LifeCycle {
             context.begin("Life cycles with Steady's tags denied");
             context.account().denyTagKeys(key -> key.startsWith("steady:") && !key.equals("steady:on-delete"));
         }
-        return RelaxedJson.object();
+        return Json.object();
     }
 
     private CloudFormationDriver driver(ResourceKind kind, ObjectNode configuration) {

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import steady.ecs.benchmarks.lab.AccountFixture;
 import steady.ecs.benchmarks.lab.RelaxedJson;
+import steady.ecs.simulator.support.Json;
 
 /** Seeded templates, and seeded changes to them. */
 record RandomTemplates(RandomChoices random) {
@@ -33,7 +34,7 @@ record RandomTemplates(RandomChoices random) {
     static final String AUTO_SCALING_PROVIDER = "pool";
 
     ObjectNode cluster() {
-        ObjectNode template = withSettings(withProviders(withTags(RelaxedJson.object())));
+        ObjectNode template = withSettings(withProviders(withTags(Json.object())));
         return random.percent(40) ? template.put("OnDelete", "DRAIN") : template;
     }
 

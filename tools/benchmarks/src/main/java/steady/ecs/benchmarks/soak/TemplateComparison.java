@@ -6,7 +6,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
 import steady.ecs.benchmarks.lab.AccountFixture;
-import steady.ecs.benchmarks.lab.RelaxedJson;
+import steady.ecs.simulator.support.Json;
 
 /** Compares a template with the state in ECS, or with what a read returned. It shares no code with the handlers. */
 record TemplateComparison(String source, JsonNode template, JsonNode actual) {
@@ -27,7 +27,7 @@ record TemplateComparison(String source, JsonNode template, JsonNode actual) {
     }
 
     void requireCluster() {
-        require("CapacityProviders", items -> new TreeSet<>(RelaxedJson.texts(items)));
+        require("CapacityProviders", items -> new TreeSet<>(Json.texts(items)));
         require("DefaultCapacityProviderStrategy", items -> pairs(items, "CapacityProvider", "Weight"));
         require(
                 "ClusterSettings",

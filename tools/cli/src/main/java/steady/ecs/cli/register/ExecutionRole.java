@@ -1,7 +1,6 @@
 package steady.ecs.cli.register;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
 import java.util.List;
@@ -9,6 +8,7 @@ import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
 import steady.ecs.cli.support.BadInputException;
+import steady.ecs.simulator.support.Json;
 
 /**
  * The role that a type's handlers run as. Its actions are the schema's permission lists, as in the role that {@code cfn}
@@ -26,7 +26,6 @@ record ExecutionRole(String passRolePath, boolean readsLogs) {
     private static final String ROLES = "arn:${AWS::Partition}:iam::${AWS::AccountId}:role";
     private static final String TYPES =
             "arn:${AWS::Partition}:cloudformation:${AWS::Region}:${AWS::AccountId}:type/resource/";
-    private static final ObjectMapper JSON = new ObjectMapper();
 
     /** IAM allows more characters in a path, but these leave out its wildcards and Fn::Sub's variables. */
     private static final Pattern PATH = Pattern.compile("/|/[\\w+=,.@/-]{1,510}/");
@@ -56,7 +55,7 @@ record ExecutionRole(String passRolePath, boolean readsLogs) {
     /** The template that {@code cfn submit} deploys in place of its own {@code resource-role.yaml}. */
     ObjectNode template(JsonNode schema) {
         String typeName = schema.get("typeName").asText();
-        ObjectNode template = JSON.createObjectNode()
+        ObjectNode template = Json.object()
                 .put("AWSTemplateFormatVersion", "2010-09-09")
                 .put("Description", "The role that CloudFormation assumes to run the handlers of " + typeName + ".");
         ObjectNode role = template.putObject("Resources")
@@ -96,7 +95,7 @@ record ExecutionRole(String passRolePath, boolean readsLogs) {
     private static ObjectNode allowOnRoles(String action, String path, String conditionKey, List<String> services) {
         ObjectNode statement = allow(action);
         statement.putObject("Resource").put("Fn::Sub", ROLES + path + "*");
-        statement.withObject("/Condition/StringEquals").set(conditionKey, JSON.valueToTree(services));
+        statement.withObject("/Condition/StringEquals").set(conditionKey, Json.MAPPER.valueToTree(services));
         return statement;
     }
 
@@ -112,11 +111,11 @@ record ExecutionRole(String passRolePath, boolean readsLogs) {
     }
 
     private static ObjectNode allow(Object actions) {
-        return JSON.createObjectNode().put("Effect", "Allow").set("Action", JSON.valueToTree(actions));
+        return Json.object().put("Effect", "Allow").set("Action", Json.MAPPER.valueToTree(actions));
     }
 
     private static ObjectNode policy(List<ObjectNode> statements) {
-        ObjectNode policy = JSON.createObjectNode().put("Version", "2012-10-17");
+        ObjectNode policy = Json.object().put("Version", "2012-10-17");
         policy.putArray("Statement").addAll(statements);
         return policy;
     }

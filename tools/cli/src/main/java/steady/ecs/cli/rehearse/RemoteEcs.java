@@ -2,7 +2,6 @@ package steady.ecs.cli.rehearse;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.net.URI;
@@ -20,11 +19,11 @@ import lombok.Getter;
 import lombok.RequiredArgsConstructor;
 import steady.ecs.cli.rehearse.stack.EcsEmulator;
 import steady.ecs.cli.support.BadInputException;
+import steady.ecs.simulator.support.Json;
 
 /** Another emulator of ECS, such as moto. Calls carry dummy credentials, and waiting takes real time. */
 @RequiredArgsConstructor(access = AccessLevel.PRIVATE)
 final class RemoteEcs implements EcsEmulator {
-    private static final ObjectMapper JSON = new ObjectMapper();
     private static final Duration TIMEOUT = Duration.ofSeconds(30);
 
     /** Emulators route by the credential scope and check no signature. */
@@ -46,7 +45,7 @@ final class RemoteEcs implements EcsEmulator {
         }
         RemoteEcs ecs = new RemoteEcs(endpoint);
         try {
-            ecs.call("ListClusters", JSON.createObjectNode());
+            ecs.call("ListClusters", Json.object());
         } catch (CallFailedException e) {
             throw new BadInputException("No ECS answers at " + endpoint + ": " + e.getMessage(), e);
         }
@@ -57,7 +56,7 @@ final class RemoteEcs implements EcsEmulator {
     public JsonNode call(String operation, JsonNode request) {
         HttpResponse<String> response = post(operation, request);
         try {
-            JsonNode body = JSON.readTree(response.body());
+            JsonNode body = Json.MAPPER.readTree(response.body());
             if (response.statusCode() == 200) {
                 return body;
             }
@@ -108,12 +107,12 @@ final class RemoteEcs implements EcsEmulator {
     }
 
     private void addLiveTasks(String cluster, String group, String desiredStatus, Set<String> into) {
-        ObjectNode list = JSON.createObjectNode().put("cluster", cluster).put("desiredStatus", desiredStatus);
+        ObjectNode list = Json.object().put("cluster", cluster).put("desiredStatus", desiredStatus);
         JsonNode page;
         do {
             page = call("ListTasks", list);
             if (!page.path("taskArns").isEmpty()) {
-                ObjectNode describe = JSON.createObjectNode().put("cluster", cluster);
+                ObjectNode describe = Json.object().put("cluster", cluster);
                 call("DescribeTasks", describe.set("tasks", page.get("taskArns")))
                         .path("tasks")
                         .valueStream()

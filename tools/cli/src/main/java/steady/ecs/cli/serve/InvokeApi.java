@@ -1,7 +1,6 @@
 package steady.ecs.cli.serve;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.net.HttpURLConnection;
@@ -22,6 +21,7 @@ import org.apache.hc.core5.http.protocol.HttpContext;
 import org.apache.hc.core5.net.PercentCodec;
 import steady.ecs.cli.support.ResourceKind;
 import steady.ecs.simulator.cloudformation.Provider;
+import steady.ecs.simulator.support.Json;
 import steady.ecs.simulator.support.Timeline;
 
 /**
@@ -38,7 +38,6 @@ final class InvokeApi implements HttpRequestHandler {
     private static final Pattern INVOCATION = Pattern.compile(PATH + "([^/?]+)/invocations(\\?.*)?");
     private static final String DELAY = "callbackDelaySeconds";
     private static final int MAX_PAYLOAD_BYTES = 6 * 1024 * 1024;
-    private static final ObjectMapper JSON = new ObjectMapper();
 
     private final Function<ResourceKind, Provider> providers;
     private final Timeline timeline;
@@ -54,16 +53,14 @@ final class InvokeApi implements HttpRequestHandler {
         } catch (LambdaError error) {
             response.setCode(error.status);
             response.setHeader("X-Amzn-ErrorType", error.code);
-            body = JSON.createObjectNode().put("Type", "User").put("Message", error.getMessage());
+            body = Json.object().put("Type", "User").put("Message", error.getMessage());
         } catch (RuntimeException e) {
             log.accept("The function failed: " + e);
             response.setHeader("X-Amz-Function-Error", "Unhandled");
-            body = JSON.createObjectNode()
-                    .put("errorType", e.getClass().getName())
-                    .put("errorMessage", e.getMessage());
+            body = Json.object().put("errorType", e.getClass().getName()).put("errorMessage", e.getMessage());
         }
         response.setHeader("Content-Type", "application/json");
-        response.setEntity(new ByteArrayEntity(JSON.writeValueAsBytes(body), null));
+        response.setEntity(new ByteArrayEntity(Json.MAPPER.writeValueAsBytes(body), null));
     }
 
     private JsonNode invoke(ClassicHttpRequest http) throws IOException, LambdaError {
@@ -77,7 +74,8 @@ final class InvokeApi implements HttpRequestHandler {
                 : http.getEntity().getContent().readNBytes(MAX_PAYLOAD_BYTES + 1);
         JsonNode request = parse(payload);
         ResourceKind kind = route(PercentCodec.decode(path.group(1), StandardCharsets.UTF_8), request);
-        ObjectNode reply = (ObjectNode) JSON.readTree(providers.apply(kind).invoke(payload));
+        ObjectNode reply =
+                (ObjectNode) Json.MAPPER.readTree(providers.apply(kind).invoke(payload));
         log.accept(summary(kind, request, reply));
         timeline.advance(Duration.ofSeconds(reply.path(DELAY).asLong()));
         return reply.put(DELAY, 0);
@@ -89,7 +87,7 @@ final class InvokeApi implements HttpRequestHandler {
                     HttpURLConnection.HTTP_ENTITY_TOO_LARGE, "RequestTooLargeException", "The payload is over 6 MB.");
         }
         try {
-            if (JSON.readTree(payload) instanceof ObjectNode request) {
+            if (Json.MAPPER.readTree(payload) instanceof ObjectNode request) {
                 return request;
             }
         } catch (IOException e) {

@@ -1,13 +1,13 @@
 package steady.ecs.simulator.cloudformation;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
+import steady.ecs.simulator.support.Json;
 
 /** A handler's progress event. An omitted member is null, but {@code models} is then empty and the delay zero. */
 public record Reply(
@@ -27,14 +27,13 @@ public record Reply(
         FAILED
     }
 
-    private static final ObjectMapper JSON = new ObjectMapper();
     private static final Set<String> RETRIABLE_CODES =
             Set.of("Throttling", "NetworkFailure", "ServiceInternalError", "ResourceConflict");
 
     public static Reply parse(byte[] json) {
         JsonNode event;
         try {
-            event = JSON.readTree(json);
+            event = Json.MAPPER.readTree(json);
         } catch (IOException e) {
             throw new UncheckedIOException("The handler's reply is not JSON", e);
         }

@@ -1,7 +1,6 @@
 package steady.ecs.simulator.cloudformation;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
@@ -12,6 +11,7 @@ import java.util.UUID;
 import lombok.AccessLevel;
 import lombok.RequiredArgsConstructor;
 import steady.ecs.simulator.support.Arns;
+import steady.ecs.simulator.support.Json;
 
 /**
  * What CloudFormation sends to a handler. Immutable: each {@code with} method returns a copy, and null removes the
@@ -19,7 +19,6 @@ import steady.ecs.simulator.support.Arns;
  */
 @RequiredArgsConstructor(access = AccessLevel.PRIVATE)
 public final class Request {
-    private static final ObjectMapper JSON = new ObjectMapper();
     private static final String STACK_ID = "arn:aws:cloudformation:%s:%s:stack/stack/%s"
             .formatted(Arns.REGION, Arns.ACCOUNT, "00000000-0000-4000-8000-000000000000");
     private static final String DATA = "requestData";
@@ -30,7 +29,7 @@ public final class Request {
     private final boolean scalarsAsStrings;
 
     public static Request of(String typeName, Action action, JsonNode properties) {
-        return new Request(JSON.createObjectNode(), false)
+        return new Request(Json.object(), false)
                 .with("resourceType", typeName)
                 .with("action", action.name())
                 .withAccount(Arns.ACCOUNT, Arns.REGION)
@@ -59,7 +58,7 @@ public final class Request {
     }
 
     public static Request list(String typeName) {
-        return of(typeName, Action.LIST, JSON.createObjectNode());
+        return of(typeName, Action.LIST, Json.object());
     }
 
     public Request withProperties(JsonNode properties) {
@@ -180,18 +179,18 @@ public final class Request {
         if (value == null) {
             parent.remove(field);
         } else {
-            parent.set(field, value instanceof JsonNode node ? node.deepCopy() : JSON.valueToTree(value));
+            parent.set(field, value instanceof JsonNode node ? node.deepCopy() : Json.MAPPER.valueToTree(value));
         }
     }
 
     private static JsonNode stringified(JsonNode node) {
         if (node.isObject()) {
-            ObjectNode object = JSON.createObjectNode();
+            ObjectNode object = Json.object();
             node.properties().forEach(field -> object.set(field.getKey(), stringified(field.getValue())));
             return object;
         }
         if (node.isArray()) {
-            ArrayNode array = JSON.createArrayNode();
+            ArrayNode array = Json.MAPPER.createArrayNode();
             node.forEach(element -> array.add(stringified(element)));
             return array;
         }

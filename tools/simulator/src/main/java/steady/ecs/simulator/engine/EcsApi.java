@@ -106,13 +106,12 @@ public final class EcsApi {
         ArrayNode failures = reply.putArray("failures");
         for (String name : new LinkedHashSet<>(asked)) {
             String arn = Arns.isArn(name) ? name : arnPrefix + "/" + name;
-            find.apply(name).ifPresentOrElse(found::add, () -> failures.add(missing(arn)));
+            find.apply(name)
+                    .ifPresentOrElse(
+                            found::add,
+                            () -> failures.addObject().put("arn", arn).put("reason", "MISSING"));
         }
         return reply;
-    }
-
-    private static JsonNode missing(String arn) {
-        return Json.object().put("arn", arn).put("reason", "MISSING");
     }
 
     private void addClusterCalls() {

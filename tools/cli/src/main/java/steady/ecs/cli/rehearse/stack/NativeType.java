@@ -3,7 +3,6 @@ package steady.ecs.cli.rehearse.stack;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -11,11 +10,11 @@ import lombok.RequiredArgsConstructor;
 import steady.ecs.simulator.cloudformation.Action;
 import steady.ecs.simulator.cloudformation.Provider;
 import steady.ecs.simulator.cloudformation.ResourceType;
+import steady.ecs.simulator.support.Json;
 
 /** A native type that a service cannot be rehearsed without. Each of its operations is at most one call to ECS. */
 @RequiredArgsConstructor
 public abstract class NativeType implements Provider {
-    private static final ObjectMapper JSON = new ObjectMapper();
     private static final int BUSY_SECONDS = 5;
 
     private final String name;
@@ -26,7 +25,7 @@ public abstract class NativeType implements Provider {
     abstract void apply(Action action, ObjectNode model, String logicalId);
 
     public ResourceType type() {
-        ObjectNode schema = JSON.createObjectNode().put("typeName", name);
+        ObjectNode schema = Json.object().put("typeName", name);
         schema.putArray("primaryIdentifier").add("/properties/" + identifier);
         schema.putArray("createOnlyProperties").add("/properties/" + identifier);
         return new ResourceType(schema, this);
@@ -34,9 +33,9 @@ public abstract class NativeType implements Provider {
 
     @Override
     public byte[] invoke(byte[] payload) {
-        ObjectNode reply = JSON.createObjectNode();
+        ObjectNode reply = Json.object();
         try {
-            JsonNode request = JSON.readTree(payload);
+            JsonNode request = Json.MAPPER.readTree(payload);
             ObjectNode model = request.withObject("/requestData/resourceProperties");
             String logicalId = request.at("/requestData/logicalResourceId").asText();
             apply(Action.valueOf(request.path("action").asText()), model, logicalId);
