@@ -37,6 +37,8 @@
     <steady.reference/>
     <!-- The RPDK wrapper empties java.io.tmpdir, so every test JVM gets its own. -->
     <test.tmpdir>${project.build.directory}/tmp</test.tmpdir>
+    <!-- Test classes run side by side in separate JVMs, since the handlers under test share one log. -->
+    <test.forks>2</test.forks>
     <!-- The thorough profile changes these two. JaCoCo sets the third. -->
     <steady.thorough>false</steady.thorough>
     <test.excludedTags>thorough</test.excludedTags>
@@ -225,6 +227,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.5.4</version>
         <configuration>
+          <forkCount>${test.forks}</forkCount>
           <excludedGroups>${test.excludedTags}</excludedGroups>
           <argLine>@{test.agent} -Djava.io.tmpdir="${test.tmpdir}" -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Xmx2g</argLine>
           <systemPropertyVariables>
@@ -248,8 +251,9 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <version>3.5.4</version>
         <configuration>
+          <forkCount>${test.forks}</forkCount>
           <excludedGroups>${test.excludedTags}</excludedGroups>
-          <argLine>@{test.agent} -Djava.io.tmpdir="${test.tmpdir}" -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Xmx2g</argLine>
+          <argLine>-Djava.io.tmpdir="${test.tmpdir}" -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Xmx2g</argLine>
           <systemPropertyVariables>
             <steady.root>${steady.root}</steady.root>
             <steady.corpus>${steady.corpus}</steady.corpus>
