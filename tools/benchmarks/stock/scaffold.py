@@ -69,6 +69,8 @@ def main(folder: Path) -> None:
     subprocess.run(init, cwd=folder, input="stock.ecs.cluster\n1\n", text=True, check=True)
     add_ecs_client(folder / "pom.xml")
     use_cluster_schema(folder)
+    with (folder / "lombok.config").open("a", encoding="utf-8") as config:
+        config.write("\nconfig.stopBubbling = true\n")  # Lombok would otherwise read Steady's settings too.
     shutil.copy(HERE / "ReadHandler.java", folder / "src/main/java/stock/ecs/cluster")
     subprocess.run(["mvn", "--batch-mode", "-Dmaven.test.skip", "package"], cwd=folder, check=True)
 
