@@ -159,10 +159,12 @@ class NamedFaultsTest {
                 .orElseThrow();
     }
 
+    /** The large services take most of the time, so they are left to the thorough profile. */
     private static Stream<Arguments> cases(Predicate<Fault> wanted, int... counts) {
         return Arrays.stream(Fault.values())
                 .filter(wanted)
                 .flatMap(fault -> Arrays.stream(counts)
+                        .filter(count -> count <= 2 || Boolean.getBoolean("steady.thorough"))
                         .boxed()
                         .flatMap(count -> Stream.of(false, true).map(update -> Arguments.of(fault, update, count))));
     }

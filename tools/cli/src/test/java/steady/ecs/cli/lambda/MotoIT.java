@@ -22,7 +22,9 @@ import steady.ecs.simulator.support.Timeline;
 /**
  * The shipped jars against an ECS that other people wrote, which checks the wire protocol and the life cycle. moto
  * launches no tasks, so it cannot check the convergence gate, and unlike ECS it goes on listing what was deleted.
+ * Installing moto takes a minute, so these tests are left to the thorough profile.
  */
+@Tag("thorough")
 class MotoIT {
     private static Program.Running moto;
     private static ShippedHandlers handlers;
@@ -74,7 +76,6 @@ class MotoIT {
     }
 
     @Test
-    @Tag("thorough")
     void serviceIsDeleted() throws Exception {
         ShippedResource service = createUpdateAndListService();
 
