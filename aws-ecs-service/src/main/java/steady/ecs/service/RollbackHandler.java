@@ -73,7 +73,7 @@ final class RollbackHandler extends ServiceHandler {
             if (arn.isEmpty()) {
                 return Stopping.UNSURE;
             }
-            if (ecs.serviceDeployment(arn.get())
+            if (arn.flatMap(ecs::serviceDeployment)
                     .filter(DeploymentStages::isRollingBack)
                     .isPresent()) {
                 return Stopping.UNDER_WAY;

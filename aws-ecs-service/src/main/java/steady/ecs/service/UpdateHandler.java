@@ -63,9 +63,8 @@ final class UpdateHandler extends ServiceHandler {
         }
         if (update.replacesTasks() || isForced()) {
             ObjectNode result = update.result();
-            int tasksToReplace =
-                    tasksToReplace(service, result.path("DesiredCount").asInt());
-            PreflightStep.run(invocation, result, update.changes(ServiceProperties.TASK_DEFINITION), tasksToReplace);
+            int count = tasksToReplace(service, result.path("DesiredCount").asInt());
+            PreflightStep.run(invocation, result, update.changes(ServiceProperties.TASK_DEFINITION), count);
         }
         Service before = replacesDrift(update, live) ? UpdateSender.currentService(aws, ref) : service;
         facts.changed = changed.stream().map(Property::path).toList();
@@ -109,8 +108,7 @@ final class UpdateHandler extends ServiceHandler {
         Service after = sender.send(update, service, isForced() || update.needsForce());
         tags.ifPresent(ResourceTags::recordOperation);
         launch.confirm(ServiceModel.of(after));
-        // If someone has deployed these values already, ECS starts no deployment. Theirs is watched unless it has
-        // completed.
+        // If someone has deployed these values already, ECS starts no deployment, so theirs is watched to its end.
         boolean isUnfinished = update.replacesTasks()
                 && TaskGroup.primaryOf(after)
                         .filter(primary -> !primary.isCompleted())

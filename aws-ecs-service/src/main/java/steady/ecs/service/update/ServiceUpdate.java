@@ -53,6 +53,10 @@ public final class ServiceUpdate {
         return changes(ServiceProperties.STRATEGY);
     }
 
+    boolean isWriteOnly() {
+        return ServiceProperties.WRITE_ONLY.containsAll(changed);
+    }
+
     /** Whether ECS shows all that this call would change. */
     boolean isLiveIn(JsonNode service) {
         // After a strategy is cleared, ECS shows the launch type or the cluster's default in its place.

@@ -20,7 +20,9 @@ public record UpdateSender(AwsCalls aws, ServiceRef ref, Baseline baseline) {
 
     /** Returns the service as the update left it. */
     public Service send(ServiceUpdate update, Service seen, boolean force) {
-        if (isApplied(update, seen)) {
+        // A deployment since the baseline could be anyone's if no read shows our values, and resending those is
+        // harmless.
+        if (isApplied(update, seen) && (force || !update.isWriteOnly())) {
             return seen;
         }
         if (force) {
