@@ -9,6 +9,7 @@ import steady.ecs.simulator.Account;
 import steady.ecs.simulator.EmbeddedEcs;
 import steady.ecs.simulator.cloudformation.Credentials;
 import steady.ecs.simulator.cloudformation.Request;
+import steady.ecs.simulator.support.Arns;
 import steady.ecs.simulator.support.Json;
 
 /** One simulated account, with methods that set it up and read it without CloudFormation or API faults. */
@@ -114,16 +115,12 @@ public final class AccountFixture implements AutoCloseable {
         return names(call("ListServices", "{cluster: '" + cluster + "'}").path("serviceArns"));
     }
 
-    public static String nameOf(String nameOrArn) {
-        return nameOrArn.substring(nameOrArn.lastIndexOf('/') + 1);
-    }
-
     @Override
     public void close() {
         ecs.remove(account);
     }
 
     private static List<String> names(JsonNode arns) {
-        return Json.texts(arns).stream().map(AccountFixture::nameOf).toList();
+        return Json.texts(arns).stream().map(Arns::name).toList();
     }
 }

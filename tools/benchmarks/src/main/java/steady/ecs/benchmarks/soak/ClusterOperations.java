@@ -5,8 +5,8 @@ import static steady.ecs.benchmarks.soak.CloudFormationDriver.NEVER_CANCEL;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
-import steady.ecs.benchmarks.lab.AccountFixture;
 import steady.ecs.simulator.scenario.Propagation;
+import steady.ecs.simulator.support.Arns;
 
 /** The operations on one cluster from create to delete, each followed by a check of the state in ECS. */
 final class ClusterOperations {
@@ -96,7 +96,7 @@ final class ClusterOperations {
     private void failDeleteOnAForeignTask() {
         context.begin("Cluster deletes that a stranger's task blocks");
         String arn = context.fixture().runTask(name(), context.fixture().newRevision());
-        cloudFormation.delete(template).requireFailure(AccountFixture.nameOf(arn));
+        cloudFormation.delete(template).requireFailure(Arns.name(arn));
         Invariant.STRANGER_UNTOUCHED.require(
                 context.account().tasks().stream().anyMatch(task -> task.arn().equals(arn) && task.isRunning()),
                 () -> "the stranger's task was stopped");

@@ -8,6 +8,7 @@ import java.util.stream.Stream;
 import lombok.RequiredArgsConstructor;
 import steady.ecs.benchmarks.lab.AccountFixture;
 import steady.ecs.simulator.history.TaskRecord;
+import steady.ecs.simulator.support.Arns;
 
 /** Checks the state in ECS of the one service in a life cycle's cluster. */
 @RequiredArgsConstructor
@@ -42,8 +43,8 @@ final class ServiceChecks {
     }
 
     void requireTemplate(JsonNode template) {
-        JsonNode live = fixture.service(
-                cluster, AccountFixture.nameOf(template.path("ServiceArn").asText()));
+        JsonNode live =
+                fixture.service(cluster, Arns.name(template.path("ServiceArn").asText()));
         Invariant.RIGHT_STATE.requireEqual(
                 "the service's status", live.path("status").asText(), "ACTIVE");
         TemplateComparison.ofEcs(template, live).requireService();
@@ -51,7 +52,7 @@ final class ServiceChecks {
         String revision = template.path("TaskDefinition").asText();
         Map<Boolean, Long> running = tasks().filter(TaskRecord::isRunning)
                 .collect(Collectors.partitioningBy(
-                        task -> AccountFixture.nameOf(task.taskDefinition()).equals(revision), Collectors.counting()));
+                        task -> Arns.name(task.taskDefinition()).equals(revision), Collectors.counting()));
         int desired = template.path("DesiredCount").asInt();
         Invariant.RIGHT_STATE.require(
                 running.get(true) >= desired, () -> running.get(true) + " of " + desired + " tasks are running");

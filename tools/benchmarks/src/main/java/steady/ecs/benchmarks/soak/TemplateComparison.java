@@ -5,7 +5,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
-import steady.ecs.benchmarks.lab.AccountFixture;
+import steady.ecs.simulator.support.Arns;
 import steady.ecs.simulator.support.Json;
 
 /** Compares a template with the state in ECS, or with what a read returned. It shares no code with the handlers. */
@@ -19,7 +19,7 @@ record TemplateComparison(String source, JsonNode template, JsonNode actual) {
     }
 
     void requireService() {
-        require("TaskDefinition", value -> AccountFixture.nameOf(value.asText()));
+        require("TaskDefinition", value -> Arns.name(value.asText()));
         require("DesiredCount", JsonNode::asInt);
         require("LaunchType", JsonNode::asText);
         require("CapacityProviderStrategy", items -> pairs(items, "CapacityProvider", "Weight"));

@@ -10,11 +10,11 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import steady.ecs.benchmarks.lab.AccountFixture;
 import steady.ecs.simulator.Account;
 import steady.ecs.simulator.cloudformation.Reply;
 import steady.ecs.simulator.history.Call;
 import steady.ecs.simulator.history.Exchange;
+import steady.ecs.simulator.support.Arns;
 
 /** A life cycle's steps, calls and replies as text. Lines are built only if there is a sink to take them. */
 final class Trace {
@@ -105,7 +105,7 @@ final class Trace {
         return Arrays.stream(names)
                 .filter(node::has)
                 .map(node::get)
-                .map(value -> value.isTextual() ? AccountFixture.nameOf(value.asText()) : value.toString())
+                .map(value -> value.isTextual() ? Arns.name(value.asText()) : value.toString())
                 .collect(Collectors.joining(" "));
     }
 
