@@ -70,6 +70,10 @@ final class ClusterModel {
         return Json.treeOf(Json.bind(all, ResourceModel.class));
     }
 
+    static boolean isBeingDeleted(Cluster cluster) {
+        return "DEPROVISIONING".equals(cluster.status());
+    }
+
     static String onDelete(Cluster cluster) {
         return "DRAIN".equals(UserTags.toMap(cluster.tags()).get(SteadyTags.ON_DELETE)) ? "DRAIN" : WAIT;
     }

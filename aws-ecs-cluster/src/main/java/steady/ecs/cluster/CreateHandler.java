@@ -107,7 +107,7 @@ final class CreateHandler extends Handler {
         if (SteadyTags.wasWrittenBy(invocation.tags(), cluster.tags())) {
             return;
         }
-        throw "DEPROVISIONING".equals(cluster.status())
+        throw ClusterModel.isBeingDeleted(cluster)
                 ? new HandlerFailure(
                         HandlerErrorCode.ResourceConflict,
                         "An earlier cluster named " + name() + " is still being deleted. Try again once it has gone.")

@@ -1,5 +1,7 @@
 package steady.ecs.cluster;
 
+import static steady.ecs.cluster.ClusterModel.isBeingDeleted;
+
 import java.time.Duration;
 import java.util.Objects;
 import java.util.Optional;
@@ -152,10 +154,6 @@ final class DeleteHandler extends Handler {
             return "Delete the services first: Steady never deletes a service along with its cluster.";
         }
         return drain ? "Remove them, then delete again." : "Remove them and delete again, or set OnDelete: DRAIN.";
-    }
-
-    private static boolean isBeingDeleted(Cluster cluster) {
-        return "DEPROVISIONING".equals(cluster.status());
     }
 
     private Cluster deleteCluster() {
