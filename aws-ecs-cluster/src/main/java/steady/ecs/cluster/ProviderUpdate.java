@@ -74,8 +74,7 @@ record ProviderUpdate(AwsCalls aws, JsonNode previous, JsonNode desired, JsonNod
         Set<String> others = providersIn(live);
         others.removeAll(providersIn(previous));
         others.removeAll(providersIn(desired));
-        // Managed Instances providers stay with the cluster that they were created in, and this call does not take
-        // them.
+        // Managed Instances providers stay with the cluster they were created in, and this call does not take them.
         aws.optional(() -> aws.ecs().instanceCapacityProviders(others)).orElse(List.of()).stream()
                 .filter(provider -> provider.type() == CapacityProviderType.MANAGED_INSTANCES)
                 .forEach(provider -> others.remove(provider.name()));

@@ -20,8 +20,7 @@ public record UpdateSender(AwsCalls aws, ServiceRef ref, Baseline baseline) {
 
     /** Returns the service as the update left it. */
     public Service send(ServiceUpdate update, Service seen, boolean force) {
-        // A deployment since the baseline could be anyone's if no read shows our values, and resending those is
-        // harmless.
+        // If no read shows our values, a deployment since the baseline could be anyone's. Resending them is harmless.
         if (isApplied(update, seen) && (force || !update.isWriteOnly())) {
             return seen;
         }

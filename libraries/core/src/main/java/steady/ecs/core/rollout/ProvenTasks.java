@@ -17,8 +17,7 @@ record ProvenTasks(RolloutView view, RolloutState state) {
         Optional<Instant> byCounts =
                 Optional.ofNullable(state.progress().enoughRunningSince()).map(since -> since.plus(age()));
         if (state.strikes().fromTasks()) {
-            // The running count can include a failed task that is still draining, so the tasks are used if all were
-            // read.
+            // The running count can include a failed task that is draining, so the tasks are used if all were read.
             return view.snapshot().live().flatMap(sample -> sample.complete() ? byTasks() : byCounts);
         }
         return Optional.ofNullable(

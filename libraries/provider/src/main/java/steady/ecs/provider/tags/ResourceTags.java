@@ -63,8 +63,7 @@ public final class ResourceTags {
             if (error.isTransient() || !request.isRollback()) {
                 throw error;
             }
-            // If the failed update was denied these tags, its rollback is too. So it undoes only the writes that the
-            // read shows.
+            // If the failed update was denied these tags, its rollback is too. So it undoes only what the read shows.
             remove.retainAll(live.keySet());
             add.entrySet().removeAll(live.entrySet());
             untag(remove);
