@@ -47,11 +47,17 @@ public final class AwsCalls {
         return new SdkEcsReader(this);
     }
 
-    /** Reads from ECS. A dropped connection or a server fault is tried once more at once. */
+    /** Reads from ECS, as {@link #readFromAny} does. */
     public <Q extends EcsRequest, R extends AwsResponse> R read(Q request, BiFunction<EcsClient, Q, R> operation) {
+        EcsClient ecs = client(EcsClient.class, EcsClient::builder, region);
+        return readFromAny(request, signed -> operation.apply(ecs, signed));
+    }
+
+    /** Reads from any service. A dropped connection or a server fault is tried once more at once. */
+    public <Q extends AwsRequest, R extends AwsResponse> R readFromAny(Q request, Function<Q, R> operation) {
         for (int attempt = 1; ; attempt++) {
             try {
-                return write(request, operation);
+                return call(request, operation);
             } catch (AwsError error) {
                 if (attempt == READ_ATTEMPTS || !(error.is(AwsError.NO_REPLY) || error.isServerFault())) {
                     throw error;

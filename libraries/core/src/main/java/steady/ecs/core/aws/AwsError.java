@@ -41,11 +41,14 @@ public final class AwsError extends RuntimeException {
     }
 
     public boolean isDenied() {
-        return code.startsWith("AccessDenied");
+        return code.startsWith("AccessDenied") || is("NotAuthorized");
     }
 
     public boolean isThrottled() {
-        return code.startsWith("Throttling") || is("TooManyRequestsException") || status == 429;
+        return code.startsWith("Throttling")
+                || is("TooManyRequestsException")
+                || is("RequestLimitExceeded")
+                || status == 429;
     }
 
     public boolean isServerFault() {
