@@ -320,4 +320,29 @@ class ServiceRulesTest extends SimulatorTestBase {
         awaitSteady();
         assertThat(running()).extracting(TaskRecord::taskDefinition).containsExactly(v2, v2);
     }
+
+    @ParameterizedTest
+    @CsvSource({
+        "binpack, cpu, CPU",
+        "binpack, memory, MEMORY",
+        "spread, host, instanceId",
+        "spread, attribute:Host, attribute:Host"
+    })
+    void placementFieldsAreRespelled(String type, String sent, String shown) {
+        Service service = create(ON_EC2 + ", placementStrategy: [{type: '" + type + "', field: '" + sent + "'}]");
+
+        assertThat(service.placementStrategy().get(0).field()).isEqualTo(shown);
+    }
+
+    @Test
+    void aDeregisteredRevisionKeepsRunningButCannotBeSent() {
+        createSteady("");
+        ecs.deregisterTaskDefinition(request -> request.taskDefinition(v1));
+
+        update("desiredCount: 3, forceNewDeployment: true");
+        awaitSteady();
+
+        assertThat(running()).hasSize(3);
+        assertRefused(() -> update("taskDefinition: 'web:1'"), "ClientException", "TaskDefinition is inactive");
+    }
 }

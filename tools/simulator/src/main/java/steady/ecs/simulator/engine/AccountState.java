@@ -27,6 +27,7 @@ public final class AccountState {
     final Scheduler scheduler = new Scheduler(this);
     final TaskLauncher launcher = new TaskLauncher(this);
     final TaskLifecycle lifecycle = new TaskLifecycle(this);
+    final TaskProtection protection = new TaskProtection(this);
     final ServiceDeployments rollouts = new ServiceDeployments(this);
     public final TaskBehaviours behaviours;
     public final EcsApi api;

@@ -21,6 +21,7 @@ final class Cluster {
     final String name;
     final String arn;
     final Tags tags = new Tags();
+    final ClusterAttachments attachments = new ClusterAttachments();
     final NavigableMap<String, Service> services = new TreeMap<>();
     final NavigableMap<String, Instance> instancesById = new TreeMap<>();
     /** The registered instances, in the order that placement tries them. */
@@ -33,7 +34,6 @@ final class Cluster {
     private final Map<String, TaskIndex> tasksByService = new HashMap<>();
 
     String status = "ACTIVE";
-    Optional<String> attachmentsStatus = Optional.empty();
     Optional<String> containerInsights = Optional.empty();
     Optional<String> namespace = Optional.empty();
     ObjectNode configuration = Json.object();
@@ -51,7 +51,7 @@ final class Cluster {
     }
 
     boolean isBusy() {
-        return attachmentsStatus.equals(Optional.of("UPDATE_IN_PROGRESS"));
+        return attachments.isBusy();
     }
 
     /** Finds a service in any status. A long ARN must name this cluster. */

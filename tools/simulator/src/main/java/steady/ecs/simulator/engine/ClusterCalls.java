@@ -53,8 +53,11 @@ final class ClusterCalls {
         if (!request.path("capacityProviders").isEmpty()
                 || !request.path("defaultCapacityProviderStrategy").isEmpty()) {
             attach(cluster, request);
-            cluster.status = hasOwnProviders(cluster) ? "PROVISIONING" : "ACTIVE";
         }
+        if (cluster.namespace.isPresent()) {
+            attachNamespace(cluster);
+        }
+        cluster.status = hasOwnProviders(cluster) || cluster.namespace.isPresent() ? "PROVISIONING" : "ACTIVE";
         state.clusters.put(cluster.name, cluster);
         createArguments.put(cluster.name, arguments);
         return reply(cluster);
@@ -79,7 +82,12 @@ final class ClusterCalls {
         refuseIf(
                 request.has("settings") && request.get("settings").isEmpty(),
                 "Settings can only be modified, not removed. Required Settings: [containerInsights]");
+        Optional<String> before = cluster.namespace;
         ClusterSettings.apply(cluster, request);
+        if (!cluster.namespace.equals(before)
+                || (request.has("serviceConnectDefaults") && cluster.attachments.namespaceFailed())) {
+            attachNamespace(cluster);
+        }
         return reply(cluster);
     }
 
@@ -142,12 +150,29 @@ final class ClusterCalls {
         }
         cluster.providers = providers;
         cluster.defaultStrategy = strategy;
-        cluster.attachmentsStatus = Optional.of("UPDATE_IN_PROGRESS");
-        String outcome = state.external.nextAttachmentOutcome();
-        state.clock.after(hasOwnProviders(cluster) ? state.random.seconds(10, 25) : state.random.seconds(3, 8), () -> {
-            cluster.attachmentsStatus = Optional.of(outcome);
-            if (cluster.status.equals("PROVISIONING")) {
-                cluster.status = outcome.equals("UPDATE_FAILED") ? "FAILED" : "ACTIVE";
+        boolean own = hasOwnProviders(cluster);
+        // Fargate's providers have no attachment, so a failure is left for a namespace in the same request.
+        boolean fails = (own || !request.has("serviceConnectDefaults")) && state.external.takeAttachmentFailure();
+        settleAfter(
+                own ? state.random.seconds(10, 25) : state.random.seconds(3, 8),
+                cluster,
+                cluster.attachments.beginProviders(fails));
+    }
+
+    private void attachNamespace(Cluster cluster) {
+        if (cluster.namespace.isEmpty()) {
+            cluster.attachments.beginNamespace(cluster.namespace, false).run();
+            return;
+        }
+        Runnable end = cluster.attachments.beginNamespace(cluster.namespace, state.external.takeAttachmentFailure());
+        settleAfter(state.random.seconds(20, 45), cluster, end);
+    }
+
+    private void settleAfter(long delay, Cluster cluster, Runnable endChange) {
+        state.clock.after(delay, () -> {
+            endChange.run();
+            if (cluster.status.equals("PROVISIONING") && !cluster.isBusy()) {
+                cluster.status = cluster.attachments.hasFailed() ? "FAILED" : "ACTIVE";
             }
         });
     }
@@ -192,17 +217,7 @@ final class ClusterCalls {
         }
         cluster.namespace.ifPresent(
                 arn -> view.putObject("serviceConnectDefaults").put("namespace", arn));
-        cluster.attachmentsStatus.ifPresent(status -> view.put("attachmentsStatus", status));
-        return view.set("attachments", Json.array(ownProviders(cluster).map(name -> attachment(cluster, name))));
-    }
-
-    private static JsonNode attachment(Cluster cluster, String provider) {
-        boolean failed = cluster.attachmentsStatus.equals(Optional.of("UPDATE_FAILED"));
-        String settled = failed ? "FAILED" : "CREATED";
-        return Json.object()
-                .put("id", Arns.digest(provider))
-                .put("type", "as_policy")
-                .put("status", cluster.isBusy() ? "PRECREATED" : settled)
-                .set("details", Json.nameAndValue("capacityProviderName", provider));
+        cluster.attachments.status().ifPresent(status -> view.put("attachmentsStatus", status));
+        return view.set("attachments", cluster.attachments.view(ownProviders(cluster)));
     }
 }

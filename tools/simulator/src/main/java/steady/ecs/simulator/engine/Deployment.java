@@ -33,6 +33,9 @@ final class Deployment {
     String reason;
     long updatedAt;
     double scale = 100;
+    /** How many live tasks the scheduler would have stopped but for their protection. */
+    int keptByProtection;
+
     int healthy;
     int failedTasks;
     int launched;
@@ -76,7 +79,7 @@ final class Deployment {
         if (service.settings.usesTaskSets()) {
             return (int) Math.ceil(service.desired * scale / 100);
         }
-        return isPrimary() ? service.desired : live.size();
+        return isPrimary() ? service.desired : Math.max(0, live.size() - keptByProtection);
     }
 
     /** The number of live tasks that are not due for replacement. */

@@ -157,6 +157,8 @@ public final class EcsApi {
         operations.put("StopTask", tasks::stop);
         operations.put("ListTasks", tasks::list);
         operations.put("DescribeTasks", tasks::describe);
+        operations.put("GetTaskProtection", state.protection::get);
+        operations.put("UpdateTaskProtection", state.protection::update);
         InstanceCalls instances = new InstanceCalls(state);
         operations.put("ListContainerInstances", instances::list);
         operations.put("DescribeContainerInstances", instances::describe);

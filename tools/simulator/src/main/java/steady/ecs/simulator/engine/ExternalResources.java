@@ -73,10 +73,11 @@ public final class ExternalResources {
         return shortServiceArns ? Arns.ecs("service", name) : Arns.ecs("service", cluster.name, name);
     }
 
-    String nextAttachmentOutcome() {
-        String outcome = attachmentFails ? "UPDATE_FAILED" : "UPDATE_COMPLETE";
+    /** Whether the attachment that begins now is to fail. */
+    boolean takeAttachmentFailure() {
+        boolean fails = attachmentFails;
         attachmentFails = false;
-        return outcome;
+        return fails;
     }
 
     JsonNode listAccountSettings(ObjectNode request) {

@@ -78,14 +78,10 @@ final class LifecycleStages {
     }
 
     private static boolean isScaledUp(ServiceDeployment rollout) {
-        JsonNode early = rollout.configuration.path("earlySuccessCriteria");
-        boolean isEarly = early.path("enable").asBoolean();
-        double share = isEarly ? early.path("healthyPercent").asDouble(100) : 100;
-        boolean oldMayStay = rollout.isStaged()
-                || (isEarly
-                        && Json.string(early, "sourceServiceRevisionCleanup").equals("DEFERRED"));
-        return rollout.target.healthy >= Math.ceil(rollout.service().desired * share / 100)
-                && (oldMayStay || rollout.service().older().isEmpty());
+        boolean oldAreGone = rollout.service().older().isEmpty();
+        return EarlySuccess.of(rollout.target)
+                .map(early -> early.isMetBy(rollout.target) && (early.defersCleanup() || oldAreGone))
+                .orElse(rollout.target.healthy >= rollout.service().desired && (rollout.isStaged() || oldAreGone));
     }
 
     private void enterNext(ServiceDeployment rollout) {

@@ -14,6 +14,7 @@ import steady.ecs.simulator.support.Json;
 final class RequestConstraints {
     private static final String CONFIGURATION = "deploymentConfiguration.";
     private static final String BREAKER = CONFIGURATION + "deploymentCircuitBreaker";
+    private static final String EARLY_SUCCESS = CONFIGURATION + "earlySuccessCriteria";
     private static final String HOOKS = CONFIGURATION + "lifecycleHooks";
     private static final String VPC = "networkConfiguration.awsvpcConfiguration";
     private static final String CONNECT = "serviceConnectConfiguration";
@@ -34,6 +35,8 @@ final class RequestConstraints {
             Map.entry("ListServiceDeployments", List.of("service")),
             Map.entry("CreateTaskSet", List.of("cluster", "service", "taskDefinition")),
             Map.entry("RunTask", List.of("taskDefinition")),
+            Map.entry("GetTaskProtection", List.of("cluster")),
+            Map.entry("UpdateTaskProtection", List.of("cluster", "tasks", "protectionEnabled")),
             Map.entry("UpdateContainerInstancesState", List.of("status")));
 
     /** A rule for every value at a dotted path. It is skipped if the request lacks the path's first segment. */
@@ -58,6 +61,7 @@ final class RequestConstraints {
             needs("serviceConnectDefaults", "namespace"),
             range("desiredCount", 0, 5000),
             range("count", 1, 10),
+            range("expiresInMinutes", 1, 2880),
             range("scale.value", 0, 100),
             range("healthCheckGracePeriodSeconds", 0, Integer.MAX_VALUE),
             needs("deploymentController", "type"),
@@ -76,7 +80,9 @@ final class RequestConstraints {
             range(CONFIGURATION + "linearConfiguration.stepBakeTimeInMinutes", 0, 1440),
             range(CONFIGURATION + "canaryConfiguration.canaryPercent", 0.1, 100),
             range(CONFIGURATION + "canaryConfiguration.canaryBakeTimeInMinutes", 0, 1440),
-            range(CONFIGURATION + "earlySuccessCriteria.healthyPercent", 0, 100),
+            needs(EARLY_SUCCESS, "enable"),
+            range(EARLY_SUCCESS + ".healthyPercent", 0, 100),
+            oneOf(EARLY_SUCCESS + ".sourceServiceRevisionCleanup", "BLOCKING", "DEFERRED"),
             needs(CONFIGURATION + "alarms", "alarmNames", "enable", "rollback"),
             needs(BREAKER, "enable"),
             needs(BREAKER + ".thresholdConfiguration", "type", "value"),

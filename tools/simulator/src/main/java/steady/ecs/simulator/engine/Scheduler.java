@@ -49,6 +49,7 @@ final class Scheduler {
             if (service.settings.isDaemon()) {
                 service.desired = state.instances.daemonHosts(TaskLauncher.requestFor(service.primary.orElseThrow()));
             }
+            service.deployments.forEach(deployment -> deployment.keptByProtection = 0);
             if (service.settings.usesTaskSets()) {
                 service.deployments.forEach(this::holdAtSize);
             } else {
@@ -79,8 +80,12 @@ final class Scheduler {
         if (!holdOld) {
             service.older().stream()
                     .filter(old -> old.live.size() > old.healthy)
-                    .forEach(old -> stop(old, unhealthy(old).toList()));
-            stopOld(service, service.sum(deployment -> deployment.healthy) - service.desired);
+                    .forEach(old -> scaleIn(old, unhealthy(old), old.live.size() - old.healthy));
+            boolean stopAll = EarlySuccess.of(primary)
+                    .filter(early -> early.allowsCleanup(primary))
+                    .isPresent();
+            int surplus = service.sum(deployment -> deployment.healthy) - service.desired;
+            stopOld(service, stopAll ? Integer.MAX_VALUE : surplus);
         }
         if (failed || rollout.filter(ServiceDeployment::holdsLaunches).isPresent()) {
             return;
@@ -133,17 +138,28 @@ final class Scheduler {
         if (surplus > 0) {
             Stream<Task> healthy = deployment.live.stream().filter(task -> task.healthy);
             Stream<Task> unhealthyFirst = Stream.concat(unhealthy(deployment), healthy);
-            stop(deployment, unhealthyFirst.limit(surplus).toList());
+            scaleIn(deployment, unhealthyFirst, surplus);
         }
     }
 
     private void stopOld(Service service, int count) {
         int left = count;
         for (Deployment old : service.older()) {
-            List<Task> tasks = old.live.stream().limit(Math.max(0, left)).toList();
-            left -= tasks.size();
-            stop(old, tasks);
+            left -= scaleIn(old, old.live.stream(), Math.max(0, Math.min(left, old.live.size())));
         }
+    }
+
+    /** Stops this many of the candidates, as far as task protection allows. Returns how many it stopped. */
+    private int scaleIn(Deployment deployment, Stream<Task> candidates, int count) {
+        List<Task> tasks = candidates
+                .filter(task -> !task.isProtected(state.now()))
+                .limit(count)
+                .toList();
+        stop(deployment, tasks);
+        if (tasks.size() < count) {
+            state.protection.blockScaleIn(deployment, count - tasks.size());
+        }
+        return tasks.size();
     }
 
     private static Stream<Task> unhealthy(Deployment deployment) {

@@ -37,6 +37,9 @@ final class Service {
     int desired;
     Optional<Deployment> primary = Optional.empty();
     Optional<Deployment> lastCompleted = Optional.empty();
+    /** A service that was moved away from the ECS controller goes on showing deployments until it gets a task set. */
+    boolean showsTaskSets;
+
     long steadySince;
     boolean wakePending;
     long retryAt;
@@ -49,6 +52,7 @@ final class Service {
         this.settings = settings;
         this.firstLaunchType = settings.launchType();
         this.createdAt = createdAt;
+        this.showsTaskSets = settings.usesTaskSets();
     }
 
     boolean isActive() {

@@ -57,7 +57,7 @@ final class ServiceCalls {
     JsonNode update(ObjectNode request) {
         Service service = state.serviceOf(request);
         service.requireActive();
-        ServiceRules.checkControllerAllows(service, request);
+        ControllerRules.checkMembers(service, request);
         ServiceSettings before = service.settings;
         ServiceSettings after = resolver.updated(service, request);
         rules.checkUpdate(service, after, request);
@@ -67,13 +67,11 @@ final class ServiceCalls {
             service.steadySince = 0;
             service.primary.ifPresent(primary -> primary.updatedAt = state.now());
         }
-        boolean needsTasks = service.primary.isEmpty() && !after.controller().equals("EXTERNAL");
-        if (needsTasks
-                || request.path("forceNewDeployment").asBoolean()
-                || !after.revision().equals(before.revision())) {
-            state.rollouts.deploy(service);
-        } else if (after.usesTaskSets() != before.usesTaskSets()) {
+        if (after.usesTaskSets() != before.usesTaskSets()) {
             changeController(service);
+        }
+        if (request.path("forceNewDeployment").asBoolean() || !after.revision().equals(before.revision())) {
+            state.rollouts.deploy(service);
         }
         state.scheduler.wake(service);
         return reply(service);
@@ -144,7 +142,7 @@ final class ServiceCalls {
 
     /** The running tasks stay when the controller changes. */
     private void changeController(Service service) {
-        state.rollouts.abandon(service, "The deployment controller was changed.");
+        service.showsTaskSets = false;
         service.lastCompleted = service.primary;
         service.primary.ifPresent(primary -> primary.complete(state.now()));
         if (service.settings.usesTaskSets()) {

@@ -4,9 +4,7 @@ import static steady.ecs.simulator.support.ApiException.refuseIf;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import lombok.RequiredArgsConstructor;
 import steady.ecs.simulator.support.Arns;
 import steady.ecs.simulator.support.Json;
@@ -15,22 +13,6 @@ import steady.ecs.simulator.support.Json;
 @RequiredArgsConstructor
 final class ServiceRules {
     private static final String NO_DAEMON = "The daemon scheduling strategy does not support ";
-    private static final Set<String> ALWAYS_UPDATABLE = Set.of(
-            "cluster",
-            "service",
-            "desiredCount",
-            "healthCheckGracePeriodSeconds",
-            "placementConstraints",
-            "placementStrategy",
-            "enableECSManagedTags",
-            "propagateTags",
-            "deploymentController",
-            "forceNewDeployment");
-    private static final Map<String, String> NAMES_IN_MESSAGES = Map.ofEntries(
-            Map.entry("taskDefinition", "task definition"),
-            Map.entry("networkConfiguration", "network parameters"),
-            Map.entry("platformVersion", "platform version"),
-            Map.entry("loadBalancers", "load balancers"));
 
     private final AccountState state;
 
@@ -49,6 +31,9 @@ final class ServiceRules {
     }
 
     void checkUpdate(Service service, ServiceSettings settings, JsonNode request) {
+        if (!settings.controller().equals(service.settings.controller())) {
+            ControllerRules.checkChange(service, settings);
+        }
         check(settings, request, "updated");
         // ECS requires the volume configurations in every update that names a task definition.
         refuseIf(
@@ -57,23 +42,6 @@ final class ServiceRules {
                         && settings.has("volumeConfigurations"),
                 TaskDefinitionRules.NO_VOLUME_CONFIGURATION);
         checkDiscoveryNames(settings, Optional.of(service));
-    }
-
-    /** Under the other controllers, ECS refuses most members of an update even if their values are unchanged. */
-    static void checkControllerAllows(Service service, JsonNode request) {
-        String controller = request.path("deploymentController").path("type").asText(service.settings.controller());
-        if (controller.equals("ECS")) {
-            return;
-        }
-        boolean codeDeploy = controller.equals("CODE_DEPLOY");
-        String ending = codeDeploy
-                ? " on services with a CODE_DEPLOY deployment controller. Use AWS CodeDeploy to trigger a new deployment."
-                : " on services with an EXTERNAL deployment controller. Create a new task set instead.";
-        request.fieldNames()
-                .forEachRemaining(field -> refuseIf(
-                        !ALWAYS_UPDATABLE.contains(field) && !(codeDeploy && field.equals("deploymentConfiguration")),
-                        "Unable to update " + NAMES_IN_MESSAGES.getOrDefault(field, field) + ending));
-        refuseIf(request.path("forceNewDeployment").asBoolean(), "Cannot force a new deployment" + ending);
     }
 
     /** What keeps a service from Availability Zone rebalancing. */
@@ -155,7 +123,10 @@ final class ServiceRules {
                     !Json.string(configuration, "strategy").equals("ROLLING"),
                     "Early success criteria can only be present with ROLLING deployment strategy");
             refuseIf(
-                    early.path("healthyPercent").asInt(100)
+                    !early.has("healthyPercent") || !early.has("sourceServiceRevisionCleanup"),
+                    "healthyPercent and sourceServiceRevisionCleanup are required when early success criteria are enabled.");
+            refuseIf(
+                    early.path("healthyPercent").asInt()
                             < configuration.path("minimumHealthyPercent").asInt(),
                     "healthyPercent cannot be less than minimumHealthyPercent.");
         }

@@ -96,6 +96,10 @@ record ServiceSettings(ObjectNode json) {
         return desired * configuration().path("maximumPercent").asLong() / 100;
     }
 
+    boolean usesServiceConnect() {
+        return json.at("/serviceConnectConfiguration/enabled").asBoolean();
+    }
+
     boolean isBalanced() {
         return has("loadBalancers") || has("vpcLatticeConfigurations");
     }

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import lombok.RequiredArgsConstructor;
 import steady.ecs.simulator.support.Arns;
@@ -55,6 +56,8 @@ final class ServiceSettingsResolver {
              "deploymentConfiguration.lifecycleHooks": {"targetType": "AWS_LAMBDA"},
              "deploymentConfiguration.linearConfiguration": {"stepPercent": 10.0, "stepBakeTimeInMinutes": 6},
              "deploymentConfiguration.canaryConfiguration": {"canaryPercent": 5.0, "canaryBakeTimeInMinutes": 10}}""");
+    private static final Map<String, String> PLACEMENT_SPELLINGS =
+            Map.of("cpu", "CPU", "memory", "MEMORY", "host", "instanceId");
     private static final String DEFAULT_SECURITY_GROUP = "sg-0defa0170defa0170";
 
     private final AccountState state;
@@ -156,6 +159,9 @@ final class ServiceSettingsResolver {
             json.remove("monitoring");
         }
         fillIn(cluster, json);
+        if (request.path(CONNECT).path("enabled").asBoolean()) {
+            cluster.attachments.requireNamespaceReady(Json.string(json.path(CONNECT), "namespace"));
+        }
     }
 
     /** Top-level members merge. Within the breaker, only an omitted {@code rollback} is reset. */
@@ -193,6 +199,7 @@ final class ServiceSettingsResolver {
             Json.reorder(vpc, "subnets");
             Json.reorder(vpc, "securityGroups");
         }
+        Json.objectsAt(json, "placementStrategy").forEach(ServiceSettingsResolver::respellField);
         Json.reorder(json, "loadBalancers");
         Json.reorder(json, "placementConstraints");
         Json.objectsAt(json, CONFIGURATION + ".alarms").forEach(alarms -> Json.reorder(alarms, "alarmNames"));
@@ -206,5 +213,11 @@ final class ServiceSettingsResolver {
             Json.objectsAt(connect, "services")
                     .forEach(service -> service.putIfAbsent("discoveryName", service.get("portName")));
         }
+    }
+
+    private static void respellField(ObjectNode strategy) {
+        Json.text(strategy, "field")
+                .map(field -> PLACEMENT_SPELLINGS.get(field.toLowerCase(Locale.ROOT)))
+                .ifPresent(spelling -> strategy.put("field", spelling));
     }
 }

@@ -33,11 +33,13 @@ final class ServiceViews {
         if (settings.onFargate()) {
             view.put("platformFamily", "Linux");
         }
+        if (settings.controller().equals("CODE_DEPLOY")) {
+            platform(view, settings);
+        }
         Json.putTime(view, "createdAt", service.createdAt);
         view.set("events", service.events.view());
         view.set("tags", service.tags.view());
-        view.putArray("deployments");
-        if (settings.usesTaskSets()) {
+        if (service.showsTaskSets) {
             return view.set("taskSets", Json.array(service.deployments.stream().map(taskSet -> taskSet(taskSet, now))));
         }
         service.rollouts.stream()

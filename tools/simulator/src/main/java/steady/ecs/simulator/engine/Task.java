@@ -61,6 +61,7 @@ final class Task {
     long executionStoppedAt;
     long stoppingAt;
     long stoppedAt;
+    long protectedUntil;
 
     Task(String id, LaunchRequest launch, TaskOutcome outcome, String zone, long createdAt) {
         this.id = id;
@@ -76,6 +77,10 @@ final class Task {
 
     Status status() {
         return status;
+    }
+
+    boolean isProtected(long now) {
+        return now < protectedUntil;
     }
 
     String desiredStatus() {

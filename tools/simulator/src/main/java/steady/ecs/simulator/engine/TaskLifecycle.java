@@ -107,6 +107,7 @@ final class TaskLifecycle {
             }
             state.scheduler.wake(deployment.service);
         });
+        task.outcome.protection().ifPresent(duration -> state.protection.protect(task, duration));
         health.watch(task);
         scheduleEnd(task);
     }

@@ -22,6 +22,7 @@ final class TaskSetCalls {
         Deployment taskSet = new Deployment(service, state.random.digits(), settings, definition, state.now());
         taskSet.scale = request.path("scale").path("value").asDouble(0);
         service.deployments.add(taskSet);
+        service.showsTaskSets = true;
         return reply(taskSet);
     }
 

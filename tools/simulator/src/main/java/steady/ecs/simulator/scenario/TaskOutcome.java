@@ -14,6 +14,7 @@ import lombok.With;
  * @param slowPull time added to the image pull
  * @param drain time in DEACTIVATING, in place of the deregistration delay
  * @param slowStop time added to STOPPING
+ * @param protection how long the task protects itself from scale-in, from when it reaches RUNNING
  * @param container the container at fault; by default the first essential one
  * @param log what that container writes before it ends; by default a few lines if it crashes
  */
@@ -23,6 +24,7 @@ public record TaskOutcome(
         Duration slowPull,
         Optional<Duration> drain,
         Duration slowStop,
+        Optional<Duration> protection,
         Optional<String> container,
         List<String> log,
         Set<Flag> flags) {
@@ -128,7 +130,14 @@ public record TaskOutcome(
 
     private static TaskOutcome of(Kind kind) {
         return new TaskOutcome(
-                kind, Duration.ZERO, Optional.empty(), Duration.ZERO, Optional.empty(), List.of(), Set.of());
+                kind,
+                Duration.ZERO,
+                Optional.empty(),
+                Duration.ZERO,
+                Optional.empty(),
+                Optional.empty(),
+                List.of(),
+                Set.of());
     }
 
     /** Delays the start, or the failure to start. */
@@ -142,6 +151,10 @@ public record TaskOutcome(
 
     public TaskOutcome stoppingFor(Duration duration) {
         return withSlowStop(duration);
+    }
+
+    public TaskOutcome protectedFor(Duration duration) {
+        return withProtection(Optional.of(duration));
     }
 
     public TaskOutcome inContainer(String name) {
