@@ -25,6 +25,10 @@ public final class LambdaFunction implements Provider, AutoCloseable {
     private static final String RUNTIME = "com.amazonaws.services.lambda.runtime.";
     private static final int INVOCATION_MILLIS = 60_000;
 
+    private interface HandlerCall {
+        void run() throws ReflectiveOperationException;
+    }
+
     private final URLClassLoader loader;
     private final String className;
     private final String methodName;
@@ -36,7 +40,7 @@ public final class LambdaFunction implements Provider, AutoCloseable {
     private Object context;
 
     /**
-     * Nothing is loaded until the first invocation.
+     * Nothing is loaded until it is needed.
      *
      * @param entryPoint the handler, as {@code class::method}
      * @param endpoint where all of the function's AWS calls go
@@ -53,8 +57,19 @@ public final class LambdaFunction implements Provider, AutoCloseable {
         this.loader = new URLClassLoader(new URL[] {jar.toUri().toURL()}, ClassLoader.getPlatformClassLoader());
     }
 
+    /** Runs Lambda's init phase alone. Otherwise the first invocation does. */
+    public synchronized void initialise() {
+        withInstance(() -> {});
+    }
+
     @Override
     public synchronized byte[] invoke(byte[] request) {
+        ByteArrayOutputStream reply = new ByteArrayOutputStream();
+        withInstance(() -> method.invoke(instance, new ByteArrayInputStream(request), reply, context));
+        return reply.toByteArray();
+    }
+
+    private void withInstance(HandlerCall call) {
         // Clients are built lazily, so any invocation may be the one that reads these settings.
         SdkSettings.confineTo(endpoint);
         Thread thread = Thread.currentThread();
@@ -64,9 +79,7 @@ public final class LambdaFunction implements Provider, AutoCloseable {
             if (instance == null) {
                 start();
             }
-            ByteArrayOutputStream reply = new ByteArrayOutputStream();
-            method.invoke(instance, new ByteArrayInputStream(request), reply, context);
-            return reply.toByteArray();
+            call.run();
         } catch (InvocationTargetException e) {
             throw new IllegalStateException(className + " threw " + e.getCause(), e.getCause());
         } catch (ReflectiveOperationException e) {
