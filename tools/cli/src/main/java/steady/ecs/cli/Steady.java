@@ -1,8 +1,12 @@
 package steady.ecs.cli;
 
+import java.io.IOException;
 import java.io.OutputStreamWriter;
+import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
+import java.util.Optional;
+import java.util.function.Supplier;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IVersionProvider;
@@ -14,6 +18,7 @@ import steady.ecs.cli.rehearse.RehearseCommand;
 import steady.ecs.cli.serve.ServeCommand;
 import steady.ecs.cli.support.BadInputException;
 import steady.ecs.cli.support.ExitCode;
+import steady.ecs.cli.support.FileErrors;
 
 /** The {@code steady} command. Subcommands print through {@code spec.commandLine().getOut()} and return the exit code. */
 @Command(
@@ -35,14 +40,33 @@ public final class Steady {
 
     public static void main(String[] args) {
         PrivateTempFolder.removeOnExit();
+        StandardOutput stdout = new StandardOutput();
+        System.setOut(new PrintStream(stdout, true, StandardCharsets.UTF_8));
         System.exit(run(
                 new PrintWriter(new OutputStreamWriter(System.out, StandardCharsets.UTF_8), true),
                 new PrintWriter(new OutputStreamWriter(System.err, StandardCharsets.UTF_8), true),
+                stdout::failure,
                 args));
     }
 
     /** Runs the command and returns its exit code. */
     public static int run(PrintWriter out, PrintWriter err, String... args) {
+        return run(out, err, Optional::empty, args);
+    }
+
+    /** Writers never throw, so without this check a script would carry on with half a template or no report. */
+    private static int run(
+            PrintWriter out, PrintWriter err, Supplier<Optional<IOException>> outputFailure, String... args) {
+        int exitCode = execute(out, err, args);
+        if (out.checkError() || outputFailure.get().isPresent()) {
+            IOException failure = outputFailure.get().orElseGet(() -> new IOException("the stream failed"));
+            exitCode = Math.max(exitCode, report(FileErrors.cannotWrite("standard output", failure), err));
+        }
+        err.flush();
+        return exitCode;
+    }
+
+    private static int execute(PrintWriter out, PrintWriter err, String... args) {
         CommandLine steady = new CommandLine(new Steady())
                 .setOut(out)
                 .setErr(err)
@@ -54,9 +78,6 @@ public final class Steady {
         } catch (VirtualMachineError | LinkageError e) {
             // Picocli lets these through, and the JVM would then exit as if a deployment had failed.
             return report(e, err);
-        } finally {
-            out.flush();
-            err.flush();
         }
     }
 

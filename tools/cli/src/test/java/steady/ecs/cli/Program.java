@@ -74,6 +74,14 @@ public final class Program {
         return this;
     }
 
+    /** Runs the program from a line of shell, in which {@code "$@"} stands for it. */
+    public Program inShell(String line) {
+        List<String> command = new ArrayList<>(List.of("bash", "-c", line, "bash"));
+        command.addAll(builder.command());
+        builder.command(command);
+        return this;
+    }
+
     public Program env(String name, Object value) {
         builder.environment().put(name, value.toString());
         return this;

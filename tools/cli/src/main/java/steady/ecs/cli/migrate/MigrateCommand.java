@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import picocli.CommandLine.ArgGroup;
@@ -17,6 +18,8 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 import steady.ecs.cli.support.BadInputException;
+import steady.ecs.cli.support.FileErrors;
+import steady.ecs.cli.support.WholeFiles;
 import steady.ecs.cli.template.Template;
 import steady.ecs.cli.template.syntax.Source;
 
@@ -79,7 +82,7 @@ public final class MigrateCommand implements Callable<Integer> {
         if (destination.plan != null) {
             writePlan(new MigrationPlan(template, result.template(), direction, parameters).files(), destination.plan);
         } else if (destination.output != null) {
-            write(destination.output, result.template().source().bytes());
+            WholeFiles.write(destination.output, result.template().source().bytes());
         } else {
             print(result.template().source());
         }
@@ -98,37 +101,26 @@ public final class MigrateCommand implements Callable<Integer> {
             // The command's writer would turn it into UTF-8.
             System.out.writeBytes(bytes);
         }
-        // Neither stream throws, and the script that redirected the output would carry on with half a template.
-        if (spec.commandLine().getOut().checkError() || System.out.checkError()) {
-            throw new BadInputException("The template could not be written to standard output");
-        }
     }
 
     private void writePlan(Map<String, byte[]> files, Path folder) {
-        try (Stream<Path> present = Files.list(Files.createDirectories(folder))) {
-            if (present.findAny().isPresent()) {
-                throw new BadInputException(
-                        folder + ": is not empty, and may hold a migration that is under way; name another folder");
-            }
-        } catch (IOException e) {
-            throw new BadInputException(folder + ": cannot be used as a folder", e);
+        if (Files.isDirectory(folder) && !isEmpty(folder)) {
+            throw new BadInputException(
+                    folder + ": is not empty, and may hold a migration that is under way; name another folder");
         }
-        files.forEach((name, bytes) -> write(folder.resolve(name), bytes));
+        WholeFiles.writeFolder(folder, files, Set.of(MigrationPlan.SCRIPT));
         Path script = folder.resolve(MigrationPlan.SCRIPT);
-        String runner = script.toFile().setExecutable(true) ? "" : "bash ";
+        String runner = Files.isExecutable(script) ? "" : "bash ";
         PrintWriter out = spec.commandLine().getOut();
         files.keySet().forEach(name -> out.println("Wrote " + folder.resolve(name)));
         out.println("Read the script, then run: " + runner + script + " STACK_NAME");
     }
 
-    private static void write(Path path, byte[] bytes) {
-        try {
-            Files.write(path, bytes);
+    private static boolean isEmpty(Path folder) {
+        try (Stream<Path> present = Files.list(folder)) {
+            return present.findAny().isEmpty();
         } catch (IOException e) {
-            String cause = Files.isDirectory(path)
-                    ? "is a folder, not a file"
-                    : "cannot be written; check that its folder exists and is writable";
-            throw new BadInputException(path + ": " + cause, e);
+            throw FileErrors.cannotWrite(folder, e);
         }
     }
 }

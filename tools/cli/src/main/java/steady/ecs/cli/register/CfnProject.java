@@ -6,12 +6,15 @@ import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import steady.ecs.cli.support.FileErrors;
 import steady.ecs.cli.support.Folders;
 import steady.ecs.cli.support.Installation;
 import steady.ecs.cli.support.ResourceKind;
+import steady.ecs.cli.support.WholeFiles;
 
 /**
  * A temporary copy of what {@code cfn submit} reads, with our role in place of the generated one. {@code cfn} writes
@@ -23,21 +26,31 @@ final class CfnProject implements AutoCloseable {
     private final ResourceKind kind;
     private final Path folder;
 
-    CfnProject(ResourceKind kind) throws IOException {
+    CfnProject(ResourceKind kind) {
         this.kind = kind;
-        this.folder = Files.createTempDirectory(kind.fileName());
+        try {
+            this.folder = Files.createTempDirectory(kind.fileName());
+        } catch (IOException e) {
+            throw FileErrors.cannotWrite(System.getProperty("java.io.tmpdir"), e);
+        }
     }
 
-    void fill(Installation installation, ExecutionRole role) throws IOException {
-        for (String name : List.of(".rpdk-config", "pom.xml")) {
-            Files.copy(installation.project(kind).resolve(name), folder.resolve(name));
-        }
-        Files.copy(installation.schemaFile(kind), folder.resolve(kind.fileName() + ".json"));
+    void fill(Installation installation, ExecutionRole role) {
+        Path project = installation.project(kind);
         Path jar = installation.jar(kind);
-        Files.copy(jar, Files.createDirectory(folder.resolve("target")).resolve(jar.getFileName()));
+        copy(project.resolve(".rpdk-config"), ".rpdk-config");
+        copy(project.resolve("pom.xml"), "pom.xml");
+        copy(installation.schemaFile(kind), kind.fileName() + ".json");
+        copy(jar, "target/" + jar.getFileName());
         // JSON is YAML, and cfn passes the file to CloudFormation unread.
-        String roleTemplate = role.template(installation.schema(kind)).toPrettyString();
-        Files.writeString(folder.resolve(ROLE_TEMPLATE), roleTemplate + "\n");
+        String roleTemplate = role.template(installation.schema(kind)).toPrettyString() + "\n";
+        WholeFiles.write(folder.resolve(ROLE_TEMPLATE), roleTemplate.getBytes(StandardCharsets.UTF_8));
+    }
+
+    private void copy(Path file, String name) {
+        Path copy = folder.resolve(name);
+        byte[] content = Installation.content(file);
+        WholeFiles.writeFolder(copy.getParent(), Map.of(copy.getFileName().toString(), content), Set.of());
     }
 
     /** Runs {@code cfn submit}, passing its output on, and returns whether it succeeded. */
@@ -58,13 +71,13 @@ final class CfnProject implements AutoCloseable {
         }
     }
 
-    /** Copies out the package that a dry run made, and returns the copy. */
-    Path savePackage(Path destination) throws IOException {
-        return save(kind.fileName() + ".zip", destination.resolve(kind.fileName() + ".zip"));
+    /** The package that a dry run made. */
+    byte[] packageContent() throws IOException {
+        return Files.readAllBytes(folder.resolve(kind.fileName() + ".zip"));
     }
 
-    Path saveRoleTemplate(Path destination) throws IOException {
-        return save(ROLE_TEMPLATE, destination.resolve(kind.fileName() + "-role.json"));
+    byte[] roleTemplate() throws IOException {
+        return Files.readAllBytes(folder.resolve(ROLE_TEMPLATE));
     }
 
     /** The last error in cfn's log, which is often the only place that names the cause. */
@@ -82,9 +95,5 @@ final class CfnProject implements AutoCloseable {
     @Override
     public void close() throws IOException {
         Folders.delete(folder);
-    }
-
-    private Path save(String name, Path copy) throws IOException {
-        return Files.copy(folder.resolve(name), copy, StandardCopyOption.REPLACE_EXISTING);
     }
 }

@@ -6,7 +6,10 @@ import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
@@ -17,6 +20,7 @@ import steady.ecs.cli.support.BadInputException;
 import steady.ecs.cli.support.ExitCode;
 import steady.ecs.cli.support.Installation;
 import steady.ecs.cli.support.ResourceKind;
+import steady.ecs.cli.support.WholeFiles;
 
 /** {@code steady register}: the only command that reaches AWS. */
 @Command(
@@ -30,6 +34,9 @@ public final class RegisterCommand implements Callable<Integer> {
     @Mixin
     private RegisterOptions options;
 
+    /** What a dry run writes, by name, once both types are packaged. */
+    private final Map<String, byte[]> dryRunFiles = new LinkedHashMap<>();
+
     @Override
     public Integer call() throws IOException, InterruptedException {
         options.check();
@@ -39,7 +46,7 @@ public final class RegisterCommand implements Callable<Integer> {
         // Look for both jars first, so that a missing one cannot leave just one type registered.
         Arrays.stream(ResourceKind.values()).forEach(installation::jar);
         if (options.dryRun()) {
-            createOutputDir(options.outputDir());
+            WholeFiles.checkFolder(options.outputDir());
         }
         options.printPlan(installation, out());
         for (ResourceKind kind : ResourceKind.values()) {
@@ -47,18 +54,14 @@ public final class RegisterCommand implements Callable<Integer> {
                 return ExitCode.FAILED;
             }
         }
+        if (options.dryRun()) {
+            WholeFiles.writeFolder(options.outputDir(), dryRunFiles, Set.of());
+            dryRunFiles
+                    .keySet()
+                    .forEach(
+                            name -> out().println("Wrote " + options.outputDir().resolve(name)));
+        }
         return 0;
-    }
-
-    private static void createOutputDir(Path outputDir) {
-        try {
-            Files.createDirectories(outputDir);
-        } catch (IOException e) {
-            throw new BadInputException("Cannot create the folder " + outputDir + ".", e);
-        }
-        if (!Files.isWritable(outputDir)) {
-            throw new BadInputException("Cannot write to the folder " + outputDir + ".");
-        }
     }
 
     /** The build's pinned copy if there is one, else the user's. */
@@ -85,9 +88,9 @@ public final class RegisterCommand implements Callable<Integer> {
                 return false;
             }
             if (options.dryRun()) {
-                out().println("Wrote " + project.savePackage(options.outputDir()));
+                dryRunFiles.put(kind.fileName() + ".zip", project.packageContent());
                 if (options.createsRoles()) {
-                    out().println("Wrote " + project.saveRoleTemplate(options.outputDir()));
+                    dryRunFiles.put(kind.fileName() + "-role.json", project.roleTemplate());
                 }
             } else {
                 out().println("Registered " + kind.typeName());

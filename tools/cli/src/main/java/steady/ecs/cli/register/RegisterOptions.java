@@ -121,10 +121,10 @@ final class RegisterOptions {
                         kind.fileName(), describePermissions(role(), actions));
             }
             out.printf(
-                    "  - a new version of %s, %s, logging to the group %s-logs%s%n",
+                    "  - a new version of %s, %s, logging to the group %s%s%n",
                     kind.typeName(),
                     noDefault ? "not made the default unless it is the first" : "made the default",
-                    kind.fileName(),
+                    kind.logGroup(),
                     roleArn == null ? "" : " and running as " + roleArn);
         }
     }

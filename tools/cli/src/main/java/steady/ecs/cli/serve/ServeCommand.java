@@ -49,10 +49,13 @@ public final class ServeCommand implements Callable<Integer> {
             ecs.setDefaultAccount(account);
 
             ecs.mount(InvokeApi.PATH, new InvokeApi(kind -> handlers.type(kind).provider(), account, out::println));
-            out.println("Lambda and STS: " + ecs.endpoint());
-            out.println("Embedded ECS:   " + ecs.endpoint());
-            out.println("Nothing is stored. Stop with Ctrl-C.");
-            tickUntilInterrupted(account);
+            // One write, so that a reader that wants only the first line cannot make it fail.
+            out.print("Lambda and STS: %1$s%nEmbedded ECS:   %1$s%nNothing is stored. Stop with Ctrl-C.%n"
+                    .formatted(ecs.endpoint()));
+            // Whoever started the server is waiting for its address, so end if that was lost.
+            if (!out.checkError() && !System.out.checkError()) {
+                tickUntilInterrupted(account);
+            }
         }
         return 0;
     }

@@ -4,7 +4,7 @@ package steady.ecs.cli.support;
 public final class ExitCode {
     /** The deployment or registration failed. */
     public static final int FAILED = 1;
-    /** A {@link BadInputException} or a wrong argument. */
+    /** A {@link BadInputException}, such as output that cannot be written, or a wrong argument. */
     public static final int BAD_INPUT = 2;
     /** A defect in Steady itself. It has its own code so that scripts do not take it for a failed deployment. */
     public static final int INTERNAL_ERROR = 70;

@@ -50,7 +50,7 @@ public record Installation(Path root) {
         try (DirectoryStream<Path> matches = Files.newDirectoryStream(folder, pattern)) {
             matches.forEach(jars::add);
         } catch (IOException e) {
-            throw new BadInputException("Cannot read %s. %s".formatted(folder, REMEDY), e);
+            throw unreadable(folder, e);
         }
         if (jars.isEmpty()) {
             throw new BadInputException("There is no %s in %s. %s".formatted(pattern, folder, REMEDY));
@@ -61,11 +61,24 @@ public record Installation(Path root) {
         return jars.get(0);
     }
 
+    /** The bytes of one of the installation's files. */
+    public static byte[] content(Path file) {
+        try {
+            return Files.readAllBytes(file);
+        } catch (IOException e) {
+            throw unreadable(file, e);
+        }
+    }
+
+    private static BadInputException unreadable(Path path, IOException e) {
+        return new BadInputException("Cannot read %s. %s".formatted(path, REMEDY), e);
+    }
+
     private static JsonNode read(Path file) {
         try {
             return JSON.readTree(file.toFile());
         } catch (IOException e) {
-            throw new BadInputException("Cannot read %s. %s".formatted(file, REMEDY), e);
+            throw unreadable(file, e);
         }
     }
 }

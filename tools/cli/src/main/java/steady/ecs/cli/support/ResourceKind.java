@@ -60,4 +60,9 @@ public enum ResourceKind {
     public String fileName() {
         return "steady-ecs-" + word();
     }
+
+    /** Where the handlers log on AWS. {@code cfn submit} chooses the name. */
+    public String logGroup() {
+        return fileName() + "-logs";
+    }
 }

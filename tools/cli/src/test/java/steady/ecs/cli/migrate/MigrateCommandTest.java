@@ -8,9 +8,13 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import steady.ecs.cli.Steady;
 import steady.ecs.cli.support.ExitCode;
 
@@ -49,6 +53,53 @@ class MigrateCommandTest {
 
         assertThat(file).hasBinaryContent(STEADY.getBytes(UTF_16LE));
         assertThat(err.toString()).hasLineCount(1).contains("nothing changed");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"rw-------", "rwxrwxrwx"})
+    void writesThroughLinksAndKeepsTheMode(String mode) throws IOException {
+        Path file = Files.writeString(folder.resolve("t.yaml"), NATIVE);
+        Files.setPosixFilePermissions(file, PosixFilePermissions.fromString(mode));
+        Files.createSymbolicLink(folder.resolve("first"), Path.of("t.yaml"));
+        Path link = Files.createSymbolicLink(folder.resolve("second"), Path.of("first"));
+
+        assertThat(migrate(link, "-o", link)).isZero();
+
+        assertThat(link).isSymbolicLink();
+        assertThat(Files.readString(file)).isEqualTo(STEADY);
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
+                .isEqualTo(mode);
+        assertThat(folder.toFile().list()).containsOnly("t.yaml", "first", "second");
+    }
+
+    @Test
+    void aLinkToNothingYetGetsItsFileWithTheUsualMode() throws IOException {
+        Path file = Files.writeString(folder.resolve("t.yaml"), NATIVE);
+        Path link = Files.createSymbolicLink(folder.resolve("link"), Path.of("new.yaml"));
+
+        assertThat(migrate(file, "-o", link)).isZero();
+
+        assertThat(Files.readString(folder.resolve("new.yaml"))).isEqualTo(STEADY);
+        assertThat(Files.getPosixFilePermissions(link)).isEqualTo(Files.getPosixFilePermissions(file));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "-o, absent/t.yaml, No such file or directory",
+        "-o, t.yaml/t.yaml, Not a directory",
+        "-o, ., is a folder",
+        "-o, loop, Too many levels of symbolic links",
+        "--plan, t.yaml, Not a directory",
+        "--plan, t.yaml/plan, Not a directory"
+    })
+    void saysWhyADestinationCannotBeWritten(String option, String name, String cause) throws IOException {
+        Path file = Files.writeString(folder.resolve("t.yaml"), NATIVE);
+        Files.createSymbolicLink(folder.resolve("loop"), Path.of("loop"));
+
+        assertThat(migrate(file, option, folder.resolve(name))).isEqualTo(ExitCode.BAD_INPUT);
+
+        assertThat(err.toString()).contains(folder.resolve(name) + ": ", cause).hasLineCount(1);
+        assertThat(folder.toFile().list()).containsOnly("t.yaml", "loop");
     }
 
     @Test

@@ -16,7 +16,11 @@ import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import steady.ecs.cli.Program;
 import steady.ecs.cli.Steady;
 import steady.ecs.cli.template.Corpus;
@@ -159,6 +163,23 @@ class RehearseIT {
         assertThat(clean).contains("0 tasks left");
         assertThat(logged).containsSubsequence(clean.lines().toList()).hasSizeGreaterThan((int)
                 clean.lines().count());
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"rehearse t.yaml", "rehearse t.yaml --json", "serve --port 0"})
+    @EnabledOnOs(OS.LINUX)
+    void aLostReportIsNeitherASuccessNorAFailedDeployment(String arguments) throws Exception {
+        Files.writeString(folder.resolve("t.yaml"), "Resources: {Main: {Type: Steady::ECS::Cluster}}");
+
+        Program.Result result = Program.steady((Object[]) arguments.split(" "))
+                .in(folder)
+                .inShell("\"$@\" >/dev/full")
+                .run();
+
+        assertThat(result.exitCode()).isEqualTo(2);
+        assertThat(result.output())
+                .contains("standard output: cannot be written")
+                .hasLineCount(1);
     }
 
     @Test
