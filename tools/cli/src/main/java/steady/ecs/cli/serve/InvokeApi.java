@@ -43,9 +43,8 @@ final class InvokeApi implements HttpRequestHandler {
     private final Timeline timeline;
     private final Consumer<String> log;
 
-    /** Invocations run one at a time, because they share the handlers' instances, their log and the clock. */
     @Override
-    public synchronized void handle(ClassicHttpRequest request, ClassicHttpResponse response, HttpContext context)
+    public void handle(ClassicHttpRequest request, ClassicHttpResponse response, HttpContext context)
             throws IOException {
         JsonNode body;
         try {
@@ -74,6 +73,14 @@ final class InvokeApi implements HttpRequestHandler {
                 : http.getEntity().getContent().readNBytes(MAX_PAYLOAD_BYTES + 1);
         JsonNode request = parse(payload);
         ResourceKind kind = route(PercentCodec.decode(path.group(1), StandardCharsets.UTF_8), request);
+        return run(kind, request, payload);
+    }
+
+    /**
+     * Invocations run one at a time, because they share the handlers' instances, their log and the clock. A request is
+     * read before its turn, so that a slow client delays no other.
+     */
+    private synchronized JsonNode run(ResourceKind kind, JsonNode request, byte[] payload) throws IOException {
         ObjectNode reply =
                 (ObjectNode) Json.MAPPER.readTree(providers.apply(kind).invoke(payload));
         log.accept(summary(kind, request, reply));

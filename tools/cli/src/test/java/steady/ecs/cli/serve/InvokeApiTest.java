@@ -2,6 +2,7 @@ package steady.ecs.cli.serve;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.net.Socket;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
@@ -15,6 +16,9 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import steady.ecs.simulator.Account;
 import steady.ecs.simulator.EmbeddedEcs;
 import steady.ecs.simulator.cloudformation.Provider;
@@ -49,6 +53,26 @@ class InvokeApiTest {
 
         assertThat(replies).allMatch(reply -> reply.join().statusCode() == 200);
         assertThat(mostAtOnce).hasValue(1);
+    }
+
+    /** Each request is cut off in its headers or in its body. The time-out only ends a test that hangs. */
+    @ParameterizedTest
+    @ValueSource(strings = {"Content-Le", "Content-Length: 100\r\nExpect: 100-continue\r\n\r\n{"})
+    @Timeout(30)
+    void aHalfSentRequestDelaysNoOther(String ending) throws Exception {
+        serve(payload -> CALL_BACK_IN_TEN);
+        String start = "POST " + InvokeApi.PATH + "ClusterFunction/invocations HTTP/1.1\r\nHost: lambda\r\n";
+
+        try (Socket stalled =
+                new Socket(ecs.endpoint().getHost(), ecs.endpoint().getPort())) {
+            stalled.getOutputStream().write((start + ending).getBytes(StandardCharsets.UTF_8));
+            if (ending.endsWith("{")) {
+                // "100 Continue" shows that the server has begun on this request.
+                assertThat(stalled.getInputStream().read()).isEqualTo('H');
+            }
+
+            assertThat(invoke("", "{}").get().statusCode()).isEqualTo(200);
+        }
     }
 
     @Test
