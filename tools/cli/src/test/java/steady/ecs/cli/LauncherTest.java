@@ -110,6 +110,28 @@ class LauncherTest {
         assertRefused("is older");
     }
 
+    @ParameterizedTest
+    @CsvSource({"java", "python3"})
+    void showsWhatAToolSaidWhenItDoesNotStart(String tool) throws Exception {
+        standIn(tool, "echo 'Unrecognized option' >&2; exit 1");
+
+        assertRefused("Unrecognized option");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"})
+    void tuningGivesWayToTheUsersOwnOptions(String variable) throws Exception {
+        Path realJava = Path.of(System.getProperty("java.home"), "bin", "java");
+        standIn("java", "exec '" + realJava + "' -XX:+PrintCommandLineFlags \"${@/#-jar/-version}\"");
+
+        Program.Result result = launcher(root.resolve("steady"))
+                .env(variable, "-XX:+UseG1GC -XX:TieredStopAtLevel=4")
+                .run();
+
+        assertThat(result.exitCode()).as(result.output()).isZero();
+        assertThat(result.output()).doesNotContain("UseSerialGC", "TieredStopAtLevel=1");
+    }
+
     @Test
     void showsWhyTheBuildFailed() throws Exception {
         standIn("mvn", "echo '[ERROR] A.java is broken'; exit 1");
@@ -124,12 +146,15 @@ class LauncherTest {
     }
 
     private Program.Result launch(Path launcher) throws Exception {
+        return launcher(launcher).run();
+    }
+
+    private Program launcher(Path launcher) {
         return Program.of(launcher, "rehearse", "my template.yaml")
                 .in(home)
                 .env("PATH", bin)
                 .env("JAVA_HOME", "")
-                .env("TMPDIR", home)
-                .run();
+                .env("TMPDIR", home);
     }
 
     private void java(String version) throws IOException {
