@@ -16,6 +16,7 @@ import steady.ecs.cli.support.Installation;
 import steady.ecs.cli.support.RegionName;
 import steady.ecs.cli.template.Inputs;
 import steady.ecs.cli.template.Template;
+import steady.ecs.cli.template.UnfitStandInException;
 import steady.ecs.cli.template.eval.StackDefinition;
 import steady.ecs.cli.template.standin.StandIns;
 import steady.ecs.cli.template.syntax.ParameterFile;
@@ -89,12 +90,17 @@ final class TemplateOptions {
             templates.add(templates.get(0));
         }
         Inputs inputs = inputs();
+        return UnfitStandInException.untilAllFit(corrections -> check(templates, inputs, corrections, installation));
+    }
+
+    private Loaded check(
+            List<Template> templates, Inputs inputs, Map<String, List<String>> corrections, Installation installation) {
         Set<String> notes = new LinkedHashSet<>(undeclaredParameters(templates, inputs));
         Map<String, String> invented = new LinkedHashMap<>();
         List<CheckedTemplate> checkedTemplates = new ArrayList<>();
         for (Template template : templates) {
             boolean last = checkedTemplates.size() == templates.size() - 1;
-            StandIns standIns = new StandIns(last ? inputs.with(updates) : inputs);
+            StandIns standIns = new StandIns(last ? inputs.with(updates) : inputs, corrections);
             CheckedTemplate checked =
                     new CheckedTemplate(new StackDefinition(template, standIns), installation::schema);
             if (!checkedTemplates.isEmpty()) {

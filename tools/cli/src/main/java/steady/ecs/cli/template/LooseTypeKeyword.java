@@ -11,11 +11,13 @@ import com.networknt.schema.keyword.Keyword;
 import com.networknt.schema.keyword.KeywordValidator;
 import com.networknt.schema.path.NodePath;
 import java.math.BigDecimal;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
 /**
- * JSON Schema's {@code type}, and a number's bounds, for values whose scalars may all be strings. The library's own
+ * JSON Schema's {@code type}, and a number's bounds and step, for values whose scalars may all be strings. The library's own
  * loose typing differs: it takes a scalar for a list and 1e3 for a number, and refuses TRUE.
  */
 final class LooseTypeKeyword implements Keyword {
@@ -41,9 +43,10 @@ final class LooseTypeKeyword implements Keyword {
         return new AbstractKeywordValidator(this, type, location) {
             @Override
             public void validate(ExecutionContext execution, JsonNode value, JsonNode root, NodePath path) {
-                unmetRequirement(value, type.asText(), parent.getSchemaNode())
+                unmetRequirement(value, type, parent.getSchemaNode())
                         .ifPresent(wanted -> execution.addError(Error.builder()
                                 .keyword("type")
+                                .schemaLocation(location)
                                 .instanceLocation(path)
                                 .arguments(wanted)
                                 .build()));
@@ -52,21 +55,29 @@ final class LooseTypeKeyword implements Keyword {
     }
 
     /** What the value must be and is not, in words that follow "must be". */
-    private static Optional<String> unmetRequirement(JsonNode value, String type, JsonNode schema) {
-        if (WANTED.containsKey(type) && !isOfType(value, type)) {
-            return Optional.of(WANTED.get(type));
+    private static Optional<String> unmetRequirement(JsonNode value, JsonNode type, JsonNode schema) {
+        List<String> types =
+                type.isArray() ? type.valueStream().map(JsonNode::asText).toList() : List.of(type.asText());
+        if (types.stream().noneMatch(each -> isOfType(value, each))) {
+            return Optional.of(types.stream().map(WANTED::get).collect(Collectors.joining(" or ")));
         }
-        if ((!type.equals("integer") && !type.equals("number")) || schema.has("enum")) {
-            return Optional.empty();
-        }
-        BigDecimal number = new BigDecimal(value.asText());
+        boolean numeric = type.asText().equals("integer") || type.asText().equals("number");
+        return numeric && !schema.has("enum") ? unmetLimit(new BigDecimal(value.asText()), schema) : Optional.empty();
+    }
+
+    private static Optional<String> unmetLimit(BigDecimal number, JsonNode schema) {
         // The handlers' models hold whole numbers in 32 bits.
         String least = schema.path("minimum").asText(String.valueOf(Integer.MIN_VALUE));
         String most = schema.path("maximum").asText(String.valueOf(Integer.MAX_VALUE));
         if (number.compareTo(new BigDecimal(least)) < 0) {
             return Optional.of("at least " + least);
         }
-        return number.compareTo(new BigDecimal(most)) > 0 ? Optional.of("at most " + most) : Optional.empty();
+        if (number.compareTo(new BigDecimal(most)) > 0) {
+            return Optional.of("at most " + most);
+        }
+        return Optional.ofNullable(schema.get("multipleOf"))
+                .filter(step -> number.remainder(step.decimalValue()).signum() != 0)
+                .map(step -> "a multiple of " + step);
     }
 
     private static boolean isOfType(JsonNode value, String type) {

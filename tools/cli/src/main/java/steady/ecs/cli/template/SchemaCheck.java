@@ -33,11 +33,14 @@ import steady.ecs.cli.template.syntax.Values;
  * @param document the schema file, in which {@code $ref} is looked up
  */
 public record SchemaCheck(JsonNode document) {
-    /** The keywords that are checked. Every other keyword is ignored. */
+    /** Every constraint that the two schemas use. {@link LooseTypeKeyword} also checks numbers' bounds. */
     private static final Dialect DIALECT = Dialect.builder("urn:steady:schema-check")
             .specificationVersion(SpecificationVersion.DRAFT_7)
             .keywords(List.of(KeywordType.REF, KeywordType.ITEMS, KeywordType.ENUM, new LooseTypeKeyword()))
             .keywords(List.of(KeywordType.PROPERTIES, KeywordType.ADDITIONAL_PROPERTIES, KeywordType.REQUIRED))
+            .keywords(List.of(KeywordType.PATTERN_PROPERTIES, KeywordType.MIN_PROPERTIES, KeywordType.MAX_PROPERTIES))
+            .keywords(List.of(KeywordType.MIN_LENGTH, KeywordType.MAX_LENGTH, KeywordType.PATTERN))
+            .keywords(List.of(KeywordType.MIN_ITEMS, KeywordType.MAX_ITEMS, KeywordType.UNIQUE_ITEMS))
             .unknownKeywordFactory((name, context) -> new AnnotationKeyword(name))
             .build();
 
@@ -63,11 +66,8 @@ public record SchemaCheck(JsonNode document) {
             }
         };
         VALIDATORS.getSchema(root).validate(execution, value);
-        // A map's keys are left to the handlers, so only a schema with named properties has unknown ones.
-        Optional<Error> first = firstByKeyword.values().stream()
-                .filter(error -> !isUnknownProperty(error)
-                        || !knownProperties(error, root).isEmpty())
-                .min(comparing(error -> position(error, value), Arrays::compare));
+        Optional<Error> first =
+                firstByKeyword.values().stream().min(comparing(error -> position(error, value), Arrays::compare));
         if (first.isPresent()) {
             throw explain(first.get(), root, value, written, name);
         }
@@ -116,8 +116,33 @@ public record SchemaCheck(JsonNode document) {
         if (error.getKeyword().equals("required")) {
             return written.error(name + " needs the property " + property);
         }
-        Object wanted = error.getKeyword().equals("enum") ? oneOf(error.getSchemaNode()) : error.getArguments()[0];
-        return written.error(name + " must be " + wanted + (value.isValueNode() ? ", but is " + value : ""));
+        String found = value.isValueNode() ? ", but is " + value : "";
+        BadInputException refusal = written.error(name + " must be " + requirement(error) + found);
+        // No stand-in among its items can be why a list is too long, or is not text.
+        return value.isValueNode() || error.getKeyword().equals("uniqueItems")
+                ? InventedText.refusal(value, refusal, FittingValues.of(schemaOf(error, schema)))
+                : refusal;
+    }
+
+    /** Words that follow "must be". */
+    private static String requirement(Error error) {
+        JsonNode limit = error.getSchemaNode();
+        return switch (error.getKeyword()) {
+            case "enum" -> oneOf(limit);
+            case "minLength" -> "at least " + count(limit, "character") + " long";
+            case "maxLength" -> "at most " + count(limit, "character") + " long";
+            case "pattern" -> "text that matches " + limit.asText();
+            case "minItems" -> "a list of at least " + count(limit, "item");
+            case "maxItems" -> "a list of at most " + count(limit, "item");
+            case "uniqueItems" -> "a list with no item repeated";
+            case "minProperties" -> "a mapping of at least " + count(limit, "key");
+            case "maxProperties" -> "a mapping of at most " + count(limit, "key");
+            default -> error.getArguments()[0].toString();
+        };
+    }
+
+    private static String count(JsonNode number, String noun) {
+        return number + " " + noun + (number.asInt() == 1 ? "" : "s");
     }
 
     private static String oneOf(JsonNode allowed) {
@@ -129,7 +154,12 @@ public record SchemaCheck(JsonNode document) {
     }
 
     private static List<String> knownProperties(Error error, JsonNode schema) {
-        return names(schema.at(error.getSchemaLocation().getFragment().getParent() + "/properties"));
+        return names(schemaOf(error, schema).path("properties"));
+    }
+
+    /** The part of the schema that holds the keyword that was broken. */
+    private static JsonNode schemaOf(Error error, JsonNode schema) {
+        return schema.at(error.getSchemaLocation().getFragment().getParent().toString());
     }
 
     private static List<String> names(JsonNode object) {

@@ -57,6 +57,8 @@ class RehearseInputTest {
             DesiredCount: 2       | DesiredCount: 9999999999  | Service.DesiredCount must be at most 2147483647
             DesiredCount: 2       | Convergence: {Strikes: 0} | Service.Convergence.Strikes must be at least 1
             DesiredCount: 2       | PlacementStrategies: [{Field: memory}] | Service.PlacementStrategies[0] needs the property Type
+            DesiredCount: 2       | ForceNewDeployment: {EnableForceNewDeployment: true, ForceNewDeploymentNonce: ""} | Service.ForceNewDeployment.ForceNewDeploymentNonce must be at least 1 character long
+            DesiredCount: 2       | Monitoring: {MetricConfigurations: []} | Service.Monitoring.MetricConfigurations must be a list of at least 1 item
             DependsOn: Listener   | DependsOn: Listner    | there is no parameter or resource named Listner
             """)
     void aMistakeInALaterTemplateIsReportedWithItsLine(String right, String wrong, String cause) throws IOException {

@@ -32,7 +32,7 @@ class SchemaCheckTest {
               Enabled: {type: boolean}
               Mode: {type: string, enum: [EC2, FARGATE]}
               Details: {type: [string, object]}
-              Options: {type: object, patternProperties: {"^a": {type: string}}, additionalProperties: false}
+              Options: {type: object, minProperties: 1, patternProperties: {"^a": {type: string}}, additionalProperties: false}
               Rules: {type: array, minItems: 1, maxItems: 2, uniqueItems: true, items: {$ref: "#/definitions/Rule"}}
             definitions:
               Rule:
@@ -66,15 +66,10 @@ class SchemaCheckTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "Name: A",
-                "Name: toolong",
-                "Percent: 0.15",
-                "Details: [a]",
-                "Options: {a: [b], c: d}",
-                "Rules: []",
-                "Rules: [&r {Type: a, Field: b, Weight: 1}, *r, *r]"
+                "Name: ab;Percent: 0.3;Details: a;Options: {a: b}",
+                "Name: abcde;Percent: '99.9';Details: {a: [b]};Rules: [{Type: a, Field: b}, {Type: a, Field: c}]"
             })
-    void leavesTheOtherKeywordsToTheHandlers(String value) {
+    void takesValuesAtTheirLimits(String value) {
         assertThatCode(() -> check(value, value)).doesNotThrowAnyException();
     }
 
@@ -96,6 +91,18 @@ class SchemaCheckTest {
             Strikes: '+101'               | t:1: R.Strikes must be at most 100, but is "+101"
             Strikes: 18446744073709551617 | t:1: R.Strikes must be at most 100, but is 18446744073709551617
             Percent: 0.05                 | t:1: R.Percent must be at least 0.1, but is 0.05
+            Name: a                       | t:1: R.Name must be at least 2 characters long, but is "a"
+            Name: toolong                 | t:1: R.Name must be at most 5 characters long, but is "toolong"
+            Name: AB                      | t:1: R.Name must be text that matches ^[a-z]+$, but is "AB"
+            Percent: 0.15                 | t:1: R.Percent must be a multiple of 0.1, but is 0.15
+            Details: [a]                  | t:1: R.Details must be text or a mapping of keys to values
+            Options: {a: [b]}             | t:1: R.Options.a must be text
+            Options: {c: d}               | t:1: R.Options has no property c
+            Options: {}                   | t:1: R.Options must be a mapping of at least 1 key
+            Rules: []                     | t:1: R.Rules must be a list of at least 1 item
+            Rules: [&r {Type: a, Field: b}, *r] | t:1: R.Rules must be a list with no item repeated
+            Rules: [{Type: a, Field: b}, {Type: a, Field: c}, {Type: a, Field: d}] | t:1: R.Rules must be a list of at most 2 items
+            Rules: [{Type: a, Field: b, Weight: 1}] | t:1: R.Rules[0] must be a mapping of at most 2 keys
             Cuont:;  2                    | `t:1: R has no property Cuont; did you mean Count?`
             Rules:;- {Type: a, Field: b};- Type: a | t:3: R.Rules[1] needs the property Field
             """)

@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import lombok.RequiredArgsConstructor;
+import steady.ecs.cli.template.InventedText;
 import steady.ecs.cli.template.syntax.Limits;
 import steady.ecs.cli.template.syntax.Node;
 import steady.ecs.cli.template.syntax.Node.Entry;
@@ -70,14 +71,16 @@ final class Conditions {
     }
 
     private JsonNode asStrings(Node side) {
-        return Values.mapScalars(evaluator.evaluate(side, ""), "", (property, text) -> text);
+        return Values.mapScalars(evaluator.evaluate(side, ""), "", (property, scalar) -> Values.text(scalar.asText()));
     }
 
     private boolean asBoolean(Node expression) {
-        String value = evaluator.evaluate(expression, "").asText();
+        JsonNode result = evaluator.evaluate(expression, "");
+        String value = result.asText();
         if (!value.equals("true") && !value.equals("false")) {
             String advice = expression instanceof Scalar ? "; to use another condition, write !Condition " + value : "";
-            throw expression.error("a condition must be true or false" + advice);
+            throw InventedText.refusal(
+                    result, expression.error("a condition must be true or false" + advice), List.of("true", "false"));
         }
         return value.equals("true");
     }

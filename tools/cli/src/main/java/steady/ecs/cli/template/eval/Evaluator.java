@@ -15,6 +15,7 @@ import java.util.Set;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import steady.ecs.cli.template.InventedText;
 import steady.ecs.cli.template.Reference;
 import steady.ecs.cli.template.Substitution;
 import steady.ecs.cli.template.Template;
@@ -36,6 +37,9 @@ import steady.ecs.cli.template.syntax.Values;
  */
 final class Evaluator {
     private static final Set<String> LIST_PROPERTIES = Set.of("Subnets", "SecurityGroups", "CapacityProviders");
+
+    /** Functions that return one of several values unchanged, so that what chose it is not part of the result. */
+    private static final Set<String> CHOICES = Set.of("Fn::If", "Fn::Select", "Fn::FindInMap");
 
     /** Resolves the names of parameters and resources. */
     interface Scope {
@@ -60,7 +64,11 @@ final class Evaluator {
 
     JsonNode evaluate(Node node, String hint) {
         if (node instanceof Mapping mapping) {
-            return mapping.call().map(call -> apply(call, mapping, hint)).orElseGet(() -> object(mapping));
+            return mapping.call()
+                    .map(call -> CHOICES.contains(call.name())
+                            ? apply(call, mapping, hint)
+                            : standIns.marking(() -> apply(call, mapping, hint)))
+                    .orElseGet(() -> object(mapping));
         }
         if (node instanceof Sequence sequence) {
             Stream<JsonNode> items = sequence.items().stream().map(item -> evaluate(item, hint));
@@ -189,7 +197,8 @@ final class Evaluator {
     }
 
     private JsonNode select(List<Node> arguments, String hint) {
-        int index = wholeNumber(arguments.get(0));
+        JsonNode position = wholeNumber(arguments.get(0), "0");
+        int index = position.asInt();
         if (arguments.get(1) instanceof Sequence written
                 && index < written.items().size()) {
             return evaluate(written.items().get(index), hint);
@@ -200,9 +209,10 @@ final class Evaluator {
             return list.value().get(index);
         }
         if (list.invented()) {
-            return Values.text(standIns.invent(list.value().path(0).asText() + "-" + index, hint));
+            return standIns.missingItem(list.value(), index, hint);
         }
-        throw arguments.get(0).error("Fn::Select cannot take item %d from a list of %d".formatted(index, size));
+        String cause = "Fn::Select cannot take item %d from a list of %d".formatted(index, size);
+        throw InventedText.refusal(position, arguments.get(0).error(cause), List.of("0"));
     }
 
     private JsonNode findInMap(List<Node> arguments, String hint) {
@@ -235,7 +245,11 @@ final class Evaluator {
 
     private JsonNode importValue(String export, String hint) {
         String given = standIns.inputs().exports().get(export);
-        return Values.text(given != null ? given : standIns.record("import " + export, standIns.invent(export, hint)));
+        String option = "--import-value " + export + "=VALUE";
+        return Values.text(
+                given != null
+                        ? given
+                        : standIns.supplyAndRecord("import " + export, option, standIns.invent(export, hint)));
     }
 
     private JsonNode stackOutput(Mapping argument, String hint) {
@@ -252,10 +266,10 @@ final class Evaluator {
 
     private JsonNode cidr(List<Node> arguments, Span where) {
         Traced<String> block = trace(() -> text(arguments.get(0)));
-        int hostBits = wholeNumber(arguments.get(2));
+        int count = wholeNumber(arguments.get(1), "1").asInt();
+        int hostBits = wholeNumber(arguments.get(2), "8").asInt();
         String standInBlock = hostBits > 32 ? "2001:db8::/32" : "10.0.0.0/8";
-        return Values.texts(Cidr.split(
-                block.invented() ? standInBlock : block.value(), wholeNumber(arguments.get(1)), hostBits, where));
+        return Values.texts(Cidr.split(block.invented() ? standInBlock : block.value(), count, hostBits, where));
     }
 
     private JsonNode list(Node node, String hint) {
@@ -269,12 +283,15 @@ final class Evaluator {
         throw node.error("a list is needed here");
     }
 
-    private int wholeNumber(Node node) {
-        String text = text(node);
+    /** A stand-in that is not a whole number is corrected to {@code fitting}. */
+    private JsonNode wholeNumber(Node node, String fitting) {
+        JsonNode value = evaluate(node, "");
+        String text = asText(value, node.span());
         if (!text.matches("\\d{1,9}")) {
-            throw node.error("a whole number is needed here, not \"" + text + "\"");
+            String cause = "a whole number is needed here, not \"" + text + "\"";
+            throw InventedText.refusal(value, node.error(cause), List.of(fitting));
         }
-        return Integer.parseInt(text);
+        return value;
     }
 
     private static String asText(JsonNode value, Span where) {

@@ -52,9 +52,13 @@ record ParameterDeclaration(String name, String type, Node declaration, Span spa
             return List.of(value, standIns.invent(name + "2", "Subnet"));
         }
         return List.of(Stream.of(value, value.replaceAll("[^a-z0-9]", ""), "1", "10.0.0.0/16")
-                .filter(candidate -> violation(candidate).isEmpty())
+                .filter(this::allows)
                 .findFirst()
                 .orElse(value));
+    }
+
+    boolean allows(String value) {
+        return violation(value).isEmpty();
     }
 
     private List<String> items(String value) {

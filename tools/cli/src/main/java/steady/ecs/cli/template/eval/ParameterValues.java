@@ -3,12 +3,12 @@ package steady.ecs.cli.template.eval;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import lombok.RequiredArgsConstructor;
+import steady.ecs.cli.template.StandIn;
 import steady.ecs.cli.template.Template;
 import steady.ecs.cli.template.standin.ContainerMatching;
 import steady.ecs.cli.template.standin.StandIns;
@@ -25,7 +25,7 @@ final class ParameterValues {
     private static final Set<String> TRANSPARENT = Set.of("Fn::If", "Fn::Select", "Fn::Split");
 
     private final Map<String, JsonNode> values = new HashMap<>();
-    private final Set<String> invented = new HashSet<>();
+    private final Map<String, StandIn> invented = new HashMap<>();
     private final StandIns standIns;
 
     static ParameterValues resolve(Template template, StandIns standIns) {
@@ -50,9 +50,7 @@ final class ParameterValues {
     }
 
     Optional<JsonNode> find(String name) {
-        if (invented.contains(name)) {
-            standIns.countUse();
-        }
+        Optional.ofNullable(invented.get(name)).ifPresent(standIns::use);
         return Optional.ofNullable(values.get(name));
     }
 
@@ -61,12 +59,16 @@ final class ParameterValues {
     }
 
     private void addStandIn(ParameterDeclaration parameter, ContainerMatching containers, String hint) {
-        List<String> items = containers
-                .valueFor(parameter.name(), values)
+        String name = parameter.name();
+        String what = "parameter " + name;
+        List<String> items = standIns.corrections(what).stream()
+                .filter(parameter::allows)
+                .findFirst()
+                .or(() -> containers.valueFor(name, values))
                 .map(List::of)
                 .orElseGet(() -> parameter.standIn(hint, standIns));
-        invented.add(parameter.name());
-        standIns.record("parameter " + parameter.name(), String.join(",", items));
+        invented.put(name, new StandIn(what, "--parameter " + name + "=VALUE", String.join(",", items)));
+        standIns.record(what, String.join(",", items));
         add(parameter, items);
     }
 

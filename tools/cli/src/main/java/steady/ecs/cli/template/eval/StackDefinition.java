@@ -18,6 +18,7 @@ import java.util.regex.Pattern;
 import lombok.Getter;
 import lombok.RequiredArgsConstructor;
 import steady.ecs.cli.template.Inputs;
+import steady.ecs.cli.template.InventedText;
 import steady.ecs.cli.template.Reference;
 import steady.ecs.cli.template.Template;
 import steady.ecs.cli.template.TemplateKeys;
@@ -81,7 +82,7 @@ public final class StackDefinition {
         if (!properties.isObject()) {
             throw resource.properties().error("Properties must be a mapping of keys to values");
         }
-        return (ObjectNode) Values.mapScalars(properties, "", this::resolveDynamicReferences);
+        return (ObjectNode) Values.mapScalars(properties, "", this::asSent);
     }
 
     public Map<String, String> outputs(Provisioned provisioned) {
@@ -138,11 +139,13 @@ public final class StackDefinition {
 
     private String policy(Mapping resource, String name) {
         Optional<Node> written = resource.find(name);
-        String policy = written.map(beforeResources::text).orElse("Delete");
-        if (!POLICIES.contains(policy)) {
-            throw written.orElseThrow().error(name + " must be one of " + String.join(", ", POLICIES));
+        JsonNode policy =
+                written.map(node -> beforeResources.evaluate(node, "")).orElse(Values.text("Delete"));
+        if (!POLICIES.contains(policy.asText())) {
+            String cause = name + " must be one of " + String.join(", ", POLICIES);
+            throw InventedText.refusal(policy, written.orElseThrow().error(cause), POLICIES);
         }
-        return policy;
+        return policy.asText();
     }
 
     private boolean isEnabledResource(String logicalId) {
@@ -185,11 +188,19 @@ public final class StackDefinition {
         };
     }
 
+    /** A scalar as a string with its dynamic references resolved, still marked with the stand-ins that it came from. */
+    private JsonNode asSent(String property, JsonNode scalar) {
+        return standIns.marking(() -> {
+            InventedText.originsOf(scalar).forEach(standIns::use);
+            return Values.text(resolveDynamicReferences(property, scalar.asText()));
+        });
+    }
+
     private String resolveDynamicReferences(String property, String text) {
         return DYNAMIC_REFERENCE.matcher(text).replaceAll(match -> {
             String name = match.group(1).replaceFirst(":\\d+$", "");
             String value = standIns.invent(name, match.group().equals(text) ? property : "");
-            return Matcher.quoteReplacement(standIns.record(match.group(), value));
+            return Matcher.quoteReplacement(standIns.supplyAndRecord(match.group(), "", value));
         });
     }
 
@@ -207,7 +218,8 @@ public final class StackDefinition {
 
         private String resolveResource(Reference reference, String hint) {
             if (!isDeclared(reference)) {
-                return standIns.record("macro output " + reference, standIns.invent(reference.toString(), hint));
+                return standIns.supplyAndRecord(
+                        "macro output " + reference, "", standIns.invent(reference.toString(), hint));
             }
             Resource resource = resources.get(reference.name());
             if (resource == null) {

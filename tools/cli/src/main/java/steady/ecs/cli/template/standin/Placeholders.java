@@ -112,6 +112,6 @@ public final class Placeholders {
             String format = "{arn:%s}%s/{name}".formatted(parts[1].replaceAll("\\W", ""), parts[2]);
             return standIns.fill(format, reference.name());
         }
-        return standIns.invent(reference.toString(), hint);
+        return standIns.supply("placeholder " + reference, "", standIns.invent(reference.toString(), hint));
     }
 }

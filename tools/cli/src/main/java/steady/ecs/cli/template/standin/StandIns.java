@@ -2,17 +2,24 @@ package steady.ecs.cli.template.standin;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import lombok.Getter;
 import lombok.RequiredArgsConstructor;
 import steady.ecs.cli.template.Inputs;
+import steady.ecs.cli.template.InventedText;
+import steady.ecs.cli.template.StandIn;
+import steady.ecs.cli.template.syntax.Values;
 
 /**
  * Invents well-formed values for what only an account could supply, and keeps a record of them. The same name always
@@ -74,10 +81,18 @@ public final class StandIns {
     @Getter
     private final Inputs inputs;
 
+    /** The values that would fit, by what each stand-in that was refused stands in for. */
+    private final Map<String, List<String>> corrections;
+
+    private final List<StandIn> supplied = new ArrayList<>();
     private final Map<String, String> used = new LinkedHashMap<>();
     /** Counts the uses of invented values. An expression that sees it rise knows that its input is invented. */
     @Getter
     private int uses;
+
+    public StandIns(Inputs inputs) {
+        this(inputs, Map.of());
+    }
 
     private static Shape shape(String ending, String format) {
         return new Shape(Pattern.compile("(?:" + ending + ")\\d*$"), format);
@@ -106,9 +121,48 @@ public final class StandIns {
         return fill(formatFor(hint).or(() -> formatFor(name)).orElse("{name}"), name);
     }
 
-    public String record(String what, String value) {
-        used.putIfAbsent(what, value);
+    /** The values that would suit a stand-in whose first guess was refused, the best first. */
+    public List<String> corrections(String what) {
+        return corrections.getOrDefault(what, List.of());
+    }
+
+    /** Supplies a stand-in: the guess, unless that has been refused. The arguments are those of {@link StandIn}. */
+    public String supply(String what, String option, String guess) {
+        String value = corrections(what).stream().findFirst().orElse(guess);
+        use(new StandIn(what, option, value));
         return value;
+    }
+
+    /** An item beyond the end of an invented list, whose real length is unknown. */
+    public JsonNode missingItem(JsonNode list, int index, String hint) {
+        String guess = invent(list.path(0).asText() + "-" + index, hint);
+        return marking(() -> Values.text(InventedText.originsOf(list)
+                .findFirst()
+                .map(origin -> supply("item " + index + " of " + origin.what(), origin.option(), guess))
+                .orElse(guess)));
+    }
+
+    public void use(StandIn standIn) {
+        uses++;
+        supplied.add(standIn);
+    }
+
+    /** Evaluates text or a list, and marks it with the stand-ins that were used for it. */
+    public JsonNode marking(Supplier<JsonNode> evaluation) {
+        int before = supplied.size();
+        JsonNode value = evaluation.get();
+        return InventedText.mark(value, new LinkedHashSet<>(supplied.subList(before, supplied.size())));
+    }
+
+    /** Supplies a stand-in, and lists it in {@link #used}. */
+    public String supplyAndRecord(String what, String option, String guess) {
+        String value = supply(what, option, guess);
+        record(what, value);
+        return value;
+    }
+
+    public void record(String what, String value) {
+        used.putIfAbsent(what, value);
     }
 
     public void countUse() {

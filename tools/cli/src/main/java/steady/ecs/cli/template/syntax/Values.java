@@ -43,8 +43,8 @@ public final class Values {
         return number ? DecimalNode.valueOf(new BigDecimal(scalar.text())) : text(scalar.text());
     }
 
-    /** Turns every scalar into a string, by a function of the nearest property's name and the scalar's text. */
-    public static JsonNode mapScalars(JsonNode value, String property, BiFunction<String, String, String> change) {
+    /** Replaces every scalar, by a function of the nearest property's name and the scalar. */
+    public static JsonNode mapScalars(JsonNode value, String property, BiFunction<String, JsonNode, JsonNode> change) {
         if (value.isObject()) {
             ObjectNode object = object();
             value.properties().forEach(e -> object.set(e.getKey(), mapScalars(e.getValue(), e.getKey(), change)));
@@ -55,7 +55,7 @@ public final class Values {
             value.forEach(item -> array.add(mapScalars(item, property, change)));
             return array;
         }
-        return text(change.apply(property, value.asText()));
+        return change.apply(property, value);
     }
 
     public static JsonNode text(String text) {
