@@ -8,8 +8,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import steady.ecs.cli.rehearse.stack.CheckedTemplate;
 import steady.ecs.cli.rehearse.stack.EcsEmulator;
+import steady.ecs.cli.rehearse.stack.HandlerLogLine;
 import steady.ecs.cli.rehearse.stack.Stack;
 import steady.ecs.cli.rehearse.stack.StackEvent;
 import steady.ecs.cli.rehearse.stack.StackEvents;
@@ -33,7 +35,12 @@ record Rehearsal(
     }
 
     /** The outcome of the whole rehearsal. Its components are members of the JSON report. */
-    record Result(boolean succeeded, List<Deployment> deployments, List<StackEvent> events, int tasksLeft) {}
+    record Result(
+            boolean succeeded,
+            List<Deployment> deployments,
+            List<StackEvent> events,
+            List<HandlerLogLine> handlerLog,
+            int tasksLeft) {}
 
     Result run(List<CheckedTemplate> templates, RehearsalReport report) {
         List<Deployment> deployments;
@@ -69,17 +76,18 @@ record Rehearsal(
     private Result result(List<Deployment> deployments) {
         boolean deployed = deployments.stream().allMatch(Deployment::succeeded);
         List<StackEvent> events = stackEvents.events();
-        List<StackEvent> ofServices = events.stream()
-                .filter(event -> event.type().equals(ResourceKind.SERVICE.typeName()))
-                .toList();
-        int tasksLeft = ecs.tasksLeft(ofServices.stream()
+        int tasksLeft = ecs.tasksLeft(serviceArns(events.stream()));
+        int tasksRetained = ecs.tasksOf(
+                serviceArns(events.stream().filter(event -> event.status().equals("DELETE_SKIPPED"))));
+        boolean clean = events.stream().noneMatch(event -> event.status().equals("DELETE_FAILED"))
+                && tasksLeft <= tasksRetained;
+        return new Result(deployed && clean, deployments, events, stackEvents.handlerLog(), tasksLeft);
+    }
+
+    private static Set<String> serviceArns(Stream<StackEvent> events) {
+        return events.filter(event -> event.type().equals(ResourceKind.SERVICE.typeName()))
                 .map(StackEvent::physicalId)
                 .filter(arn -> !arn.isEmpty())
-                .collect(Collectors.toSet()));
-        boolean serviceRetained =
-                ofServices.stream().anyMatch(event -> event.status().equals("DELETE_SKIPPED"));
-        boolean clean = events.stream().noneMatch(event -> event.status().equals("DELETE_FAILED"))
-                && (tasksLeft == 0 || serviceRetained);
-        return new Result(deployed && clean, deployments, events, tasksLeft);
+                .collect(Collectors.toSet());
     }
 }

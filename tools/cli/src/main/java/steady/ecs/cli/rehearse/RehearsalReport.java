@@ -2,10 +2,10 @@ package steady.ecs.cli.rehearse;
 
 import java.util.List;
 import java.util.Map;
-import steady.ecs.cli.rehearse.stack.StackEvent;
+import steady.ecs.cli.rehearse.stack.StackEvents;
 
 /** Tells the user about a rehearsal. */
-interface RehearsalReport {
+interface RehearsalReport extends StackEvents.Listener {
     /**
      * What is not real in a rehearsal.
      *
@@ -19,8 +19,6 @@ interface RehearsalReport {
     void rehearsalStarted(Assumptions assumptions);
 
     default void operationStarted(String title) {}
-
-    default void event(StackEvent event) {}
 
     default void deploymentEnded(Rehearsal.Deployment deployment) {}
 

@@ -146,7 +146,7 @@ public final class RehearseCommand implements Callable<Integer> {
         PrintWriter out = spec.commandLine().getOut();
         RehearsalReport report = json ? new JsonReport(out) : new TextReport(out, loaded.logicalIds());
         report.rehearsalStarted(loaded.assumptions(endpoint == null));
-        StackEvents events = new StackEvents(loaded.inputs(), ecs, report::event);
+        StackEvents events = new StackEvents(loaded.inputs(), ecs, report);
         Optional<Duration> limit = Optional.ofNullable(cancelAfter).map(Duration::ofSeconds);
         Rehearsal.Result result = new Rehearsal(new Stack(registry, events, ecs), events, ecs, beforeLast, limit)
                 .run(loaded.checkedTemplates(), report);

@@ -87,7 +87,7 @@ final class RemoteEcs implements EcsEmulator {
     }
 
     @Override
-    public int tasksLeft(Collection<String> serviceArns) {
+    public int tasksOf(Collection<String> serviceArns) {
         Set<String> left = new HashSet<>();
         for (String arn : serviceArns) {
             String[] path = arn.split("/", -1);

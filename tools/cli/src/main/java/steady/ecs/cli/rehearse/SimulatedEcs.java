@@ -5,10 +5,13 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.net.URI;
 import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
 import lombok.experimental.Delegate;
 import steady.ecs.cli.rehearse.stack.EcsEmulator;
 import steady.ecs.simulator.Account;
 import steady.ecs.simulator.EmbeddedEcs;
+import steady.ecs.simulator.history.TaskRecord;
 import steady.ecs.simulator.scenario.Fault;
 import steady.ecs.simulator.support.ApiException;
 import steady.ecs.simulator.support.Arns;
@@ -54,6 +57,19 @@ public final class SimulatedEcs implements EcsEmulator {
         if (account.call("DescribeClusters", describe).path("clusters").isEmpty()) {
             account.call("CreateCluster", describe.objectNode().put("clusterName", Arns.name(nameOrArn)));
         }
+    }
+
+    @Override
+    public int tasksOf(Collection<String> serviceArns) {
+        return (int) account.tasks().stream()
+                .filter(task -> !task.isStopped() && serviceArns.stream().anyMatch(arn -> belongsTo(task, arn)))
+                .count();
+    }
+
+    private static boolean belongsTo(TaskRecord task, String serviceArn) {
+        List<String> path = List.of(serviceArn.split("/", -1));
+        return task.service().equals(Optional.of(Arns.name(serviceArn)))
+                && Arns.name(task.cluster()).equals(path.size() > 2 ? path.get(1) : "default");
     }
 
     /** The account holds nothing else, so count every task. */

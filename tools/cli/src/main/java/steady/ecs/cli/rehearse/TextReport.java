@@ -3,11 +3,14 @@ package steady.ecs.cli.rehearse;
 import java.io.PrintWriter;
 import java.util.Collection;
 import java.util.Locale;
+import steady.ecs.cli.rehearse.stack.HandlerLogLine;
 import steady.ecs.cli.rehearse.stack.StackEvent;
+import steady.ecs.cli.support.ResourceKind;
 
-/** Stack events as they happen, one to a line. */
+/** Stack events and the handlers' progress messages as they happen, one to a line. */
 final class TextReport implements RehearsalReport {
     private static final int STATUS_WIDTH = "CREATE_IN_PROGRESS".length();
+    private static final String LOG_MARK = "(handler log)";
     private static final int LINE_WIDTH = 110;
 
     private final PrintWriter out;
@@ -25,6 +28,9 @@ final class TextReport implements RehearsalReport {
                 assumptions.simulated()
                         ? "Rehearsing on the embedded ECS. Times are simulated."
                         : "Rehearsing on the given endpoint. Times are real.");
+        out.printf(
+                "Lines marked %s are not stack events. On AWS they are in %s and %s.%n",
+                LOG_MARK, ResourceKind.SERVICE.logGroup(), ResourceKind.CLUSTER.logGroup());
         if (!assumptions.placeholders().isEmpty()) {
             printWrapped(
                     "Placeholders, not provisioned:", assumptions.placeholders().keySet());
@@ -41,12 +47,19 @@ final class TextReport implements RehearsalReport {
 
     @Override
     public void event(StackEvent event) {
-        long seconds = event.seconds();
+        printRow(event.seconds(), event.logicalId(), event.status(), event.reason());
+    }
+
+    @Override
+    public void logged(HandlerLogLine line) {
+        printRow(line.seconds(), line.logicalId(), LOG_MARK, line.message());
+    }
+
+    private void printRow(long seconds, String logicalId, String status, String text) {
         String time = String.format(Locale.ROOT, "%d:%02d:%02d", seconds / 3600, seconds / 60 % 60, seconds % 60);
-        String reason = event.reason().replaceAll("\\R", "\n           ");
+        String reason = text.replaceAll("\\R", "\n           ");
         String format = "  %s  %-" + nameWidth + "s  %-" + STATUS_WIDTH + "s  %s";
-        out.println(format.formatted(time, event.logicalId(), event.status(), reason)
-                .stripTrailing());
+        out.println(format.formatted(time, logicalId, status, reason).stripTrailing());
     }
 
     @Override

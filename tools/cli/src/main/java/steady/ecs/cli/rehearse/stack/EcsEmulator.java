@@ -20,7 +20,12 @@ public interface EcsEmulator extends Timeline, AutoCloseable {
     JsonNode call(String operation, JsonNode request);
 
     /** How many tasks of these services are not STOPPED. */
-    int tasksLeft(Collection<String> serviceArns);
+    int tasksOf(Collection<String> serviceArns);
+
+    /** How many tasks a stack that had these services has left. */
+    default int tasksLeft(Collection<String> serviceArns) {
+        return tasksOf(serviceArns);
+    }
 
     @Override
     default void close() {}

@@ -77,11 +77,11 @@ final class ResourceChange {
         String message = Objects.requireNonNullElse(reply.message(), "");
         if (!isDone()) {
             if (!message.isEmpty() && !message.equals(lastMessage)) {
-                events.resource(resource, action + "_IN_PROGRESS", message);
+                events.progress(resource, message);
                 lastMessage = message;
             }
         } else if (ifNotUpdatable != null && "NotUpdatable".equals(reply.errorCode())) {
-            events.resource(resource, action + "_IN_PROGRESS", message);
+            events.progress(resource, message);
             return ifNotUpdatable.get();
         } else if (hasFailed()) {
             events.resource(resource, action + "_FAILED", message, Objects.requireNonNullElse(reply.errorCode(), ""));

@@ -4,19 +4,27 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Consumer;
+import steady.ecs.cli.support.ResourceKind;
 import steady.ecs.cli.template.Inputs;
 import steady.ecs.simulator.support.Timeline;
 
-/** Times the stack's events, keeps them, and passes each on as it happens. */
+/** Times the stack's events and its handlers' progress messages, keeps them, and passes each on as it happens. */
 public final class StackEvents {
+    /** Gets each event and message as it happens. */
+    public interface Listener {
+        default void event(StackEvent event) {}
+
+        default void logged(HandlerLogLine line) {}
+    }
+
     private final Inputs stack;
     private final Timeline timeline;
     private final Instant start;
-    private final Consumer<StackEvent> listener;
+    private final Listener listener;
     private final List<StackEvent> events = new ArrayList<>();
+    private final List<HandlerLogLine> handlerLog = new ArrayList<>();
 
-    public StackEvents(Inputs stack, Timeline timeline, Consumer<StackEvent> listener) {
+    public StackEvents(Inputs stack, Timeline timeline, Listener listener) {
         this.stack = stack;
         this.timeline = timeline;
         this.start = timeline.now();
@@ -37,13 +45,26 @@ public final class StackEvents {
                 seconds(), resource.logicalId(), resource.type(), resource.physicalId(), status, reason, errorCode));
     }
 
+    /** Only Steady's types have a log that the user can read. */
+    void progress(StackResource resource, String message) {
+        ResourceKind.ofTypeName(resource.type()).ifPresent(kind -> {
+            HandlerLogLine line = new HandlerLogLine(seconds(), resource.logicalId(), kind.logGroup(), message);
+            handlerLog.add(line);
+            listener.logged(line);
+        });
+    }
+
+    public List<HandlerLogLine> handlerLog() {
+        return List.copyOf(handlerLog);
+    }
+
     public List<StackEvent> events() {
         return List.copyOf(events);
     }
 
     private void add(StackEvent event) {
         events.add(event);
-        listener.accept(event);
+        listener.event(event);
     }
 
     private long seconds() {

@@ -25,16 +25,16 @@ import steady.ecs.simulator.cloudformation.ResourceType;
  * A stack whose cluster and service handlers follow a script, to test CloudFormation's part alone. An operation takes
  * 30 s unless it is told to fail, and is known by a label such as {@code ROLLBACK Web}.
  */
-final class ScriptedStack implements AutoCloseable {
+public final class ScriptedStack implements AutoCloseable {
     private static final ObjectMapper JSON = new ObjectMapper();
     private static final Inputs INPUTS = TestTemplates.inputs(Map.of());
     private static final int STEP_SECONDS = 10;
 
     private record ScriptedFailure(int step, String errorCode) {}
 
-    final SimulatedEcs ecs = new SimulatedEcs();
-    final StackEvents events = new StackEvents(INPUTS, ecs, event -> {});
-    final Stack stack;
+    public final SimulatedEcs ecs = new SimulatedEcs();
+    public final StackEvents events = new StackEvents(INPUTS, ecs, new StackEvents.Listener() {});
+    public final Stack stack;
 
     /** The label and physical id of each operation, as it starts. */
     final List<String> operations = new ArrayList<>();
@@ -45,7 +45,7 @@ final class ScriptedStack implements AutoCloseable {
     private final Map<String, ScriptedFailure> failures = new HashMap<>();
     private final Map<String, Integer> generations = new HashMap<>();
 
-    ScriptedStack() {
+    public ScriptedStack() {
         List<ResourceType> types = new ArrayList<>(
                 List.of(new TaskDefinitionType(ecs, "s").type(), new ProviderAssociationsType(ecs).type()));
         for (ResourceKind type : ResourceKind.values()) {
@@ -55,7 +55,7 @@ final class ScriptedStack implements AutoCloseable {
     }
 
     /** Reads the body of a Resources section, in which Service and Cluster are short for Steady's types. */
-    static CheckedTemplate template(String resources) {
+    public static CheckedTemplate template(String resources) {
         String text =
                 "Resources:\n" + resources.indent(2).replaceAll("Type: (Service|Cluster)", "Type: Steady::ECS::$1");
         return new CheckedTemplate(

@@ -45,12 +45,7 @@ class StackTest {
         scripted.stack.delete();
 
         assertThat(scripted.eventsOf("Web"))
-                .startsWith(
-                        "30 CREATE_IN_PROGRESS",
-                        "30 CREATE_IN_PROGRESS starting",
-                        "50 CREATE_IN_PROGRESS nearly",
-                        "60 CREATE_COMPLETE",
-                        "60 DELETE_IN_PROGRESS")
+                .startsWith("30 CREATE_IN_PROGRESS", "60 CREATE_COMPLETE", "60 DELETE_IN_PROGRESS")
                 .isEqualTo(scripted.eventsOf("Api"));
         assertThat(scripted.eventsOf("Main")).contains("30 CREATE_COMPLETE", "90 DELETE_IN_PROGRESS");
         assertThat(scripted.requests.get("CREATE Web").get("resourceProperties"))

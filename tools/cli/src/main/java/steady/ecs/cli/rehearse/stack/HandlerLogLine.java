@@ -1,0 +1,8 @@
+package steady.ecs.cli.rehearse.stack;
+
+/**
+ * A handler's progress message. On AWS it is in the type's log group, and not among the stack's events.
+ *
+ * @param seconds since the rehearsal began
+ */
+public record HandlerLogLine(long seconds, String logicalId, String logGroup, String message) {}
