@@ -17,11 +17,13 @@ import steady.ecs.simulator.history.Call;
 import steady.ecs.simulator.history.Exchange;
 import steady.ecs.simulator.history.RolloutRecord;
 import steady.ecs.simulator.history.TaskRecord;
+import steady.ecs.simulator.neighbours.StackRecord;
 import steady.ecs.simulator.neighbours.Sts;
 import steady.ecs.simulator.scenario.ApiFaults;
 import steady.ecs.simulator.scenario.Behaviour;
 import steady.ecs.simulator.scenario.Fault;
 import steady.ecs.simulator.scenario.InstanceType;
+import steady.ecs.simulator.scenario.LaggingReads;
 import steady.ecs.simulator.scenario.Propagation;
 import steady.ecs.simulator.scenario.TaskOutcome;
 import steady.ecs.simulator.support.ApiException;
@@ -84,7 +86,7 @@ public final class Account implements Timeline {
      * @throws ApiException if ECS refuses
      */
     public synchronized JsonNode call(String operation, JsonNode request) {
-        return state.api.call(operation, request.deepCopy()).deepCopy();
+        return gateway.lag.callNow(operation, request.deepCopy()).deepCopy();
     }
 
     public JsonNode call(String operation, String requestJson) {
@@ -246,6 +248,11 @@ public final class Account implements Timeline {
         state.ecr.addPullThroughCache(repositoryPrefix);
     }
 
+    /** Adds a stack for CloudFormation's look-ups to find. A {@code ResourceInStack} writes its events. */
+    public synchronized StackRecord addStack(String name) {
+        return gateway.stacks.add(name, this::now);
+    }
+
     /** The messages in all streams of a log group. */
     public synchronized List<String> logMessages(String group) {
         return state.logs.messages(group);
@@ -292,14 +299,24 @@ public final class Account implements Timeline {
         gateway.injector.faults = faults;
     }
 
+    /** Makes these reads, or all if none is named, show later changes only after the lag. A lag of zero ends it. */
+    public synchronized void lagReads(Duration lag, LaggingReads... reads) {
+        gateway.lag.set(lag, List.of(reads.length == 0 ? LaggingReads.values() : reads));
+    }
+
     /** Gives this error for a time that starts with the first call it affects. */
     public synchronized void propagate(Propagation what, Duration duration) {
         gateway.propagations.start(what, duration);
     }
 
-    /** Answers the next calls of an operation with this error. SDK retries count as calls. */
+    /** Answers the next calls of an operation, or of any for {@code *}, with this error. SDK retries count as calls. */
     public synchronized void failNext(String operation, int times, ApiException error) {
         gateway.injector.failNext(operation, times, error);
+    }
+
+    /** Drops the errors of {@link #failNext} that no call has met yet. */
+    public synchronized void cancelFailures() {
+        gateway.injector.cancelFailures();
     }
 
     /** Applies this fault to the next calls of an operation, in place of any that chance would pick. */

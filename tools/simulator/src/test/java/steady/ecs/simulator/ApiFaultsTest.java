@@ -137,6 +137,20 @@ class ApiFaultsTest extends SimulatorTestBase {
     }
 
     @Test
+    void anInfrastructureRoleCannotBeAssumedOnCreateOrUpdateForAWhile() {
+        String lattice =
+                "vpcLatticeConfigurations: [{roleArn: 'arn:role', targetGroupArn: 'arn:tg', portName: 'http'}]";
+        account.propagate(Propagation.INFRASTRUCTURE_ROLE, Duration.ofSeconds(20));
+
+        assertInvalid(() -> create(lattice), "unable to assume the configured ECS Infrastructure Role 'arn:role'");
+        create("");
+        assertInvalid(() -> update(lattice), "Infrastructure Role");
+        pass(20);
+        assertThat(update(lattice).deployments().get(0).vpcLatticeConfigurations())
+                .hasSize(1);
+    }
+
+    @Test
     void denialsCoverActionsTagsOnCreateAndTagKeys() {
         account.deny("ecs:List*");
         assertRefused(ecs::listClusters, "AccessDeniedException", "is not authorized to perform: ecs:ListClusters");

@@ -8,15 +8,20 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Consumer;
 import steady.ecs.provider.properties.Json;
 import steady.ecs.simulator.Account;
+import steady.ecs.simulator.cloudformation.Change;
 import steady.ecs.simulator.cloudformation.Credentials;
 import steady.ecs.simulator.cloudformation.Operation;
+import steady.ecs.simulator.cloudformation.Readings;
 import steady.ecs.simulator.cloudformation.Reply;
 import steady.ecs.simulator.cloudformation.Request;
+import steady.ecs.simulator.cloudformation.ResourceInStack;
 import steady.ecs.simulator.cloudformation.ResourceType;
+import steady.ecs.simulator.neighbours.StackRecord;
 
 /**
  * One resource in a stack, driven as CloudFormation drives it. Every reply is held to the rules that all replies
@@ -27,27 +32,21 @@ public final class ResourceDriver {
 
     private final Account account;
     private final ResourceType type;
-    private final String identifierName;
+    private final ResourceInStack resource;
     private final List<String> log = new ArrayList<>();
-    private ObjectNode template = Json.object();
-    private ObjectNode templateBefore;
-    private Map<String, String> stackTags = Map.of();
-    private Map<String, String> stackTagsBefore = Map.of();
-    private Map<String, String> nextStackTags = Map.of();
     private JsonNode typeConfiguration;
-    private String identifier;
     private int requests;
     private Consumer<byte[]> listener = request -> {};
 
+    /** The resource is in a stack of its own. */
     public ResourceDriver(Handlers handlers, Account account) {
         this.account = account;
-        JsonNode schema = handlers.type().schema();
-        this.identifierName = schema.at("/primaryIdentifier/0").asText().replace("/properties/", "");
-        this.type = new ResourceType(schema, request -> {
+        this.type = new ResourceType(handlers.type().schema(), request -> {
             handlers.logTo(log::add);
             listener.accept(request);
             return checked(handlers.type().provider().invoke(request));
         });
+        this.resource = new ResourceInStack(type, account, account.addStack("stack"), this::signed);
     }
 
     /** Properties from relaxed JSON, with single quotes and bare names. */
@@ -62,9 +61,15 @@ public final class ResourceDriver {
         return changed.removeNulls();
     }
 
+    /** How CloudFormation behaves from now on, where AWS does not say. */
+    public ResourceDriver readings(Readings readings) {
+        resource.follow(readings);
+        return this;
+    }
+
     /** The stack's tags from the next create or update on. */
     public ResourceDriver stackTags(Map<String, String> tags) {
-        nextStackTags = tags;
+        resource.stackTags(tags);
         return this;
     }
 
@@ -75,39 +80,43 @@ public final class ResourceDriver {
 
     /** Takes over an existing resource, as an import does. */
     public ResourceDriver imported(String id, ObjectNode properties) {
-        identifier = id;
-        template = properties;
+        resource.importExisting(id, properties);
         return this;
     }
 
     public Request createRequest(ObjectNode properties) {
-        template = properties;
-        stackTags = nextStackTags;
-        identifier = null;
-        return prepared(Request.create(type.name(), properties));
+        return resource.createRequest(properties);
     }
 
     public Operation startCreate(ObjectNode properties) {
-        return start(createRequest(properties));
+        return resource.startCreate(properties);
+    }
+
+    /** The create of an update that replaces the resource. Follow it with {@link #cleanUp} or {@link #undoCreate}. */
+    public Operation startReplacement(ObjectNode properties) {
+        return resource.startReplacement(properties);
     }
 
     public Operation startUpdate(ObjectNode properties) {
-        return start(moveTo(properties, nextStackTags));
+        return resource.startUpdate(properties);
     }
 
     /** The reverse of the last update, as after its failure or cancellation. */
     public Operation startRollback() {
-        nextStackTags = stackTagsBefore;
-        return start(moveTo(templateBefore, stackTagsBefore).withRollback(true));
+        return resource.startRollback();
     }
 
-    /** A delete from the identifier alone. */
     public Operation startDelete() {
-        return start(prepared(Request.delete(type.name(), identified(Json.object()))));
+        return resource.startDelete();
     }
 
     public Operation start(Request request) {
-        return new Operation(type, request, account);
+        return switch (request.action()) {
+            case CREATE -> resource.start(Change.CREATE, request);
+            case UPDATE -> resource.start(Change.UPDATE, request);
+            case DELETE -> resource.start(Change.DELETE, request);
+            case READ, LIST -> new Operation(type, request, account);
+        };
     }
 
     public Reply create(ObjectNode properties) {
@@ -126,9 +135,19 @@ public final class ResourceDriver {
         return startDelete().run();
     }
 
+    /** Rolls the last create or replacement back, and returns the delete's last reply if CloudFormation sends one. */
+    public Optional<Reply> undoCreate() {
+        return resource.startUndoCreate().map(Operation::run);
+    }
+
+    /** Deletes the resource that the last replacement superseded. */
+    public Reply cleanUp() {
+        return resource.startCleanUp().run();
+    }
+
     /** A read from the identifier alone. */
     public Reply read() {
-        return invoke(prepared(Request.read(type.name(), identified(Json.object()))));
+        return invoke(resource.readRequest());
     }
 
     public Reply list(String nextToken) {
@@ -141,18 +160,17 @@ public final class ResourceDriver {
 
     /** Adds this account's credentials and the stack's settings to a request. */
     public Request prepared(Request request) {
-        String seed = account.now() + "/" + requests++ + "/" + request.properties();
-        return request.withCredentials(Credentials.of(account.accessKeyId()))
-                .withBearerToken(UUID.nameUUIDFromBytes(seed.getBytes(StandardCharsets.UTF_8))
-                        .toString())
-                .withStackTags(stackTags)
-                .withTypeConfiguration(typeConfiguration)
-                .withScalarsAsStrings();
+        return resource.prepared(request);
     }
 
     /** What Ref returns, or null if no reply has carried it. */
     public String identifier() {
-        return identifier;
+        return resource.identifier().orElse(null);
+    }
+
+    /** The stack's status and events, as its look-ups show them. */
+    public StackRecord stack() {
+        return resource.stack();
     }
 
     /** Shows each request to the listener just before the handler gets it. */
@@ -180,19 +198,13 @@ public final class ResourceDriver {
         return reply.message();
     }
 
-    private Request moveTo(ObjectNode properties, Map<String, String> tags) {
-        templateBefore = template;
-        template = properties;
-        stackTagsBefore = stackTags;
-        stackTags = tags;
-        return prepared(Request.update(type.name(), identified(templateBefore), identified(template)))
-                .withPreviousStackTags(stackTagsBefore);
-    }
-
-    private ObjectNode identified(ObjectNode properties) {
-        return properties.has(identifierName)
-                ? properties
-                : properties.deepCopy().put(identifierName, identifier);
+    private Request signed(Request request) {
+        String seed = account.now() + "/" + requests++ + "/" + request.properties();
+        return request.withCredentials(Credentials.of(account.accessKeyId()))
+                .withBearerToken(UUID.nameUUIDFromBytes(seed.getBytes(StandardCharsets.UTF_8))
+                        .toString())
+                .withTypeConfiguration(typeConfiguration)
+                .withScalarsAsStrings();
     }
 
     private byte[] checked(byte[] bytes) {
@@ -204,9 +216,6 @@ public final class ResourceDriver {
         assertThat(String.valueOf(reply.message()))
                 .hasSizeLessThanOrEqualTo(1000)
                 .doesNotContain("unexpected error");
-        if (identifier == null && reply.model() != null) {
-            identifier = type.identifierOf(reply.model()).orElse(null);
-        }
         return bytes;
     }
 }

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.PriorityQueue;
 import java.util.SplittableRandom;
+import java.util.function.Consumer;
 import lombok.Getter;
 import steady.ecs.simulator.support.Timeline;
 
@@ -25,11 +26,13 @@ public final class Operation {
     /** Time passes between invocations even when the handler asks for no delay, so every loop meets its time limit. */
     private static final Duration MIN_DELAY = Duration.ofSeconds(1);
 
+    private static final Duration IDENTIFIER_TIME = Duration.ofSeconds(60);
     private static final int MAX_BACKOFF_SECONDS = 60;
     private static final int MAX_REDELIVERY_SECONDS = 10;
 
     private final ResourceType type;
     private final Timeline timeline;
+    private final Instant start;
     private final Instant deadline;
     private final List<Event> events = new ArrayList<>();
     private final SplittableRandom jitter;
@@ -47,6 +50,8 @@ public final class Operation {
     @Getter
     private int invocations;
 
+    private Consumer<Reply> observer = reply -> {};
+    private boolean needsIdentifierInTime;
     private int maxRetries;
     private int retries;
 
@@ -59,7 +64,8 @@ public final class Operation {
         this.type = type;
         this.timeline = timeline;
         this.next = request;
-        this.due = timeline.now();
+        this.start = timeline.now();
+        this.due = start;
         this.deadline = due.plus(type.timeout(request.action()));
         this.jitter = new SplittableRandom(request.bearerToken().hashCode());
     }
@@ -75,6 +81,17 @@ public final class Operation {
         redelivery = new SplittableRandom(seed);
         redeliveryChance = chance;
         return this;
+    }
+
+    /** Fails a create that is in progress and has given no identifier 60 s after it began. */
+    public Operation requiringIdentifierInTime() {
+        needsIdentifierInTime = next.action() == Action.CREATE;
+        return this;
+    }
+
+    /** Shows each reply to the observer once it has been acted on. */
+    void onReply(Consumer<Reply> replyObserver) {
+        observer = replyObserver;
     }
 
     /** Carries on from the model and context of an earlier IN_PROGRESS reply. */
@@ -150,8 +167,11 @@ public final class Operation {
         }
         if (!timeline.now().isBefore(deadline)) {
             long minutes = type.timeout(next.action()).toMinutes();
-            result = Reply.failure("NotStabilized", "The handler did not finish within " + minutes + " minutes");
-            events.add(new Event(timeline.now(), result));
+            accept(Reply.failure("NotStabilized", "The handler did not finish within " + minutes + " minutes"));
+            return;
+        }
+        if (isIdentifierOverdue()) {
+            accept(Reply.failure("InternalFailure", "CloudFormation timed out waiting for the physical resource ID"));
             return;
         }
         invocations++;
@@ -165,6 +185,13 @@ public final class Operation {
         } else {
             accept(reply);
         }
+    }
+
+    private boolean isIdentifierOverdue() {
+        return needsIdentifierInTime
+                && identifiedModel == null
+                && events.stream().anyMatch(event -> event.reply().isInProgress())
+                && !timeline.now().isBefore(start.plus(IDENTIFIER_TIME));
     }
 
     private void accept(Reply reply) {
@@ -183,6 +210,7 @@ public final class Operation {
         } else {
             result = reply;
         }
+        observer.accept(reply);
     }
 
     /** Between half and all of a ceiling that doubles with each retry. */

@@ -19,8 +19,8 @@ import steady.ecs.simulator.support.Json;
  */
 @RequiredArgsConstructor(access = AccessLevel.PRIVATE)
 public final class Request {
-    private static final String STACK_ID = "arn:aws:cloudformation:%s:%s:stack/stack/%s"
-            .formatted(Arns.REGION, Arns.ACCOUNT, "00000000-0000-4000-8000-000000000000");
+    static final String DEFAULT_LOGICAL_ID = "Resource";
+
     private static final String DATA = "requestData";
     private static final String DESIRED = "resourceProperties";
     private static final String PREVIOUS = "previousResourceProperties";
@@ -33,9 +33,9 @@ public final class Request {
                 .with("resourceType", typeName)
                 .with("action", action.name())
                 .withAccount(Arns.ACCOUNT, Arns.REGION)
-                .withStackId(STACK_ID)
+                .withStackId(Arns.stack("stack", 0))
                 .withBearerToken(UUID.randomUUID().toString())
-                .withLogicalId("Resource")
+                .withLogicalId(DEFAULT_LOGICAL_ID)
                 .withCredentials(Credentials.of("testing"))
                 .withProperties(properties);
     }
@@ -138,6 +138,10 @@ public final class Request {
 
     public String bearerToken() {
         return payload.path("bearerToken").asText();
+    }
+
+    public String logicalId() {
+        return payload.path(DATA).path("logicalResourceId").asText();
     }
 
     public JsonNode properties() {

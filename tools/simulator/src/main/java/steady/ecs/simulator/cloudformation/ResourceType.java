@@ -1,6 +1,7 @@
 package steady.ecs.simulator.cloudformation;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,6 +34,17 @@ public record ResourceType(JsonNode schema, Provider provider) {
             parts.add(part.asText());
         }
         return parts.isEmpty() ? Optional.empty() : Optional.of(String.join("|", parts));
+    }
+
+    /** A copy of the model with the parts of this primary identifier set. */
+    ObjectNode withIdentifier(ObjectNode model, String identifier) {
+        ObjectNode identified = model.deepCopy();
+        JsonNode pointers = schema.path("primaryIdentifier");
+        String[] parts = identifier.split("\\|", pointers.size());
+        for (int part = 0; part < parts.length; part++) {
+            identified.put(pointers.get(part).asText().substring(PROPERTIES.length() + 1), parts[part]);
+        }
+        return identified;
     }
 
     /** One invocation with no callback loop, which is all that a read or a list gets. */

@@ -29,6 +29,10 @@ public final class ApiFaultInjector {
         add(errors, operation, new Repeated<>(error, times));
     }
 
+    public void cancelFailures() {
+        errors.clear();
+    }
+
     public void injectNext(String operation, int times, ApiFaults.Kind fault) {
         staleReadScripted |= fault == ApiFaults.Kind.STALE_READ;
         add(scripted, operation, new Repeated<>(fault, times));
@@ -47,7 +51,7 @@ public final class ApiFaultInjector {
     }
 
     void throwScriptedError(String operation) {
-        Optional<ApiException> error = next(errors, operation);
+        Optional<ApiException> error = next(errors, operation).or(() -> next(errors, "*"));
         if (error.isPresent()) {
             throw error.get();
         }

@@ -10,6 +10,7 @@ import java.util.function.Consumer;
 import steady.ecs.simulator.engine.AccountState;
 import steady.ecs.simulator.history.Call;
 import steady.ecs.simulator.history.Exchange;
+import steady.ecs.simulator.neighbours.Stacks;
 import steady.ecs.simulator.neighbours.Sts;
 import steady.ecs.simulator.scenario.ApiFaults;
 import steady.ecs.simulator.support.ApiException;
@@ -24,6 +25,8 @@ public final class Gateway {
     public final CallerPermissions permissions;
     public final ApiFaultInjector injector;
     public final PropagationErrors propagations;
+    public final ReadLag lag;
+    public final Stacks stacks = new Stacks();
     private final RateLimits rateLimits;
     private final StaleReads staleReads;
     private final ShortPages shortPages;
@@ -37,8 +40,9 @@ public final class Gateway {
         this.injector = new ApiFaultInjector(state.random.fork());
         this.propagations = new PropagationErrors(state.clock, state.api);
         this.rateLimits = new RateLimits(state.clock);
-        this.staleReads = new StaleReads(state.clock, state.api, injector);
-        this.shortPages = new ShortPages(state.api, state.random.fork());
+        this.lag = new ReadLag(state.clock, state.api);
+        this.staleReads = new StaleReads(state.clock, state.api, lag, injector);
+        this.shortPages = new ShortPages(lag, state.random.fork());
     }
 
     public List<Call> calls() {
@@ -110,6 +114,7 @@ public final class Gateway {
             case "ecs" -> ecs(operation, request.body().deepCopy(), fault);
             case "ecr" -> state.ecr.call(operation, request.region(), request.body());
             case "logs" -> state.logs.call(operation, request.body());
+            case "cloudformation" -> stacks.call(operation, request.body());
             default -> metrics(request);
         };
     }

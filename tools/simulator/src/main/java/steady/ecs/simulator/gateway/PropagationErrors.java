@@ -68,7 +68,18 @@ public final class PropagationErrors {
                         .map(role -> ApiException.accessDenied("iam:PassRole", role));
             case NAME_STILL_TAKEN -> when(create, EcsMessages.notIdempotent());
             case DEPLOYMENTS_ACTIVE -> when(operation.equals("DeleteService"), EcsMessages.deploymentsActive());
+            case INFRASTRUCTURE_ROLE -> infrastructureRoleError(request);
         };
+    }
+
+    private static Optional<ApiException> infrastructureRoleError(JsonNode request) {
+        return first(request, "volumeConfigurations.managedEBSVolume.roleArn")
+                .or(() -> first(request, "vpcLatticeConfigurations.roleArn"))
+                .or(() -> first(request, "loadBalancers.advancedConfiguration.roleArn"))
+                .map(
+                        role -> invalid(
+                                "ECS was unable to assume the configured ECS Infrastructure Role '" + role
+                                        + "'. Please verify that the role being passed has the proper trust relationship with Amazon ECS."));
     }
 
     private static Optional<ApiException> when(boolean affected, ApiException error) {

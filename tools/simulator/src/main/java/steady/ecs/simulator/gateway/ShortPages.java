@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import lombok.RequiredArgsConstructor;
-import steady.ecs.simulator.engine.EcsApi;
 import steady.ecs.simulator.support.Json;
 import steady.ecs.simulator.support.Pages;
 
@@ -20,7 +19,7 @@ final class ShortPages {
             "ListContainerInstances", "containerInstanceArns",
             "ListServiceDeployments", "serviceDeployments");
 
-    private final EcsApi ecs;
+    private final ReadLag ecs;
     private final Random random;
 
     static boolean isPaged(String operation) {

@@ -44,13 +44,14 @@ final class StaleReads {
 
     private final EventQueue clock;
     private final EcsApi ecs;
+    private final ReadLag lag;
     private final ApiFaultInjector injector;
     /** Keyed by a resource for its state before a write, or by a read for its last reply. Oldest first. */
     private final Map<Record, PastReply> pastReplies = new LinkedHashMap<>();
 
     JsonNode call(String operation, ObjectNode request, boolean stale) {
         if (!injector.readsMayBeStale()) {
-            return ecs.call(operation, request);
+            return lag.call(operation, request);
         }
         forgetOld();
         return Call.isWrite(operation) ? write(operation, request, stale) : read(operation, request, stale);
@@ -66,7 +67,7 @@ final class StaleReads {
             throw EcsMessages.serviceNotFound();
         }
         Optional<JsonNode> before = resource.flatMap(this::describe);
-        JsonNode reply = ecs.call(operation, request);
+        JsonNode reply = lag.call(operation, request);
         before.ifPresent(state -> remember(resource.orElseThrow(), state));
         return reply;
     }
@@ -82,7 +83,7 @@ final class StaleReads {
                 return old.get();
             }
         }
-        JsonNode reply = ecs.call(operation, request);
+        JsonNode reply = lag.call(operation, request);
         remember(read, reply);
         return reply;
     }

@@ -21,5 +21,7 @@ public enum Propagation {
     /** CreateService finds the name still taken, as it can just after a finished delete. */
     NAME_STILL_TAKEN,
     /** DeleteService finds deployments active. */
-    DEPLOYMENTS_ACTIVE
+    DEPLOYMENTS_ACTIVE,
+    /** ECS cannot assume the role of a volume, a VPC Lattice or a load balancer's advanced configuration. */
+    INFRASTRUCTURE_ROLE
 }

@@ -37,6 +37,10 @@ public final class ApiException extends RuntimeException {
         return new ApiException(500, "ServerException", "Service Unavailable. Please try again later.");
     }
 
+    public static ApiException expiredToken() {
+        return new ApiException("ExpiredTokenException", "The security token included in the request is expired");
+    }
+
     public static ApiException accessDenied(String action, String resource) {
         return new ApiException(
                 "AccessDeniedException",

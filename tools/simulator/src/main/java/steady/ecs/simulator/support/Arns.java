@@ -18,6 +18,11 @@ public final class Arns {
         return of("ecs", String.join("/", path));
     }
 
+    /** The id of an account's stack, given how many stacks came before it. */
+    public static String stack(String name, int serial) {
+        return of("cloudformation", "stack/" + name + "/" + new UUID(0x4000, Long.MIN_VALUE + serial));
+    }
+
     public static String role(String nameOrArn) {
         return isArn(nameOrArn) ? nameOrArn : "arn:aws:iam::" + ACCOUNT + ":role/" + nameOrArn.replaceFirst("^/", "");
     }

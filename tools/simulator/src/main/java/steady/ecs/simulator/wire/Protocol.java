@@ -7,16 +7,18 @@ import com.fasterxml.jackson.dataformat.cbor.databind.CBORMapper;
 import java.io.IOException;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
+import java.util.Map;
 import java.util.stream.Collectors;
 import lombok.RequiredArgsConstructor;
 import org.apache.hc.core5.http.ClassicHttpResponse;
 import org.apache.hc.core5.http.Header;
 import org.apache.hc.core5.http.HttpRequest;
+import org.apache.hc.core5.http.HttpStatus;
 import org.apache.hc.core5.http.io.entity.ByteArrayEntity;
 import steady.ecs.simulator.support.ApiException;
 import steady.ecs.simulator.support.Json;
 
-/** AWS's wire formats: JSON for ECS, ECR and Logs, CBOR for CloudWatch, and query for STS. */
+/** AWS's wire formats: JSON for ECS, ECR and Logs, CBOR for CloudWatch, and query for STS and CloudFormation. */
 @RequiredArgsConstructor
 enum Protocol {
     JSON("application/x-amz-json-1.1"),
@@ -24,6 +26,13 @@ enum Protocol {
     QUERY("text/xml");
 
     private static final ObjectMapper CBOR_MAPPER = new CBORMapper();
+
+    /** The query protocol has its own names for the errors that all services share. */
+    private static final Map<String, String> QUERY_CODES = Map.of(
+            "AccessDeniedException", "AccessDenied",
+            "ExpiredTokenException", "ExpiredToken",
+            "ThrottlingException", "Throttling",
+            "ServerException", "InternalFailure");
 
     private final String contentType;
 
@@ -65,9 +74,13 @@ enum Protocol {
     void writeError(ClassicHttpResponse response, ApiException error) throws IOException {
         response.setCode(error.status());
         if (this == QUERY) {
+            String code = QUERY_CODES.getOrDefault(error.code(), error.code());
+            if (code.equals("AccessDenied") || code.equals("ExpiredToken")) {
+                response.setCode(HttpStatus.SC_FORBIDDEN);
+            }
             JsonNode detail = Json.object()
-                    .put("Type", "Sender")
-                    .put("Code", error.code())
+                    .put("Type", error.status() < HttpStatus.SC_SERVER_ERROR ? "Sender" : "Receiver")
+                    .put("Code", code)
                     .put("Message", error.getMessage());
             write(response, Json.object("ErrorResponse", Json.object("Error", detail)));
         } else {
@@ -123,6 +136,11 @@ enum Protocol {
     private static String xml(JsonNode node) {
         if (node.isValueNode()) {
             return node.asText().replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;");
+        }
+        if (node.isArray()) {
+            return node.valueStream()
+                    .map(item -> "<member>" + xml(item) + "</member>")
+                    .collect(Collectors.joining());
         }
         return node.propertyStream()
                 .map(member -> "<" + member.getKey() + ">" + xml(member.getValue()) + "</" + member.getKey() + ">")

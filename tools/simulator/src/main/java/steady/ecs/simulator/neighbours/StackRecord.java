@@ -1,0 +1,70 @@
+package steady.ecs.simulator.neighbours;
+
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import lombok.Getter;
+import steady.ecs.simulator.support.Arns;
+
+/** One stack's events, which CloudFormation's look-ups are answered from. Thread-safe. */
+public final class StackRecord {
+    /** The physical id and the reason are empty where CloudFormation has none. */
+    public record Event(
+            Instant time, String logicalId, String typeName, String physicalId, String status, String reason) {}
+
+    private static final String STACK_TYPE = "AWS::CloudFormation::Stack";
+
+    @Getter
+    private final String id;
+
+    private final Supplier<Instant> clock;
+    private final List<Event> events = new ArrayList<>();
+    private volatile boolean lookUpsAllowed = true;
+
+    StackRecord(String id, Supplier<Instant> clock) {
+        this.id = id;
+        this.clock = clock;
+    }
+
+    public String name() {
+        return Arns.path(id).get(1);
+    }
+
+    /** Records a new status of the stack itself. */
+    public void setStatus(String status) {
+        addEvent(name(), STACK_TYPE, id, status, "");
+    }
+
+    /** Records a new status of one of the stack's resources. */
+    public void addEvent(String logicalId, String typeName, String physicalId, String status, String reason) {
+        // The clock takes the account's lock, which a look-up holds while it waits for this one.
+        Event event = new Event(clock.get(), logicalId, typeName, physicalId, status, reason);
+        synchronized (this) {
+            events.add(event);
+        }
+    }
+
+    /** Oldest first. */
+    public synchronized List<Event> events() {
+        return List.copyOf(events);
+    }
+
+    /** Empty until the stack's first operation has begun. */
+    public Optional<String> status() {
+        return events().stream()
+                .filter(event -> event.physicalId().equals(id))
+                .map(Event::status)
+                .reduce((earlier, later) -> later);
+    }
+
+    /** Whether callers may describe this stack and its events, if their permissions let them. */
+    public void allowLookUps(boolean allowed) {
+        lookUpsAllowed = allowed;
+    }
+
+    boolean allowsLookUps() {
+        return lookUpsAllowed;
+    }
+}
