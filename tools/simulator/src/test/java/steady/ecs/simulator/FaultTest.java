@@ -4,8 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
 import java.util.Arrays;
-import java.util.List;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -146,21 +144,6 @@ class FaultTest extends SimulatorTestBase {
                                 account.tasks().get(0).createdAt())
                         .toSeconds())
                 .isBetween(300L, 340L);
-    }
-
-    @Test
-    void backoffGrowsToFifteenMinutes() {
-        account.inject(Fault.ACCESS_DENIED, v1);
-        create("desiredCount: 1");
-        pass(3600);
-        List<TaskRecord> tasks = account.tasks();
-
-        assertThat(IntStream.range(1, 6)
-                        .mapToObj(index -> Duration.between(
-                                        tasks.get(index - 1).stoppingAt().orElseThrow(),
-                                        tasks.get(index).createdAt())
-                                .toMinutes()))
-                .containsExactly(0L, 4L, 8L, 15L, 15L);
     }
 
     @Test

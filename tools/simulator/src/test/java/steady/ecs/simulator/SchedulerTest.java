@@ -19,6 +19,7 @@ import software.amazon.awssdk.services.ecs.model.DesiredStatus;
 import software.amazon.awssdk.services.ecs.model.Failure;
 import software.amazon.awssdk.services.ecs.model.HealthStatus;
 import software.amazon.awssdk.services.ecs.model.Task;
+import software.amazon.awssdk.services.ecs.model.TaskSet;
 import steady.ecs.simulator.history.TaskRecord;
 import steady.ecs.simulator.scenario.Fault;
 import steady.ecs.simulator.scenario.TaskOutcome;
@@ -241,7 +242,7 @@ class SchedulerTest extends SimulatorTestBase {
     void fiveThousandTasksRollAtFiveHundredAMinute() {
         create("desiredCount: 5000");
         pass(300);
-        assertThat(account.tasksLeft()).isBetween(2400, 2600);
+        assertThat(account.tasksLeft()).isBetween(2200, 2400);
 
         pass(600);
         update("taskDefinition: 'web:2'");
@@ -262,5 +263,26 @@ class SchedulerTest extends SimulatorTestBase {
         other.call("CreateService", json("serviceName: 'web', taskDefinition: 'web:1', desiredCount: 3"));
         other.advance(Duration.ofMinutes(5));
         return other.tasks();
+    }
+
+    @Test
+    void aNewDeploymentWantsNoTasksUntilTheSchedulerHasSeenIt() {
+        createSteady("");
+
+        assertThat(update("taskDefinition: 'web:2'").deployments().get(0).desiredCount())
+                .isZero();
+        pass(5);
+        assertThat(primary().desiredCount()).isEqualTo(2);
+    }
+
+    @Test
+    void aTaskSetLooksSteadyAtItsOldCountUntilTheSchedulerHasSeenTheNewOne() {
+        createSteady("deploymentController: {type: 'CODE_DEPLOY'}, " + BALANCED);
+
+        TaskSet unchanged = update("desiredCount: 3").taskSets().get(0);
+        assertThat(unchanged.computedDesiredCount()).isEqualTo(2);
+        assertThat(unchanged.stabilityStatusAsString()).isEqualTo("STEADY_STATE");
+        pass(5);
+        assertThat(service().taskSets().get(0).stabilityStatusAsString()).isEqualTo("STABILIZING");
     }
 }

@@ -244,8 +244,9 @@ class ServiceRulesTest extends SimulatorTestBase {
         assertInvalid(
                 () -> update("taskDefinition: 'web:1'"),
                 "Unable to update task definition on services with a CODE_DEPLOY deployment controller. Use AWS CodeDeploy");
-        assertThat(update("desiredCount: 3").taskSets().get(0).stabilityStatus())
-                .isEqualTo(StabilityStatus.STABILIZING);
+        update("desiredCount: 3");
+        pass(5);
+        assertThat(service().taskSets().get(0).stabilityStatus()).isEqualTo(StabilityStatus.STABILIZING);
         awaitSteady();
         assertThat(update("deploymentController: {type: 'ECS'}").deployments())
                 .extracting(Deployment::runningCount)

@@ -19,6 +19,11 @@ record ContainerDefinition(String name, String image, boolean essential, JsonNod
         return json.path("memoryReservation").asInt(json.path("memory").asInt());
     }
 
+    /** Whether ECS resolves the image's tag once for the whole deployment. */
+    boolean needsDigest() {
+        return !image.contains("@") && !Json.string(json, "versionConsistency").equals("disabled");
+    }
+
     /** An option of the awslogs driver, if the container uses it. */
     Optional<String> awslogs(String option) {
         JsonNode logging = json.path("logConfiguration");

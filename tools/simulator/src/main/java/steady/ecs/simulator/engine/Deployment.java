@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import steady.ecs.simulator.support.Arns;
 
@@ -21,6 +22,7 @@ final class Deployment {
     final ServiceSettings settings;
     final TaskDefinition definition;
     final long createdAt;
+    final LaunchPace pace;
     final TaskCounts counts = new TaskCounts();
     /** The tasks whose desired status is RUNNING, oldest first. */
     final Set<Task> live = new LinkedHashSet<>();
@@ -36,15 +38,13 @@ final class Deployment {
     /** How many live tasks the scheduler would have stopped but for their protection. */
     int keptByProtection;
 
+    /** The desired count when the scheduler last ran. Empty until it first does. */
+    OptionalInt scheduledCount = OptionalInt.empty();
+
     int healthy;
     int failedTasks;
     int launched;
-    long nextLaunchAt;
     long refusalCountedAt;
-    /** How many batches of tasks in a row failed to start, and when the last such failure was noticed. */
-    int failedBatches;
-
-    long failedBatchAt;
     long retireAt;
 
     Deployment(Service service, String digits, ServiceSettings settings, TaskDefinition definition, long now) {
@@ -53,6 +53,8 @@ final class Deployment {
         this.settings = settings;
         this.definition = definition;
         this.createdAt = now;
+        this.pace = new LaunchPace(
+                !settings.usesTaskSets() && definition.containers().anyMatch(ContainerDefinition::needsDigest));
         enter(State.IN_PROGRESS, "ECS deployment " + id + " in progress.", now);
     }
 
@@ -87,12 +89,21 @@ final class Deployment {
         return live.size() - toReplace.size();
     }
 
+    /** How many more tasks are due. */
+    int toLaunch() {
+        return desired() - kept() - pace.relaunchesNotDue;
+    }
+
     int leaving() {
         return counts.notStopped() - live.size();
     }
 
     boolean isSteady() {
-        return healthy == desired() && counts.notStopped() == healthy;
+        return isSteadyAt(desired());
+    }
+
+    boolean isSteadyAt(int count) {
+        return healthy == count && counts.notStopped() == healthy;
     }
 
     Optional<String> nextProvider() {

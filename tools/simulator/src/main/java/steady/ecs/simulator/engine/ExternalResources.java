@@ -10,6 +10,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import lombok.AccessLevel;
 import lombok.RequiredArgsConstructor;
+import steady.ecs.simulator.scenario.CircuitBreakerModel;
 import steady.ecs.simulator.support.Arns;
 import steady.ecs.simulator.support.Json;
 
@@ -24,6 +25,7 @@ public final class ExternalResources {
     private boolean shortServiceArns;
     private boolean attachmentFails;
     String containerInsights = "disabled";
+    CircuitBreakerModel circuitBreaker = CircuitBreakerModel.COUNTS_EXITS;
     Duration deregistrationDelay = Duration.ofMinutes(5);
 
     public void assume() {
@@ -47,6 +49,10 @@ public final class ExternalResources {
 
     public void setDeregistrationDelay(Duration delay) {
         deregistrationDelay = delay;
+    }
+
+    public void setCircuitBreakerModel(CircuitBreakerModel model) {
+        circuitBreaker = model;
     }
 
     public void useShortServiceArns(boolean shortArns) {

@@ -15,6 +15,10 @@ final class HealthChecks {
 
     private final AccountState state;
 
+    static boolean hasAny(Task task) {
+        return task.settings().isBalanced() || task.definition().healthCheck().isPresent();
+    }
+
     void watch(Task task) {
         Optional<TaskOutcome.Unhealthy> failing = Optional.of(task.outcome.kind())
                 .filter(TaskOutcome.Unhealthy.class::isInstance)
@@ -55,6 +59,7 @@ final class HealthChecks {
     }
 
     private void pass(Task task) {
+        task.passedChecks = true;
         task.deployment().ifPresent(deployment -> {
             deployment.setHealthy(task, true);
             JsonNode breaker = deployment.service.settings.configuration().path("deploymentCircuitBreaker");

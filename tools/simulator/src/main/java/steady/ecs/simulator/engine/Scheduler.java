@@ -5,6 +5,7 @@ import static steady.ecs.simulator.engine.EcsMessages.TASKS_PER_EVENT;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.stream.Stream;
 import lombok.RequiredArgsConstructor;
 import steady.ecs.simulator.scenario.TaskOutcome;
@@ -57,6 +58,7 @@ final class Scheduler {
                 state.rollouts.advance(service);
                 roll(service, service.primary.orElseThrow());
             }
+            service.deployments.forEach(deployment -> deployment.scheduledCount = OptionalInt.of(deployment.desired()));
             updateSteadyState(service);
         }
     }
@@ -65,7 +67,7 @@ final class Scheduler {
     private void holdAtSize(Deployment taskSet) {
         shrink(taskSet);
         stop(taskSet, List.copyOf(taskSet.toReplace.keySet()));
-        state.launcher.launch(taskSet, taskSet.desired() - taskSet.kept());
+        state.launcher.launch(taskSet, taskSet.toLaunch());
     }
 
     /** Moves the service towards its primary deployment, within the minimum and maximum percent. */
@@ -90,7 +92,7 @@ final class Scheduler {
         if (failed || rollout.filter(ServiceDeployment::holdsLaunches).isPresent()) {
             return;
         }
-        int wanted = service.desired - primary.kept();
+        int wanted = primary.toLaunch();
         long free = service.settings.maximumTotal(service.desired) - service.sum(deployment -> deployment.live.size());
         int allowed = holdOld ? wanted : (int) Math.max(0, Math.min(wanted, free));
         int unplaced = state.launcher.launch(primary, allowed);

@@ -92,7 +92,8 @@ final class ServiceDeployments {
     }
 
     private static boolean trips(ServiceDeployment rollout, Deployment deployment) {
-        return rollout.breaker().path("enable").asBoolean() && deployment.failedTasks >= rollout.breakerThreshold();
+        return rollout.breaker().path("enable").asBoolean()
+                && (deployment.failedTasks >= rollout.breakerThreshold() || deployment.pace.gaveUpOnDigests());
     }
 
     private Optional<FailureReason> alarm(ServiceDeployment rollout) {
@@ -152,7 +153,7 @@ final class ServiceDeployments {
         earlier.failedTasks = 0;
         String reason = (byBreaker ? BREAKER : "ECS deployment ") + "rolling back to deploymentId " + earlier.id + ".";
         earlier.enter(Deployment.State.IN_PROGRESS, reason, state.now());
-        state.launcher.endBackoff(earlier);
+        earlier.pace.endBackoff();
         state.addEvent(service, "rolling back to deployment " + earlier.id + ".");
         state.scheduler.wake(service);
     }

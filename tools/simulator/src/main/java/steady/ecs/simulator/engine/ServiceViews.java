@@ -54,13 +54,17 @@ final class ServiceViews {
 
     static ObjectNode taskSet(Deployment taskSet, long now) {
         Service service = taskSet.service;
+        // Until the scheduler has seen a new count, the task set still shows the old one, and as steady.
+        int count = taskSet.scheduledCount.orElse(0);
+        boolean steady = service.isActive() && taskSet.scheduledCount.isPresent() && taskSet.isSteadyAt(count);
         ObjectNode view = Json.copy(taskSet.settings.json(), common(taskSet), "loadBalancers", "serviceRegistries")
                 .put("taskSetArn", Arns.ecs("task-set", service.cluster.name, service.name, taskSet.id))
                 .put("serviceArn", service.arn)
                 .put("clusterArn", service.cluster.arn)
                 .put("status", taskSet.isPrimary() ? "PRIMARY" : "ACTIVE")
-                .put("computedDesiredCount", taskSet.desired())
-                .put("stabilityStatus", taskSet.isSteady() ? "STEADY_STATE" : "STABILIZING");
+                .put("computedDesiredCount", count)
+                .put("stabilityStatus", steady ? "STEADY_STATE" : "STABILIZING");
+        view.putArray("tags");
         view.putObject("scale").put("value", taskSet.scale).put("unit", "PERCENT");
         Json.putTime(view, "stabilityStatusAt", service.steadySince == 0 ? now : service.steadySince);
         return view;
@@ -100,7 +104,7 @@ final class ServiceViews {
         String older = deployment.live.isEmpty() ? "DRAINING" : "ACTIVE";
         ObjectNode view = Json.copy(deployment.settings.json(), common(deployment), ON_DEPLOYMENT)
                 .put("status", deployment.isPrimary() ? "PRIMARY" : older)
-                .put("desiredCount", deployment.desired())
+                .put("desiredCount", deployment.scheduledCount.isPresent() ? deployment.desired() : 0)
                 .put("failedTasks", deployment.failedTasks);
         if (!deployment.service.settings.hasClassicBalancer()) {
             view.put("rolloutState", deployment.state.name()).put("rolloutStateReason", deployment.reason);

@@ -51,6 +51,10 @@ final class Task {
     Optional<Stop> stop = Optional.empty();
     /** Whether the scheduler counts the task towards a deployment's healthy minimum. */
     boolean healthy;
+    /** Whether the task was ever healthy. */
+    boolean passedChecks;
+    /** Whether the task exited before it was healthy. It adds to failedTasks when its load balancer has drained it. */
+    boolean countsOnceDrained;
     /** The result of container health checks. A load balancer's checks do not change it. */
     String healthStatus = "UNKNOWN";
 

@@ -16,9 +16,6 @@ final class TaskLauncher {
     private static final long MILLIS_PER_TASK = 120;
 
     private static final long COUNT_REFUSALS_EVERY = Duration.ofMinutes(3).toMillis();
-    /** The wait after the first, second and later batches of tasks that never ran. */
-    private static final List<Duration> BACKOFF =
-            List.of(Duration.ofSeconds(5), Duration.ofMinutes(4), Duration.ofMinutes(8), Duration.ofMinutes(15));
 
     /** A launched task, or else the event that says why there is none. */
     record Attempt(Optional<Task> task, String event, boolean noRoom) {}
@@ -39,23 +36,24 @@ final class TaskLauncher {
 
     /** Launches up to this many tasks. Returns how many found no room on the cluster's instances. */
     int launch(Deployment deployment, int wanted) {
-        if (wanted <= 0) {
+        boolean alone = deployment.pace.launchesOneTask();
+        if (wanted <= 0 || (alone && !deployment.live.isEmpty())) {
             return 0;
         }
-        if (state.now() < deployment.nextLaunchAt) {
-            state.scheduler.retryAt(deployment.service, deployment.nextLaunchAt);
+        if (state.now() < deployment.pace.nextLaunchAt) {
+            state.scheduler.retryAt(deployment.service, deployment.pace.nextLaunchAt);
             return 0;
         }
         List<Task> started = new ArrayList<>();
-        Optional<Attempt> refused = launchBatch(deployment, Math.min(wanted, BATCH), started);
+        Optional<Attempt> refused = launchBatch(deployment, alone ? 1 : Math.min(wanted, BATCH), started);
         addStartedEvents(deployment, started);
-        deployment.nextLaunchAt = state.now() + started.size() * MILLIS_PER_TASK;
+        deployment.pace.nextLaunchAt = state.now() + started.size() * MILLIS_PER_TASK;
         if (refused.isPresent()) {
             refuse(deployment, refused.get());
             return refused.get().noRoom() ? wanted - started.size() : 0;
         }
         if (started.size() < wanted) {
-            state.scheduler.retryAt(deployment.service, deployment.nextLaunchAt);
+            state.scheduler.retryAt(deployment.service, deployment.pace.nextLaunchAt);
         }
         return 0;
     }
@@ -97,22 +95,28 @@ final class TaskLauncher {
     /** A task of this deployment stopped without ever running. */
     void neverRan(Deployment deployment, Task task) {
         deployment.failedTasks++;
-        if (task.createdAt < deployment.failedBatchAt) {
-            return;
-        }
-        deployment.failedBatchAt = state.now();
-        Duration backoff = BACKOFF.get(Math.min(deployment.failedBatches++, BACKOFF.size() - 1));
-        deployment.nextLaunchAt = state.now() + backoff.toMillis();
-        if (deployment.failedBatches > 1) {
+        deployment.pace.onNeverRan(task.createdAt, state.now());
+        if (deployment.pace.keepsFailing()) {
             state.addEvent(
                     deployment.service, "is unable to consistently start tasks successfully. " + EcsMessages.SEE_GUIDE);
         }
     }
 
-    void endBackoff(Deployment deployment) {
-        if (deployment.failedBatches > 0) {
-            deployment.failedBatches = 0;
-            deployment.nextLaunchAt = 0;
+    /** A task has read its images' manifests, so the deployment's other tasks may follow. */
+    void resolvedDigests(Deployment deployment) {
+        if (deployment.pace.launchesOneTask()) {
+            state.scheduler.wake(deployment.service);
+        }
+        deployment.pace.onDigestsResolved();
+    }
+
+    /** A task that crashed is replaced no sooner than 60 to 80 s after its own launch. */
+    void crashed(Deployment deployment, Task task) {
+        long wait = task.createdAt + state.random.seconds(60, 80) - state.now();
+        if (wait > 0) {
+            deployment.pace.relaunchesNotDue++;
+            state.clock.after(wait, () -> deployment.pace.relaunchesNotDue--);
+            state.scheduler.wakeAt(deployment.service, state.now() + wait);
         }
     }
 
@@ -134,7 +138,7 @@ final class TaskLauncher {
         long retryAt = state.now() + state.random.seconds(30, 33);
         state.scheduler.retryAt(service, retryAt);
         if (!attempt.noRoom()) {
-            deployment.nextLaunchAt = retryAt;
+            deployment.pace.nextLaunchAt = retryAt;
         } else if (service.settings.isDaemon() && service.sum(Deployment::leaving) > 0) {
             // A daemon's new task waits for the old one to leave the instance. That is not a failure.
             return;

@@ -3,6 +3,7 @@ package steady.ecs.simulator.engine;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import steady.ecs.simulator.scenario.CircuitBreakerModel;
 import steady.ecs.simulator.scenario.Fault;
 import steady.ecs.simulator.scenario.TaskOutcome;
 
@@ -43,7 +44,7 @@ final class TaskLifecycle {
     /**
      * Sets a task's desired status to STOPPED.
      *
-     * @param drainFirst whether to wait for the deregistration delay, which a task that has exited does not need
+     * @param drainFirst whether to wait for the deregistration delay, which a task that lost its host does not
      */
     void stop(Task task, Task.Stop why, boolean drainFirst) {
         if (task.stop.isPresent()) {
@@ -63,6 +64,9 @@ final class TaskLifecycle {
         task.setStatus(Task.Status.PENDING);
         task.pullStartedAt = state.now();
         long pull = task.launch.onFargate() ? state.random.seconds(13, 19) : state.random.seconds(5, 12);
+        if (task.outcome.findsItsImages()) {
+            unlessStopping(task, pull, () -> task.deployment().ifPresent(state.launcher::resolvedDigests));
+        }
         unlessStopping(task, pull + task.outcome.slowPull().toMillis(), () -> start(task));
     }
 
@@ -98,7 +102,7 @@ final class TaskLifecycle {
         task.setStatus(Task.Status.RUNNING);
         task.startedAt = state.now();
         task.deployment().ifPresent(deployment -> {
-            state.launcher.endBackoff(deployment);
+            deployment.pace.endBackoff();
             deployment.service.events.resolve();
             if (task.settings().isBalanced()) {
                 state.addEvent(
@@ -115,7 +119,7 @@ final class TaskLifecycle {
     private void scheduleEnd(Task task) {
         TaskOutcome.Kind kind = task.outcome.kind();
         if (kind instanceof TaskOutcome.Exits exits) {
-            unlessStopping(task, exits.lifetime().toMillis(), () -> exit(task, exits.code(), exits.reason()));
+            unlessStopping(task, exits.lifetime().toMillis(), () -> crash(task, exits));
         } else if (kind instanceof TaskOutcome.Interrupted interrupted) {
             Task.Stop why = new Task.Stop(interrupted.stopCode(), interrupted.reason());
             unlessStopping(task, interrupted.lifetime().toMillis(), () -> stop(task, why, false));
@@ -128,13 +132,19 @@ final class TaskLifecycle {
         }
     }
 
-    /** An exit after RUNNING never adds to failedTasks, so the circuit breaker does not trip on it. */
+    private void crash(Task task, TaskOutcome.Exits exits) {
+        task.countsOnceDrained = !task.passedChecks
+                && (HealthChecks.hasAny(task) || state.external.circuitBreaker == CircuitBreakerModel.COUNTS_EXITS);
+        task.deployment().ifPresent(deployment -> state.launcher.crashed(deployment, task));
+        exit(task, exits.code(), exits.reason());
+    }
+
     private void exit(Task task, int code, Optional<String> reason) {
         task.exitCodes.put(task.affectedContainer(), code);
         reason.ifPresent(text -> task.reasons.put(task.affectedContainer(), text));
         task.executionStoppedAt = state.now();
         writeLog(task, task.outcome.log().isEmpty() && code != 0 ? CRASH_LOG : task.outcome.log());
-        stop(task, Task.Stop.of("EssentialContainerExited", "Essential container in task exited"), false);
+        stop(task, Task.Stop.of("EssentialContainerExited", "Essential container in task exited"), true);
     }
 
     void writeLog(Task task, List<String> lines) {
@@ -181,6 +191,9 @@ final class TaskLifecycle {
 
     private void stopContainers(Task task) {
         task.setStatus(Task.Status.STOPPING);
+        task.deployment()
+                .filter(deployment -> task.countsOnceDrained && deployment.state == Deployment.State.IN_PROGRESS)
+                .ifPresent(deployment -> deployment.failedTasks++);
         task.service().ifPresent(state.scheduler::wake);
         long time = task.startedAt != 0 && task.executionStoppedAt == 0
                 ? state.random.seconds(2, 10)

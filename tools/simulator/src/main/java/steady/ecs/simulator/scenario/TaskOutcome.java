@@ -170,4 +170,10 @@ public record TaskOutcome(
         all.addAll(flags);
         return withFlags(Set.copyOf(all));
     }
+
+    /** Whether the task gets far enough to learn its images' digests. */
+    public boolean findsItsImages() {
+        return !(kind instanceof FailsToStart failure)
+                || failure.reason().matches("(?s)Cannot(Start|Create)ContainerError.*");
+    }
 }
