@@ -20,7 +20,7 @@ import steady.ecs.simulator.scenario.Fault;
 import steady.ecs.simulator.scenario.TaskOutcome;
 
 class FaultTest extends SimulatorTestBase {
-    private static final int TWO_HOURS = 7200;
+    private static final int THREE_HOURS = 3 * 3600;
 
     static Stream<Arguments> everyFaultOnEveryKindOfService() {
         return Arrays.stream(Fault.values())
@@ -34,7 +34,7 @@ class FaultTest extends SimulatorTestBase {
         account.addInstances("shop", 3);
         account.inject(fault, kind.equals(ON_EC2) ? "bridged" : v1);
         create(kind);
-        pass(TWO_HOURS);
+        pass(THREE_HOURS);
 
         assertThat(lastRollout().completedAt().isEmpty()).isEqualTo(fault.doomed() && !fault.onlyOnUpdate());
         delete();
@@ -48,7 +48,7 @@ class FaultTest extends SimulatorTestBase {
         createSteady(BALANCED);
         account.inject(fault, v2);
         update("taskDefinition: 'web:2'");
-        pass(TWO_HOURS);
+        pass(THREE_HOURS);
 
         assertThat(lastRollout().completedAt().isEmpty()).isEqualTo(fault.doomed());
         update("taskDefinition: 'web:1'");
@@ -57,11 +57,11 @@ class FaultTest extends SimulatorTestBase {
     }
 
     @ParameterizedTest
-    @EnumSource(Fault.class)
-    void theDefaultBreakerDoesNotTripOnFaultsThatHeal(Fault fault) {
+    @EnumSource(names = "LATE_CAPACITY", mode = EnumSource.Mode.EXCLUDE)
+    void theDefaultBreakerDoesNotTripOnFaultsThatHealWithinMinutes(Fault fault) {
         account.inject(fault, v1);
         create("deploymentConfiguration: {deploymentCircuitBreaker: {enable: true}}");
-        pass(TWO_HOURS);
+        pass(THREE_HOURS);
 
         assertThat(lastRollout().completedAt().isEmpty()).isEqualTo(fault.doomed() && !fault.onlyOnUpdate());
         assertThat(Fault.named(fault.label())).contains(fault);
@@ -166,5 +166,63 @@ class FaultTest extends SimulatorTestBase {
         account.advance(Duration.ofDays(1));
 
         assertThat(service().status()).isEqualTo("DRAINING");
+    }
+
+    @Test
+    void guardDutysAgentStopsWithAReasonAndNoExitCodeWhileTheTaskRuns() {
+        account.inject(Fault.UNPULLABLE_SIDECAR, v1);
+        createSteady("desiredCount: 1");
+
+        Container agent =
+                describeTasks(DesiredStatus.RUNNING).get(0).containers().get(0);
+        assertThat(agent.name()).startsWith("aws-guardduty-agent-");
+        assertThat(agent.lastStatus()).isEqualTo("STOPPED");
+        assertThat(agent.reason()).startsWith("CannotPullContainerError");
+        assertThat(agent.exitCode()).isNull();
+    }
+
+    @Test
+    void anUnhealthyProxyKeepsTheOtherContainersPending() {
+        account.inject(Fault.UNHEALTHY_PROXY, v1);
+        create("");
+        pass(3600);
+
+        assertThat(primary().pendingCount()).isEqualTo(2);
+        assertThat(describeTasks(DesiredStatus.RUNNING).get(0).containers())
+                .extracting(
+                        container -> container.name() + " " + container.lastStatus() + " " + container.healthStatus())
+                .containsExactly(
+                        "ecs-service-connect-a1B2c3 RUNNING UNHEALTHY", "app PENDING UNKNOWN", "agent PENDING UNKNOWN");
+    }
+
+    @Test
+    void aDependencyThatExitedKeepsTheOtherContainersPending() {
+        account.behave(v1, launch -> TaskOutcome.heldUpByExit("agent", 1));
+        create("");
+        pass(3600);
+
+        assertThat(describeTasks(DesiredStatus.RUNNING).get(0).containers())
+                .extracting(container -> container.name() + " " + container.lastStatus() + " " + container.exitCode())
+                .containsExactly("app PENDING null", "agent STOPPED 1");
+    }
+
+    @Test
+    void managedInstancesRepeatsItsEventEveryFiveMinutesUntilCapacityComes() {
+        account.inject(Fault.LATE_CAPACITY, "bridged");
+        create(ON_EC2);
+
+        assertThat(await(() -> !account.tasks().isEmpty())).isBetween(17 * 60, 18 * 60);
+        assertThat(events())
+                .filteredOn(event -> event.contains("UnfulfillableCapacity"))
+                .hasSize(4);
+    }
+
+    @Test
+    void protectedTasksHoldAnUpdateForTwoHours() {
+        createSteady("");
+        account.inject(Fault.PROTECTED_TASKS, v2);
+        update("taskDefinition: 'web:2'");
+
+        assertThat(await(() -> lastRollout().completedAt().isPresent())).isBetween(120 * 60, 122 * 60);
     }
 }

@@ -47,7 +47,7 @@ class RandomHistoryTest extends SimulatorTestBase {
             subject.call(
                     "UpdateService",
                     ofWeb("taskDefinition: 'web:9', desiredCount: 4, deploymentConfiguration: {maximumPercent: 200}"));
-            subject.advance(Duration.ofHours(1));
+            subject.advance(Duration.ofHours(3));
             assertThat(subject.steadySince("web")).as("seed %d", seed).isPresent();
             assertThat(subject.tasks().stream().filter(task -> !task.isStopped()))
                     .as("seed %d", seed)

@@ -30,6 +30,11 @@ public final class FaultBehaviours {
     private static final TaskOutcome NO_ROLE = TaskOutcome.unplaceable(
             "failed to launch a task with (error ECS was unable to assume the role 'arn:aws:iam::123456789012:role/task-role' that was provided for this task. Please verify that the role being passed has the proper trust relationship and permissions and that your IAM user has permissions to pass this role.).");
     private static final TaskOutcome NO_INSTANCE = TaskOutcome.unplaceable(EcsMessages.noInstances("cluster"));
+    private static final TaskOutcome NO_CAPACITY = TaskOutcome.unplaceable(
+                    "was unable to place a task. Reason: ResourceInitializationError: Unable to launch instance(s) for capacity provider pool. UnfulfillableCapacity: Unable to fulfill capacity due to your request configuration. Please adjust your request and try again.")
+            .with(TaskOutcome.Flag.REPEATS_ITS_EVENT);
+    private static final TaskOutcome BAD_REFERENCE = TaskOutcome.failsToStart(
+            "InternalError: failed to create container model: failed to normalize image reference \"./Dockerfile\". Launch a new task to retry.");
 
     public static TaskOutcome outcomeOf(Fault fault, Launch launch) {
         return switch (fault) {
@@ -37,7 +42,11 @@ public final class FaultBehaviours {
             case MISSING_SECRET_KEY -> NO_SECRET_KEY;
             case MISSING_LOG_GROUP -> NO_LOG_GROUP;
             case MISSING_ENTRY_POINT -> NO_ENTRY_POINT;
+            case MALFORMED_IMAGE -> BAD_REFERENCE;
             case CRASH_LOOP -> crash(launch);
+            case CRASH_BESIDE_SIDECAR ->
+                TaskOutcome.exits(78, launch.secondsBetween(5, 15)).with(TaskOutcome.Flag.GUARDDUTY_AGENT_FAILS);
+            case UNHEALTHY_PROXY -> TaskOutcome.heldUpByUnhealthy("ecs-service-connect-a1B2c3");
             case OUT_OF_MEMORY -> TaskOutcome.outOfMemory(launch.secondsBetween(8, 18));
             case FAILING_HEALTH_CHECK -> TaskOutcome.neverHealthy(TaskOutcome.Check.CONTAINER);
             case FAILING_TARGET_HEALTH -> TaskOutcome.neverHealthy(TaskOutcome.Check.LOAD_BALANCER);
@@ -57,10 +66,13 @@ public final class FaultBehaviours {
                         crash(launch).logging("Starting", "Error: connect ECONNREFUSED 10.0.3.17:5432"));
             case LATE_INSTANCES ->
                 when(launch.within(Duration.ofMinutes(5)), NO_INSTANCE).with(TaskOutcome.Flag.BRINGS_AN_INSTANCE);
+            case LATE_CAPACITY ->
+                when(launch.within(Duration.ofMinutes(17)), NO_CAPACITY).with(TaskOutcome.Flag.BRINGS_AN_INSTANCE);
+            case UNPULLABLE_SIDECAR -> TaskOutcome.runs().with(TaskOutcome.Flag.GUARDDUTY_AGENT_FAILS);
             case FEW_CRASHES -> when(launch.ordinal() < 50 && launch.ordinal() % 10 == 1, crash(launch));
             case ONE_BAD_ZONE -> when(launch.zone().endsWith("b"), NO_ADDRESSES);
             // These faults act on the rollout, and its tasks run normally.
-            case ALARM, FAILED_HOOK, STUCK_DRAINING, LONG_BAKE, PAUSED_HOOK -> TaskOutcome.runs();
+            case ALARM, FAILED_HOOK, STUCK_DRAINING, LONG_BAKE, PAUSED_HOOK, PROTECTED_TASKS -> TaskOutcome.runs();
         };
     }
 

@@ -70,6 +70,9 @@ final class ServiceDeployments {
     private void moveForward(ServiceDeployment rollout) {
         if (rollout.status == Status.PENDING) {
             rollout.status = Status.IN_PROGRESS;
+            if (state.behaviours.has(rollout.target, Fault.PROTECTED_TASKS)) {
+                rollout.sources.forEach(state.protection::protectAll);
+            }
             stages.begin(rollout);
         }
         Optional<FailureReason> failure =

@@ -13,14 +13,18 @@ import steady.ecs.simulator.support.SeededRandom;
 
 /** A service's latest events, newest first. ECS leaves out a repeated message for six hours, or until resolved. */
 final class ServiceEventLog {
+    static final Duration SUPPRESSED_FOR = Duration.ofHours(6);
     private static final int KEPT = 100;
-    private static final long SUPPRESSED_FOR = Duration.ofHours(6).toMillis();
 
     private final Deque<JsonNode> latest = new ArrayDeque<>();
     private final Map<String, Long> lastAdded = new HashMap<>();
 
     void add(String message, long now, SeededRandom random) {
-        if (lastAdded.containsKey(message) && now - lastAdded.get(message) < SUPPRESSED_FOR) {
+        add(message, SUPPRESSED_FOR, now, random);
+    }
+
+    void add(String message, Duration suppressedFor, long now, SeededRandom random) {
+        if (lastAdded.containsKey(message) && now - lastAdded.get(message) < suppressedFor.toMillis()) {
             return;
         }
         lastAdded.put(message, now);

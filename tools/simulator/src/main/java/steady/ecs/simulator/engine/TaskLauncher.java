@@ -15,10 +15,11 @@ final class TaskLauncher {
     private static final int BATCH = 50;
     private static final long MILLIS_PER_TASK = 120;
 
+    private static final Duration REPEAT_EVENT_EVERY = Duration.ofMinutes(5);
     private static final long COUNT_REFUSALS_EVERY = Duration.ofMinutes(3).toMillis();
 
     /** A launched task, or else the event that says why there is none. */
-    record Attempt(Optional<Task> task, String event, boolean noRoom) {}
+    record Attempt(Optional<Task> task, String event, boolean noRoom, boolean repeatsEvent) {}
 
     private final AccountState state;
 
@@ -66,7 +67,11 @@ final class TaskLauncher {
                 : room.map(instance -> instance.zone).orElse(Instances.zone(launch.cluster().instancesRegistered));
         TaskOutcome outcome = state.behaviours.outcomeOf(launch.definition(), zone);
         if (outcome.kind() instanceof TaskOutcome.NotLaunched notLaunched) {
-            return new Attempt(Optional.empty(), notLaunched.event(), false);
+            return new Attempt(
+                    Optional.empty(),
+                    notLaunched.event(),
+                    false,
+                    outcome.flags().contains(TaskOutcome.Flag.REPEATS_ITS_EVENT));
         }
         boolean needsInstance = !launch.onFargate() && room.isEmpty();
         boolean addsInstance = needsInstance
@@ -74,7 +79,7 @@ final class TaskLauncher {
                 && (state.external.assumed || outcome.flags().contains(TaskOutcome.Flag.BRINGS_AN_INSTANCE));
         boolean waits = needsInstance && !addsInstance;
         if (waits && !canScaleOut(launch)) {
-            return new Attempt(Optional.empty(), state.instances.placementFailure(launch), true);
+            return new Attempt(Optional.empty(), state.instances.placementFailure(launch), true, false);
         }
         Task task = create(launch, outcome, zone);
         if (waits) {
@@ -84,7 +89,7 @@ final class TaskLauncher {
                     .ifPresent(instance -> instance.take(task));
             state.lifecycle.begin(task);
         }
-        return new Attempt(Optional.of(task), "", false);
+        return new Attempt(Optional.of(task), "", false, false);
     }
 
     private boolean canScaleOut(LaunchRequest launch) {
@@ -143,11 +148,9 @@ final class TaskLauncher {
             // A daemon's new task waits for the old one to leave the instance. That is not a failure.
             return;
         }
-        if (attempt.event().matches("(?s)\\(?service .*")) {
-            service.events.add(attempt.event(), state.now(), state.random);
-        } else {
-            state.addEvent(service, attempt.event());
-        }
+        String prefix = attempt.event().matches("(?s)\\(?service .*") ? "" : "(service " + service.name + ") ";
+        Duration quiet = attempt.repeatsEvent() ? REPEAT_EVENT_EVERY : ServiceEventLog.SUPPRESSED_FOR;
+        service.events.add(prefix + attempt.event(), quiet, state.now(), state.random);
         if (state.now() - deployment.refusalCountedAt >= COUNT_REFUSALS_EVERY) {
             deployment.refusalCountedAt = state.now();
             deployment.failedTasks++;

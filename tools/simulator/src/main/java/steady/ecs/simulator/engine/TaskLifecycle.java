@@ -74,6 +74,8 @@ final class TaskLifecycle {
         task.pullStoppedAt = state.now();
         if (task.outcome.kind() instanceof TaskOutcome.FailsToStart failure) {
             cannotStart(task, failure);
+        } else if (task.outcome.kind() instanceof TaskOutcome.HeldUp held) {
+            held.exitCode().ifPresent(code -> task.exitCodes.put(task.affectedContainer(), code));
         } else if (task.outcome.kind() instanceof TaskOutcome.ExitsBeforeRunning exit) {
             task.deployment().ifPresent(deployment -> state.launcher.neverRan(deployment, task));
             exit(task, exit.code(), Optional.empty());
@@ -154,7 +156,7 @@ final class TaskLifecycle {
                     String stream = container
                             .awslogs("stream-prefix")
                             .map(prefix -> prefix + "/" + task.affectedContainer() + "/" + task.id)
-                            .orElseGet(() -> TaskViews.runtimeId(task, task.affectedContainer()));
+                            .orElseGet(() -> ContainerViews.runtimeId(task, task.affectedContainer()));
                     state.logs.write(group, stream, state.now(), lines);
                 }));
     }

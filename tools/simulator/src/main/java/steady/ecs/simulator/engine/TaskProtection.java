@@ -16,7 +16,7 @@ import steady.ecs.simulator.support.Json;
 /** Scale-in protection, which keeps a service's task through a deployment or a lower count until it expires. */
 @RequiredArgsConstructor
 final class TaskProtection {
-    static final Duration DEFAULT_DURATION = Duration.ofHours(2);
+    private static final Duration DEFAULT_DURATION = Duration.ofHours(2);
 
     private final AccountState state;
 
@@ -35,6 +35,10 @@ final class TaskProtection {
         task.protectedUntil = state.now() + duration.toMillis();
         task.service()
                 .ifPresent(service -> state.clock.after(duration.toMillis(), () -> state.scheduler.wake(service)));
+    }
+
+    void protectAll(Deployment deployment) {
+        deployment.live.forEach(task -> protect(task, DEFAULT_DURATION));
     }
 
     /** Records that the scheduler wanted to stop this many more tasks than it could. */

@@ -15,10 +15,13 @@ public enum Fault {
     MISSING_SECRET_KEY("a secret lacks the JSON key that a container asks for", "DB_PASSWORD"),
     MISSING_LOG_GROUP("the log group does not exist", "log group"),
     MISSING_ENTRY_POINT("the entry point is not in the image", "/app/run.sh"),
+    MALFORMED_IMAGE("the image reference cannot be parsed", "./Dockerfile"),
     CRASH_LOOP("every task exits with code 1 within seconds", "exit code 1"),
+    CRASH_BESIDE_SIDECAR("every task exits with code 78, and GuardDuty's agent cannot be pulled", "exit code 78"),
     OUT_OF_MEMORY("every task is killed for using too much memory", "memory"),
     FAILING_HEALTH_CHECK("every task fails its container health check", "health check"),
     FAILING_TARGET_HEALTH("every task fails the load balancer's health check", "health check"),
+    UNHEALTHY_PROXY("tasks stay pending behind an unhealthy Service Connect proxy", "ecs-service-connect"),
     NO_ROUTE_TO_REGISTRY("tasks cannot reach the image registry", "registry"),
     ACCESS_DENIED("the execution role may never read a parameter", "ssm:GetParameters"),
     EXITS_ZERO("every task exits with code 0 within seconds", "exit code 0"),
@@ -31,10 +34,13 @@ public enum Fault {
     SLOW_ROLE("the task role cannot be assumed for the first minute"),
     DATABASE_STARTING("the first two tasks crash while a database starts"),
     LATE_INSTANCES("container instances join after five minutes"),
+    LATE_CAPACITY("Managed Instances has no capacity for 17 minutes"),
+    UNPULLABLE_SIDECAR("GuardDuty's agent cannot be pulled, and tasks run without it"),
     FEW_CRASHES("one in ten of the first fifty tasks crashes"),
     ONE_BAD_ZONE("tasks cannot start in one of three zones"),
     LONG_BAKE("the rollout bakes for an hour"),
-    PAUSED_HOOK("a lifecycle hook pauses the rollout for an hour");
+    PAUSED_HOOK("a lifecycle hook pauses the rollout for an hour"),
+    PROTECTED_TASKS("the old tasks have scale-in protection for two hours (updates only)");
 
     private final String description;
     /**
@@ -65,6 +71,6 @@ public enum Fault {
 
     /** Whether the fault needs older tasks, and so leaves a create alone. */
     public boolean onlyOnUpdate() {
-        return this == STUCK_DRAINING;
+        return this == STUCK_DRAINING || this == PROTECTED_TASKS;
     }
 }

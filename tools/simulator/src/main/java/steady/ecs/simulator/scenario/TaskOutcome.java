@@ -38,6 +38,9 @@ public record TaskOutcome(
 
     public record FailsToStart(String reason, Shown shown) implements Kind {}
 
+    /** Without an exit code, the container that the others wait for is running and unhealthy. */
+    public record HeldUp(Optional<Integer> exitCode) implements Kind {}
+
     public record Exits(int code, Optional<String> reason, Duration lifetime) implements Kind {}
 
     public record ExitsBeforeRunning(int code) implements Kind {}
@@ -66,6 +69,10 @@ public record TaskOutcome(
     public enum Flag {
         /** An instance joins for this task if none has room. */
         BRINGS_AN_INSTANCE,
+        /** GuardDuty adds its agent to the task, which cannot pull it and runs without it. */
+        GUARDDUTY_AGENT_FAILS,
+        /** The event of an unplaceable task is repeated every five minutes instead of being suppressed. */
+        REPEATS_ITS_EVENT,
         /** Deleting the service leaves the task running. */
         OUTLIVES_ITS_SERVICE
     }
@@ -85,6 +92,19 @@ public record TaskOutcome(
 
     public static TaskOutcome failsToStart(String reason, Shown shown) {
         return of(new FailsToStart(reason, shown));
+    }
+
+    /**
+     * The task stays PENDING, because this container runs but never becomes healthy. If the task definition lacks it,
+     * it is one that ECS added, such as the Service Connect proxy.
+     */
+    public static TaskOutcome heldUpByUnhealthy(String container) {
+        return of(new HeldUp(Optional.empty())).inContainer(container);
+    }
+
+    /** The task stays PENDING, because a container that the others depend on exited with this code. */
+    public static TaskOutcome heldUpByExit(String container, int code) {
+        return of(new HeldUp(Optional.of(code))).inContainer(container);
     }
 
     /** An essential container exits this long after the task reached RUNNING. */
