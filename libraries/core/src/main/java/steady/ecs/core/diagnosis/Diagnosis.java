@@ -3,6 +3,7 @@ package steady.ecs.core.diagnosis;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import lombok.With;
 import software.amazon.awssdk.services.ecs.model.ContainerDefinition;
@@ -14,6 +15,7 @@ import software.amazon.awssdk.services.ecs.model.ContainerDefinition;
  * @param over the time since the first of those was launched
  * @param containers the containers of the task definition, or none if it could not be read
  * @param targetHealth the load balancer's reason for calling a task's target unhealthy
+ * @param logRequested whether LogLines is set
  */
 public record Diagnosis(
         Finding finding,
@@ -22,15 +24,60 @@ public record Diagnosis(
         String taskDefinition,
         List<ContainerDefinition> containers,
         Optional<String> targetHealth,
-        @With Optional<LogTail> logTail) {
+        @With Optional<LogTail> logTail,
+        @With boolean logRequested) {
+
+    /** On Fargate a command that cannot be run shows only in the container's log. */
+    private static final Set<Cause> SHOWN_IN_LOG =
+            Set.of(Cause.EXECUTABLE_FORMAT, Cause.ENTRY_POINT_NOT_EXECUTABLE, Cause.ENTRY_POINT_NOT_FOUND);
+
+    /** A diagnosis for which no log has been asked. */
+    public Diagnosis(
+            Finding finding,
+            int failedTasks,
+            Duration over,
+            String taskDefinition,
+            List<ContainerDefinition> containers,
+            Optional<String> targetHealth,
+            Optional<LogTail> logTail) {
+        this(finding, failedTasks, over, taskDefinition, containers, targetHealth, logTail, false);
+    }
 
     /** The last lines of a container's log, or the code of the error that reading it gave. */
     public record LogTail(List<String> lines, Optional<String> errorCode) {}
 
+    /** The cause's fix, with its placeholders. For a container that exited, what is known of its log can give a better one. */
+    public String fix() {
+        Cause cause = finding.cause();
+        if (cause != Cause.EXITED || (!logRequested && logTail.isEmpty())) {
+            return cause.fix();
+        }
+        boolean cannotBeQuoted =
+                !containers.isEmpty() && logs().map(LogLocation::stream).isEmpty();
+        return logTail.stream()
+                .flatMap(tail -> tail.lines().stream())
+                .map(Cause::of)
+                .filter(SHOWN_IN_LOG::contains)
+                .findFirst()
+                .map(Cause::fix)
+                .orElse("Look at the container's log."
+                        + (cannotBeQuoted
+                                ? " Only that of the awslogs driver with a stream prefix is quoted here."
+                                : ""));
+    }
+
+    /** The container whose reason this is, if the cause's headline has no place for it. */
+    public Optional<String> containerNotInHeadline() {
+        // A load balancer fails the whole task. The container is recorded only to find its log.
+        return finding.task()
+                .filter(task -> !finding.cause().namesContainer() && finding.cause() != Cause.TARGET_UNHEALTHY)
+                .map(Finding.TaskRef::container);
+    }
+
     /** Where the failed container's log is. Only a container that ran has written one. */
     public Optional<LogLocation> logs() {
         return finding.task()
-                .filter(task -> finding.is(Cause.Kind.CRASH))
+                .filter(task -> finding.is(Cause.Kind.CRASH) || finding.cause() == Cause.DEPENDENCY_UNMET)
                 .flatMap(task -> containers.stream()
                         .filter(container -> container.name().equals(task.container()))
                         .findFirst()

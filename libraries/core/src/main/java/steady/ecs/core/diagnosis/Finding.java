@@ -2,6 +2,7 @@ package steady.ecs.core.diagnosis;
 
 import java.time.Instant;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import lombok.With;
 import steady.ecs.core.model.Text;
 
@@ -14,6 +15,7 @@ import steady.ecs.core.model.Text;
 public record Finding(@With Cause cause, String quote, Instant at, Optional<TaskRef> task) {
     private static final int QUOTE_HEAD = 160;
     private static final int QUOTE_TAIL = 300;
+    private static final Pattern ECR_HOST = Pattern.compile("\\d{12}\\.dkr[.-]ecr");
 
     /** A task, with the container that failed and its image. Those two are null where they are unknown. */
     public record TaskRef(String id, String container, String image) {}
@@ -28,6 +30,12 @@ public record Finding(@With Cause cause, String quote, Instant at, Optional<Task
 
     public boolean is(Cause.Kind kind) {
         return cause.kind() == kind;
+    }
+
+    /** Whether this is an image that ECR lacks. Replication may yet bring it, so it is no proof before the grace is over. */
+    public boolean isMissingEcrImage() {
+        String image = task.map(TaskRef::image).orElse(quote);
+        return cause == Cause.IMAGE_NOT_FOUND && ECR_HOST.matcher(image).find();
     }
 
     /** ECS wraps an error in several prefixes and names the missing thing last, so a long text loses its middle. */

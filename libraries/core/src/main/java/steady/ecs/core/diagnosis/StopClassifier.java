@@ -2,17 +2,16 @@ package steady.ecs.core.diagnosis;
 
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import lombok.RequiredArgsConstructor;
 import software.amazon.awssdk.services.ecs.model.Container;
-import software.amazon.awssdk.services.ecs.model.HealthStatus;
 import software.amazon.awssdk.services.ecs.model.Task;
 import software.amazon.awssdk.services.ecs.model.TaskDefinition;
 import steady.ecs.core.model.Arns;
@@ -29,11 +28,10 @@ public final class StopClassifier {
             "TerminationNotice", Cause.SPOT_INTERRUPTION,
             "InfrastructureHealth", Cause.HOST_LOST);
 
-    private static final int SIGKILL = 137;
-    private static final int SIGTERM = 143;
+    private static final String FAILED_TO_START = "Task failed to start";
     private static final int IMAGE_LIMIT = 250;
 
-    /** Says which containers are essential. Without it, all of them are taken to be. */
+    /** Says which containers are essential, and which depend on which. */
     private final Optional<TaskDefinition> definition;
 
     /** Many tasks stop with the same text, so each text is matched against the table only once. */
@@ -45,15 +43,18 @@ public final class StopClassifier {
         if (!Tasks.isToldToStop(task) || at.isEmpty() || task.createdAt() == null) {
             return Optional.empty();
         }
-        Optional<Container> failed = task.containers().stream()
-                .filter(container -> task.startedAt() == null || isEssential(container))
-                .max(Comparator.comparingInt(this::likelihood));
-        List<String> texts = Stream.concat(failed.map(Container::reason).stream(), Stream.of(task.stoppedReason()))
-                .filter(Objects::nonNull)
-                .toList();
-        Cause cause = causeOf(task, texts, failed);
-        String container = failed.map(Container::name).orElse(null);
-        var ref = new Finding.TaskRef(Arns.nameOf(task.taskArn()), container, imageOf(task, texts, failed));
+        TaskContainers containers = new TaskContainers(task, definition);
+        Optional<String> stoppedReason =
+                Optional.ofNullable(task.stoppedReason()).filter(text -> !text.contains(TaskContainers.GUARD_DUTY));
+        Cause ofTask = stoppedReason
+                .map(this::causeIn)
+                .orElse("EssentialContainerExited".equals(task.stopCodeAsString()) ? Cause.EXITED : Cause.UNKNOWN);
+        FailedContainer failed = new FailedContainer(containers, task.startedAt() != null, ofTask, this::causeIn);
+        List<String> texts =
+                Stream.concat(failed.reason().stream(), stoppedReason.stream()).toList();
+        Cause cause = BY_STOP_CODE.getOrDefault(String.valueOf(task.stopCodeAsString()), causeOf(ofTask, failed));
+        var ref = new Finding.TaskRef(
+                Arns.nameOf(task.taskArn()), failed.nameFor(cause).orElse(null), imageOf(containers, texts, failed));
         Finding finding = Finding.ofTask(cause, quote(cause, texts, failed), at.get(), ref);
         Duration run = task.startedAt() == null ? null : Duration.between(task.startedAt(), at.get());
         return Optional.of(new StoppedTask(finding, task.createdAt(), run, task.availabilityZone()));
@@ -69,79 +70,55 @@ public final class StopClassifier {
                 .findFirst();
     }
 
-    private Cause causeOf(Task task, List<String> texts, Optional<Container> failed) {
-        String code = String.valueOf(task.stopCodeAsString());
-        Cause cause = BY_STOP_CODE.getOrDefault(code, Cause.of(texts, this::causeIn));
-        if (cause == Cause.UNKNOWN && code.equals("EssentialContainerExited") && texts.isEmpty()) {
-            cause = Cause.EXITED;
-        }
-        if (cause.kind() == Cause.Kind.ECS_VERDICT) {
+    private Cause causeOf(Cause ofTask, FailedContainer failed) {
+        Cause cause = failed.reason()
+                .map(this::causeIn)
+                .filter(ofContainer -> ofContainer.compareTo(ofTask) < 0)
+                .orElse(ofTask);
+        return switch (cause.kind()) {
             // ECS stops the tasks of a deployment that it has failed. Such a stop is an effect of the failure.
-            return Cause.SCALE_IN;
-        }
-        boolean exitedCleanly = failed.map(Container::exitCode).equals(Optional.of(0));
-        return cause == Cause.EXITED && exitedCleanly ? Cause.COMPLETED : cause;
-    }
-
-    /**
-     * Ranks a container by how likely it is to have caused the stop. When one container ends a task, ECS sends the others
-     * SIGTERM and then SIGKILL, so those exit codes rank low.
-     */
-    private int likelihood(Container container) {
-        if (container.reason() != null) {
-            return causeIn(container.reason()) == Cause.UNKNOWN ? 6 : 7;
-        } else if (container.healthStatus() == HealthStatus.UNHEALTHY) {
-            return 5;
-        } else if (container.exitCode() == null) {
-            return 0;
-        }
-        return switch (container.exitCode()) {
-            case SIGTERM -> 1;
-            case 0 -> 2;
-            case SIGKILL -> 3;
-            default -> 4;
+            case ECS_VERDICT -> Cause.SCALE_IN;
+            // These rows are about events. A task that stops with their words has still failed.
+            case MISCONFIGURED, NOTICE -> Cause.UNKNOWN;
+            default -> failed.refine(cause);
         };
     }
 
-    private boolean isEssential(Container container) {
-        return definition.stream()
-                .flatMap(known -> known.containerDefinitions().stream())
-                .noneMatch(each -> each.name().equals(container.name()) && Boolean.FALSE.equals(each.essential()));
-    }
-
-    private String quote(Cause cause, List<String> texts, Optional<Container> failed) {
-        Optional<String> exit = failed.map(Container::exitCode).map(code -> "exit code " + code);
-        List<String> parts = new ArrayList<>();
-        switch (cause) {
-            case EXITED, COMPLETED -> {
-                parts.add(exit.orElse("an essential container exited"));
-                failed.map(Container::reason).ifPresent(parts::add);
-            }
-            case OUT_OF_MEMORY -> {
-                exit.ifPresent(parts::add);
-                parts.add("out of memory");
-            }
-            case UNKNOWN -> {
-                exit.ifPresent(parts::add);
-                parts.addAll(texts.stream().distinct().toList());
-            }
-            default ->
-                texts.stream()
-                        .filter(text -> causeIn(text) == cause)
-                        .findFirst()
-                        .ifPresent(parts::add);
-        }
-        return parts.isEmpty() ? "ECS gave no reason" : String.join(", ", parts);
+    private String quote(Cause cause, List<String> texts, FailedContainer failed) {
+        Optional<String> exit = failed.exitCode().map(code -> "exit code " + code);
+        Stream<String> unexplained = texts.stream().distinct().filter(text -> causeIn(text) == Cause.UNKNOWN);
+        Stream<String> parts =
+                switch (cause) {
+                    case EXITED, COMPLETED ->
+                        Stream.of(
+                                        exit.or(() -> Optional.of("an essential container exited")),
+                                        failed.reason(),
+                                        failed.otherCrash())
+                                .flatMap(Optional::stream);
+                    case OUT_OF_MEMORY -> Stream.concat(exit.stream(), Stream.of("out of memory"));
+                    case UNKNOWN -> Stream.concat(exit.stream(), texts.stream().distinct());
+                    case DEPENDENCY_UNMET, PROXY_UNHEALTHY ->
+                        failed.unmetWait()
+                                .map(wait -> Stream.concat(
+                                        Stream.of(wait.describe()),
+                                        unexplained.filter(text -> !text.equals(FAILED_TO_START))))
+                                .orElseGet(texts::stream);
+                    default ->
+                        texts.stream().filter(text -> causeIn(text) == cause).limit(1);
+                };
+        String quote = parts.collect(Collectors.joining(", "));
+        return quote.isEmpty() ? "ECS gave no reason" : quote;
     }
 
     /** The image that the error is about. Fargate puts a pull error on the task, so only its text names the image. */
-    private static String imageOf(Task task, List<String> texts, Optional<Container> failed) {
-        return task.containers().stream()
+    private static String imageOf(TaskContainers containers, List<String> texts, FailedContainer failed) {
+        return containers.all().stream()
                 .map(Container::image)
                 .filter(image -> image != null && texts.stream().anyMatch(text -> text.contains(image)))
                 .max(Comparator.comparingInt(String::length))
-                .or(() -> failed.filter(only ->
-                                only.reason() != null || task.containers().size() == 1)
+                .or(() -> failed.container()
+                        .filter(only ->
+                                only.reason() != null || containers.all().size() == 1)
                         .map(Container::image))
                 .map(image -> Text.clip(image, IMAGE_LIMIT))
                 .orElse(null);

@@ -16,6 +16,10 @@ final class LogTailText {
     }
 
     static String after(String message, Diagnosis.LogTail tail) {
+        if (!fitsAfter(message)) {
+            // The log has given the message a longer fix.
+            return "";
+        }
         if (tail.errorCode().isPresent()) {
             return " The log could not be read (" + tail.errorCode().get() + ").";
         }

@@ -5,7 +5,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import software.amazon.awssdk.services.cloudwatchlogs.CloudWatchLogsClient;
 import software.amazon.awssdk.services.cloudwatchlogs.model.GetLogEventsRequest;
-import software.amazon.awssdk.services.cloudwatchlogs.model.OutputLogEvent;
+import software.amazon.awssdk.services.cloudwatchlogs.model.GetLogEventsResponse;
 import steady.ecs.core.aws.AwsCalls;
 import steady.ecs.core.aws.AwsError;
 import steady.ecs.core.diagnosis.Diagnosis;
@@ -15,29 +15,41 @@ import steady.ecs.core.rollout.VerdictText;
 
 /** Adds the last lines of a failed container's log to a failure. */
 public record LogTailReader(AwsCalls aws, int lines) {
+    /** CloudWatch Logs can return empty pages before the last events, so this many are tried. */
+    private static final int MOST_PAGES = 5;
+
     /** Reads nothing unless lines were asked for, the log's stream is known, and the message has room. */
     public Verdict.Failed addTo(Verdict.Failed failed) {
-        Optional<Diagnosis.LogTail> tail = failed.diagnosis()
+        Verdict.Failed asked = failed.withDiagnosis(failed.diagnosis().map(known -> known.withLogRequested(lines > 0)));
+        Optional<Diagnosis.LogTail> tail = asked.diagnosis()
                 .flatMap(Diagnosis::logs)
-                .filter(log -> lines > 0 && log.stream() != null && VerdictText.hasRoomForLog(failed))
-                .map(this::read);
-        return failed.withDiagnosis(failed.diagnosis().map(diagnosis -> diagnosis.withLogTail(tail)));
+                .filter(log -> lines > 0 && log.stream() != null && VerdictText.hasRoomForLog(asked))
+                .flatMap(this::read);
+        return asked.withDiagnosis(asked.diagnosis().map(diagnosis -> diagnosis.withLogTail(tail)));
     }
 
-    private Diagnosis.LogTail read(LogLocation log) {
+    /** Empty if the pages ran out before either a line or the start of the log. */
+    private Optional<Diagnosis.LogTail> read(LogLocation log) {
         CloudWatchLogsClient logs = aws.client(CloudWatchLogsClient.class, CloudWatchLogsClient::builder, log.region());
-        GetLogEventsRequest request = GetLogEventsRequest.builder()
+        GetLogEventsRequest.Builder request = GetLogEventsRequest.builder()
                 .logGroupName(log.group())
                 .logStreamName(log.stream())
                 .startFromHead(false)
-                .limit(lines)
-                .build();
+                .limit(lines);
         try {
-            Stream<OutputLogEvent> events = aws.call(request, logs::getLogEvents).events().stream();
-            return new Diagnosis.LogTail(
-                    events.map(event -> String.valueOf(event.message())).toList(), Optional.empty());
+            String token = null;
+            for (int page = 0; page < MOST_PAGES; page++) {
+                GetLogEventsResponse reply = aws.call(request.nextToken(token).build(), logs::getLogEvents);
+                String next = reply.nextBackwardToken();
+                if (!reply.events().isEmpty() || next == null || next.equals(token)) {
+                    Stream<String> found = reply.events().stream().map(event -> String.valueOf(event.message()));
+                    return Optional.of(new Diagnosis.LogTail(found.toList(), Optional.empty()));
+                }
+                token = next;
+            }
+            return Optional.empty();
         } catch (AwsError error) {
-            return new Diagnosis.LogTail(List.of(), Optional.of(error.code()));
+            return Optional.of(new Diagnosis.LogTail(List.of(), Optional.of(error.code())));
         }
     }
 }

@@ -23,9 +23,16 @@ class CausesPageTest {
             | Permanent | Fails the rollout at once if none of its tasks has run, and is a strike otherwise |
             | Strike | Counts toward the strike limit |
             | Placement | Fails the rollout after `PlacementGraceSeconds` without progress |
+            | Misconfigured | An event says that ECS lacks something that the service needs. Fails the rollout if that outlasts the grace |
+            | Notice | Explains a wait, or a stall that has no other cause. It is no strike |
             | Stall | No task or event explains why there has been no progress for `StallSeconds` |
             | ECS's verdict | Fails the rollout at once |
             | Ignored | Says nothing about the revision that is being deployed |
+
+            A message names the container whose reason or exit stopped the task. That is never GuardDuty's sidecar, nor a
+            container that ECS killed after one that depends on it had ended, such as a log router. If a task never starts
+            because containers wait for another, through `DependsOn` or for the Service Connect proxy, that one is named. With
+            `LogLines`, a log that shows a command that cannot be run gives a crash the fix of that cause.
 
             This page is generated from `Cause`. [Development](development.md#generated-and-pinned-files) says how.
 
@@ -56,6 +63,8 @@ class CausesPageTest {
             case PERMANENT -> "Permanent";
             case MAY_HEAL, CRASH -> "Strike";
             case PLACEMENT -> "Placement";
+            case MISCONFIGURED -> "Misconfigured";
+            case NOTICE -> "Notice";
             case STALL -> "Stall";
             case ECS_VERDICT -> "ECS's verdict";
             case BENIGN -> "Ignored";

@@ -3,6 +3,7 @@ package steady.ecs.core.diagnosis;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Instant;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class FindingTest {
@@ -24,6 +25,20 @@ class FindingTest {
                 .extracting(Cause::code)
                 .doesNotHaveDuplicates()
                 .allMatch(code -> code.matches("[a-z]+(-[a-z]+)*"));
+    }
+
+    @Test
+    void onlyAnImageThatEcrLacksMayStillArrive() {
+        String inEcr = "111122223333.dkr.ecr.us-east-1.amazonaws.com/shop:2";
+        Finding.TaskRef task = new Finding.TaskRef("abc", "app", inEcr);
+
+        assertThat(List.of(
+                        Finding.ofEvent(Cause.IMAGE_NOT_FOUND, inEcr + ": not found", Instant.EPOCH),
+                        Finding.ofTask(Cause.IMAGE_NOT_FOUND, "not found", Instant.EPOCH, task),
+                        Finding.ofTask(Cause.IMAGE_PLATFORM, inEcr, Instant.EPOCH, task),
+                        Finding.ofEvent(Cause.IMAGE_NOT_FOUND, "example.com/shop:2: not found", Instant.EPOCH)))
+                .extracting(Finding::isMissingEcrImage)
+                .containsExactly(true, true, false, false);
     }
 
     private static String quoteOf(String text) {

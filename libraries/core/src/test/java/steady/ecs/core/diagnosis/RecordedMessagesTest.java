@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.File;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.Map;
@@ -11,6 +12,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import software.amazon.awssdk.services.ecs.model.Container;
 import software.amazon.awssdk.services.ecs.model.Task;
 
@@ -23,6 +25,9 @@ class RecordedMessagesTest {
             "propagating", Cause.Kind.MAY_HEAL,
             "transient", Cause.Kind.MAY_HEAL,
             "crash", Cause.Kind.CRASH,
+            "placement", Cause.Kind.PLACEMENT,
+            "misconfigured", Cause.Kind.MISCONFIGURED,
+            "notice", Cause.Kind.NOTICE,
             "benign", Cause.Kind.BENIGN);
 
     /** Where the gate departs from the labels, by labelled cause. */
@@ -38,8 +43,8 @@ class RecordedMessagesTest {
             Map.entry("fargate-capacity-unavailable", Cause.Kind.PLACEMENT),
             Map.entry("fargate-quota-reached", Cause.Kind.PLACEMENT),
             // Labelled transient. They report no failed task, and the tasks that caused a back-off are strikes already.
-            Map.entry("scheduler-throttled", Cause.Kind.BENIGN),
-            Map.entry("launch-backoff", Cause.Kind.BENIGN),
+            Map.entry("scheduler-throttled", Cause.Kind.NOTICE),
+            Map.entry("launch-backoff", Cause.Kind.NOTICE),
             // Labelled permanent or crash. They fail at once, but only when they name our own deployment.
             Map.entry("circuit-breaker-tripped", Cause.Kind.ECS_VERDICT),
             Map.entry("rolled-back", Cause.Kind.ECS_VERDICT),
@@ -52,8 +57,20 @@ class RecordedMessagesTest {
     @TestFactory
     Stream<DynamicTest> eachIsClassedAsLabelled() throws IOException {
         JsonNode messages = new ObjectMapper().readTree(getClass().getResourceAsStream("/recorded-messages.json"));
+        return testsOf(messages);
+    }
+
+    @TestFactory
+    @EnabledIfSystemProperty(named = "steady.reference", matches = ".+")
+    Stream<DynamicTest> soIsEachOfTheReferenceMessages() throws IOException {
+        return testsOf(
+                new ObjectMapper().readTree(new File(System.getProperty("steady.reference"), "ecs-failures.json")));
+    }
+
+    private static Stream<DynamicTest> testsOf(JsonNode messages) {
         assertThat(messages).isNotEmpty();
         return messages.valueStream()
+                .filter(message -> !message.get("where").asText().equals("api.error"))
                 .map(message -> DynamicTest.dynamicTest(message.get("cause").asText(), () -> check(message)));
     }
 
@@ -67,6 +84,11 @@ class RecordedMessagesTest {
                 .as(text)
                 .isEqualTo(DEPARTURES.getOrDefault(label, KIND_BY_CLASS.get(labelledClass)));
         assertThat(cause.filter(Cause.UNKNOWN::equals)).as(text).isEqualTo(Optional.ofNullable(UNEXPLAINED.get(label)));
+        if (message.has("code")) {
+            assertThat(cause.map(Cause::code))
+                    .as(text)
+                    .contains(message.get("code").asText());
+        }
     }
 
     private static Optional<Cause> causeOf(JsonNode message, String text) {
