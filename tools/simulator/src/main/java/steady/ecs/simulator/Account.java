@@ -21,6 +21,7 @@ import steady.ecs.simulator.neighbours.StackRecord;
 import steady.ecs.simulator.neighbours.Sts;
 import steady.ecs.simulator.scenario.ApiFaults;
 import steady.ecs.simulator.scenario.Behaviour;
+import steady.ecs.simulator.scenario.CircuitBreakerModel;
 import steady.ecs.simulator.scenario.Fault;
 import steady.ecs.simulator.scenario.InstanceType;
 import steady.ecs.simulator.scenario.LaggingReads;
@@ -160,6 +161,11 @@ public final class Account implements Timeline {
         behave(taskDefinition, launch -> TaskOutcome.runs());
     }
 
+    /** Chooses which exits count towards the circuit breaker. */
+    public synchronized void setCircuitBreakerModel(CircuitBreakerModel model) {
+        state.external.setCircuitBreakerModel(model);
+    }
+
     public synchronized void setAlarm(String name, boolean inAlarm) {
         state.external.setAlarm(name, inAlarm);
     }
@@ -228,7 +234,7 @@ public final class Account implements Timeline {
         state.instances.limitScaling(provider, maxInstances, bootTime);
     }
 
-    /** Makes the next change of a cluster's capacity providers end in UPDATE_FAILED. */
+    /** Makes the next change of a cluster's capacity providers or default namespace end in UPDATE_FAILED. */
     public synchronized void failNextAttachment() {
         state.external.failNextAttachment();
     }

@@ -34,6 +34,7 @@ final class RateLimits {
             new Limit(100, 20, "ListTasks", "DescribeTasks", "ListContainerInstances", "DescribeContainerInstances"),
             new Limit(50, 20, "ListServiceDeployments", "DescribeServiceDeployments"),
             new Limit(50, 20, "DescribeServiceRevisions"),
+            new Limit(200, 80, "GetTaskProtection"),
             new Limit(20, 10, "TagResource", "UntagResource"),
             new Limit(50, 20, "ListTagsForResource"));
 
