@@ -67,7 +67,7 @@ final class CreateHandler extends Handler {
         if (existing.filter(Services::isDraining).isPresent()) {
             return awaitName(facts.nameBusy, LONGEST_DRAIN);
         }
-        PreflightStep.run(invocation, properties, true, 0);
+        new PreflightStep(invocation, TIMEOUT).beforeCreate(properties);
         identify(invocation.arnOf("service/" + ref().cluster() + "/" + ref().name()));
         // Without our tag, a second delivery of this invocation would take our service for someone else's. So the next
         // invocation creates it.

@@ -1,36 +1,99 @@
 package steady.ecs.service;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
+import software.amazon.awssdk.services.ecs.model.Service;
 import steady.ecs.core.aws.AwsCalls;
-import steady.ecs.core.check.CheckResult;
+import steady.ecs.core.check.CheckResult.Doubt;
+import steady.ecs.core.check.CheckResult.Fail;
 import steady.ecs.core.check.Checks;
-import steady.ecs.core.check.Surroundings;
+import steady.ecs.core.check.Surroundings.PlannedService;
 import steady.ecs.core.check.live.EcrImages;
 import steady.ecs.core.check.live.LiveSurroundings;
+import steady.ecs.core.rollout.ConvergenceSettings;
 import steady.ecs.provider.HandlerFailure;
 import steady.ecs.provider.handler.Invocation;
 import steady.ecs.service.model.ConvergenceProperty;
 import steady.ecs.service.model.PlannedServices;
 import steady.ecs.service.model.ServiceProperties;
 
-/** Runs the checks before a write that starts a rollout, and fails the operation with all that they find. */
-final class PreflightStep {
-    /** Takes the properties that the service will have. See {@link PlannedServices#of} for the other two arguments. */
-    static void run(Invocation invocation, JsonNode properties, boolean sendsTaskDefinition, int tasksToReplace) {
-        boolean failFast = ConvergenceProperty.read(invocation.model(), invocation.typeConfiguration())
-                .failFast();
-        if (!failFast || ServiceProperties.controllerOf(properties).equals("EXTERNAL")) {
-            return;
+/**
+ * Runs the checks before a write that starts a rollout. It only reads. A sure finding fails the operation. For one that a
+ * later look may not repeat, the result says why to look again, and it is empty when the write may go ahead.
+ *
+ * @param lookedFor how long ago this operation was first told to look again
+ */
+record PreflightStep(Invocation invocation, Duration lookedFor) {
+    /** ECS's reads can trail by 5 min. This leaves time for one more callback within that. */
+    private static final Duration LONGEST_SECOND_LOOK = Duration.ofSeconds(280);
+
+    Optional<String> beforeCreate(JsonNode properties) {
+        return isOff(properties) ? Optional.empty() : decide(failuresOf(PlannedServices.toCreate(properties)));
+    }
+
+    /** Takes the live service, and the properties that it will have after the update. */
+    Optional<String> beforeUpdate(Service live, JsonNode properties, boolean sendsTaskDefinition) {
+        if (isOff(properties)) {
+            return Optional.empty();
         }
+        List<Fail> failures = failuresOf(PlannedServices.toUpdate(properties, live, sendsTaskDefinition));
+        // If the template alone has no such fault, it comes from the read of the service, which may be stale.
+        boolean restsOnTheRead = failures.stream().anyMatch(PreflightStep::isSure)
+                && failuresOf(PlannedServices.toUpdate(declared(properties), live, sendsTaskDefinition)).stream()
+                        .noneMatch(PreflightStep::isSure);
+        return decide(failures.stream()
+                .map(fail -> restsOnTheRead && isSure(fail) ? fail.withDoubt(Doubt.STALE_READ) : fail)
+                .toList());
+    }
+
+    private Optional<String> decide(List<Fail> failures) {
+        if (failures.stream().anyMatch(fail -> lookedFor.compareTo(patienceFor(fail.doubt())) >= 0)) {
+            String findings = failures.stream().map(Fail::message).collect(Collectors.joining(" "));
+            throw HandlerFailure.invalid(findings + " Preflight found this, and nothing was changed.");
+        }
+        return failures.stream()
+                .findFirst()
+                .map(fail -> fail.problem() + " Looking again, in case "
+                        + (fail.doubt() == Doubt.REPLICATION ? "a replica is on its way" : "ECS's reads are behind"));
+    }
+
+    private Duration patienceFor(Doubt doubt) {
+        return switch (doubt) {
+            case NONE -> Duration.ZERO;
+            case STALE_READ -> LONGEST_SECOND_LOOK;
+            case REPLICATION -> settings().grace();
+        };
+    }
+
+    private List<Fail> failuresOf(PlannedService service) {
         AwsCalls aws = invocation.aws();
-        Surroundings surroundings = new LiveSurroundings(aws.ecs(), new EcrImages(aws), aws::log)
-                .read(PlannedServices.of(properties, sendsTaskDefinition, tasksToReplace));
-        String failures = Checks.run(surroundings).stream()
-                .map(result -> result instanceof CheckResult.Fail fail ? fail.message() + " " : "")
-                .collect(Collectors.joining());
-        if (!failures.isEmpty()) {
-            throw HandlerFailure.invalid(failures + "Preflight found this, and nothing was changed.");
-        }
+        return Checks.run(new LiveSurroundings(aws.ecs(), new EcrImages(aws), aws::log).read(service)).stream()
+                .filter(Fail.class::isInstance)
+                .map(Fail.class::cast)
+                .toList();
+    }
+
+    /** The template's properties. Under CodeDeploy it may leave the task definition to the service. */
+    private JsonNode declared(JsonNode properties) {
+        ObjectNode declared = invocation.model().deepCopy();
+        declared.putIfAbsent("TaskDefinition", properties.get("TaskDefinition"));
+        return declared;
+    }
+
+    private boolean isOff(JsonNode properties) {
+        return !settings().failFast()
+                || ServiceProperties.controllerOf(properties).equals("EXTERNAL");
+    }
+
+    private ConvergenceSettings settings() {
+        return ConvergenceProperty.read(invocation.model(), invocation.typeConfiguration());
+    }
+
+    private static boolean isSure(Fail fail) {
+        return fail.doubt() == Doubt.NONE;
     }
 }

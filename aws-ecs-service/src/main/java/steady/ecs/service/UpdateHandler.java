@@ -8,7 +8,6 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import software.amazon.awssdk.services.ecs.model.Service;
 import steady.ecs.core.model.ServiceRef;
-import steady.ecs.core.model.Services;
 import steady.ecs.core.model.TaskGroup;
 import steady.ecs.provider.handler.Invocation;
 import steady.ecs.provider.handler.Outcome;
@@ -62,9 +61,8 @@ final class UpdateHandler extends ServiceHandler {
             return Outcome.done();
         }
         if (update.replacesTasks() || isForced()) {
-            ObjectNode result = update.result();
-            int count = tasksToReplace(service, result.path("DesiredCount").asInt());
-            PreflightStep.run(invocation, result, update.changes(ServiceProperties.TASK_DEFINITION), count);
+            new PreflightStep(invocation, TIMEOUT)
+                    .beforeUpdate(service, update.result(), update.changes(ServiceProperties.TASK_DEFINITION));
         }
         Service before = replacesDrift(update, live) ? UpdateSender.currentService(aws, ref) : service;
         facts.changed = changed.stream().map(Property::path).toList();
@@ -72,14 +70,6 @@ final class UpdateHandler extends ServiceHandler {
         facts.undo = Undo.before(model, ServiceModel.of(before));
         return Outcome.resumeAt(
                 "WRITE", "Updating " + (changed.isEmpty() ? "the tasks" : String.join(", ", facts.changed)));
-    }
-
-    /** Only healthy tasks count toward MinimumHealthyPercent. Without any, ECS can always stop the old tasks, so this is 0. */
-    private static int tasksToReplace(Service service, int count) {
-        int running = Services.orZero(service.runningCount());
-        boolean completed =
-                TaskGroup.primaryOf(service).filter(TaskGroup::isCompleted).isPresent();
-        return running > 0 && (completed || running >= count) ? count : 0;
     }
 
     /**

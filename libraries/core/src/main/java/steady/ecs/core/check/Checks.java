@@ -14,6 +14,7 @@ public final class Checks {
             onTaskDefinition(TaskDefinitionChecks::hasLoadBalancerTargets),
             onTaskDefinition(TaskDefinitionChecks::fitsNetworkConfiguration),
             onTaskDefinition(TaskDefinitionChecks::fitsFargate),
+            onTaskDefinition(TaskDefinitionChecks::imagesAreWellFormed),
             onTaskDefinition(TaskDefinitionChecks::imagesExist),
             Checks::hasRoomToRoll);
 
@@ -29,15 +30,21 @@ public final class Checks {
         return List.of(broken ? new CheckResult.Fail(problem, fix) : new CheckResult.Pass());
     }
 
-    static List<CheckResult> failIfAbsent(Fact<?> fact, String problem, String fix) {
-        return fact instanceof Fact.Unknown<?> unknown
-                ? List.of(new CheckResult.Unknown(unknown.why()))
-                : failIf(fact instanceof Fact.Absent, problem, fix);
+    static List<CheckResult> failIfAbsent(Fact<?> fact, String problem, String fix, CheckResult.Doubt doubt) {
+        if (fact instanceof Fact.Unknown<?> unknown) {
+            return List.of(new CheckResult.Unknown(unknown.why()));
+        }
+        return List.of(
+                fact instanceof Fact.Absent ? new CheckResult.Fail(problem, fix, doubt) : new CheckResult.Pass());
     }
 
     private static List<CheckResult> taskDefinitionExists(Surroundings surroundings) {
         String problem = "Task definition " + Arns.nameOf(surroundings.service().taskDefinition()) + " does not exist.";
-        return failIfAbsent(surroundings.taskDefinition(), problem, "Register it, or correct TaskDefinition.");
+        return failIfAbsent(
+                surroundings.taskDefinition(),
+                problem,
+                "Register it, or correct TaskDefinition.",
+                CheckResult.Doubt.STALE_READ);
     }
 
     private static List<CheckResult> hasRoomToRoll(Surroundings surroundings) {
@@ -55,7 +62,18 @@ public final class Checks {
     private static Function<Surroundings, List<CheckResult>> onTaskDefinition(
             Function<TaskDefinitionChecks, List<CheckResult>> check) {
         return surroundings -> surroundings.taskDefinition() instanceof Fact.Known<TaskDefinition> known
-                ? check.apply(new TaskDefinitionChecks(known.value(), surroundings.service(), surroundings.images()))
+                ? check
+                        .apply(new TaskDefinitionChecks(known.value(), surroundings.service(), surroundings.images()))
+                        .stream()
+                        .map(result -> surroundings.service().namesARevision() ? result : inDoubt(result))
+                        .toList()
                 : List.of();
+    }
+
+    /** A family's name stands for its latest revision, so a stale read may have given an earlier one. */
+    private static CheckResult inDoubt(CheckResult result) {
+        return result instanceof CheckResult.Fail fail && fail.doubt() == CheckResult.Doubt.NONE
+                ? fail.withDoubt(CheckResult.Doubt.STALE_READ)
+                : result;
     }
 }

@@ -5,6 +5,7 @@ import java.util.Map;
 import java.util.Optional;
 import lombok.With;
 import software.amazon.awssdk.services.ecs.model.TaskDefinition;
+import steady.ecs.core.model.Arns;
 import steady.ecs.core.model.RollingLimits;
 
 /** A service that is about to be deployed, and what is known of its task definition and its essential images. */
@@ -16,6 +17,7 @@ public record Surroundings(
      *
      * @param sendsTaskDefinition whether the task definition is sent to ECS, or is the one that the service already runs
      * @param rollingLimits present if a rolling deployment will have to replace healthy tasks
+     * @param runningTaskDefinitions those of the tasks that the service runs now
      */
     @With
     public record PlannedService(
@@ -25,7 +27,12 @@ public record Surroundings(
             List<LoadBalancerTarget> loadBalancers,
             boolean hasAwsvpcConfiguration,
             boolean onFargate,
-            Optional<RollingLimits> rollingLimits) {}
+            Optional<RollingLimits> rollingLimits,
+            List<String> runningTaskDefinitions) {
+        boolean namesARevision() {
+            return Arns.nameOf(taskDefinition).contains(":");
+        }
+    }
 
     /** Where a load balancer sends traffic. The name is empty, or the port 0, if the service does not give it. */
     public record LoadBalancerTarget(String containerName, int containerPort) {}

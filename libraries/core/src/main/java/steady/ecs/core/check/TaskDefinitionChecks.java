@@ -5,6 +5,7 @@ import static steady.ecs.core.check.Checks.failIfAbsent;
 
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import software.amazon.awssdk.services.ecs.model.Compatibility;
 import software.amazon.awssdk.services.ecs.model.ContainerDefinition;
 import software.amazon.awssdk.services.ecs.model.NetworkMode;
@@ -15,6 +16,12 @@ import steady.ecs.core.model.Arns;
 /** The checks of whether a task definition fits a service. */
 record TaskDefinitionChecks(
         TaskDefinition definition, Surroundings.PlannedService service, Map<String, Fact<String>> images) {
+    /**
+     * A character that no part of an image reference allows, or a part that is empty. Finer faults, such as upper case,
+     * are left to the first task's stop, since a rehearsal's stand-in values can have them.
+     */
+    private static final Pattern MALFORMED_IMAGE = Pattern.compile("[^\\w.:/@+#\\[\\]-]|^[.:/@-]|[:/@]$|/[.:@]|[^:]//");
+
     /** ECS keeps running a revision that was deregistered, but refuses one that is sent to it. */
     List<CheckResult> isActive() {
         boolean inactive = definition.status() == TaskDefinitionStatus.INACTIVE
@@ -50,11 +57,26 @@ record TaskDefinitionChecks(
                 "It needs the awsvpc network mode and a task-level Cpu and Memory; RequiresCompatibilities: [FARGATE] makes ECS name anything else.");
     }
 
+    List<CheckResult> imagesAreWellFormed() {
+        String fix = "Correct Image in task definition " + name() + ".";
+        return images.keySet().stream()
+                .flatMap(image -> failIf(
+                        MALFORMED_IMAGE.matcher(image.strip()).find(),
+                        "Image \"" + image + "\" is not a valid image reference.",
+                        fix)
+                        .stream())
+                .toList();
+    }
+
     List<CheckResult> imagesExist() {
         String fix = "Push it, or correct Image in task definition " + name() + ".";
         return images.keySet().stream()
-                .flatMap(image ->
-                        failIfAbsent(images.get(image), "Image " + image + " does not exist in ECR.", fix).stream())
+                .flatMap(image -> failIfAbsent(
+                        images.get(image),
+                        "Image " + image + " does not exist in ECR.",
+                        fix,
+                        CheckResult.Doubt.REPLICATION)
+                        .stream())
                 .toList();
     }
 

@@ -308,6 +308,18 @@ public enum Cause {
         return texts.stream().map(lookUp).min(Comparator.naturalOrder()).orElse(UNKNOWN);
     }
 
+    /** Whether only a capacity provider that launches instances by itself can give this cause. */
+    public boolean impliesManagedScaling() {
+        return switch (this) {
+            case INSTANCE_CAPACITY,
+                    INSTANCE_SPOT_QUOTA,
+                    INSTANCE_QUOTA,
+                    INSTANCE_LAUNCH_DENIED,
+                    INSTANCE_LAUNCH_FAILED -> true;
+            default -> false;
+        };
+    }
+
     boolean namesContainer() {
         return headline.contains("{container}");
     }

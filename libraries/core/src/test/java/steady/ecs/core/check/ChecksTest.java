@@ -11,6 +11,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import software.amazon.awssdk.services.ecs.model.TaskDefinition;
 import steady.ecs.core.model.RollingLimits;
 
@@ -23,7 +24,7 @@ class ChecksTest {
                     app -> app.name("app").portMappings(port -> port.containerPort(80)),
                     game -> game.name("game").portMappings(ports -> ports.containerPortRange("7000-7010")));
     private Surroundings.PlannedService service =
-            new Surroundings.PlannedService("shop:2", true, 2, List.of(), true, true, Optional.empty());
+            new Surroundings.PlannedService("shop:2", true, 2, List.of(), true, true, Optional.empty(), List.of());
     private Map<String, Fact<String>> images = Map.of();
 
     @Test
@@ -37,7 +38,9 @@ class ChecksTest {
     void withoutTheTaskDefinitionOnlyItsAbsenceIsReported() {
         assertThat(Checks.run(new Surroundings(service, new Fact.Absent<>(), images)))
                 .containsExactly(new CheckResult.Fail(
-                        "Task definition shop:2 does not exist.", "Register it, or correct TaskDefinition."));
+                        "Task definition shop:2 does not exist.",
+                        "Register it, or correct TaskDefinition.",
+                        CheckResult.Doubt.STALE_READ));
         assertThat(Checks.run(new Surroundings(service, new Fact.Unknown<>("denied"), images)))
                 .containsExactly(new CheckResult.Unknown("denied"));
     }
@@ -113,6 +116,60 @@ class ChecksTest {
 
         assertThat(failures().startsWith("The deployment has no room to roll: at a count of 2"))
                 .isEqualTo(fails);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "./Dockerfile",
+                "/shop",
+                "shop:",
+                "shop@",
+                "example.com/",
+                "example.com//shop",
+                "example.com/:1",
+                "shop v2",
+                "shop:${TAG}",
+                "<IMAGE>",
+                "-shop",
+                ":latest",
+                "../shop",
+                "a/./b"
+            })
+    void anImageReferenceThatCannotBeParsedFails(String image) {
+        images = Map.of(image, new Fact.Unknown<>("not in ECR"));
+
+        assertThat(failures()).startsWith("Image \"" + image + "\" is not a valid image reference.");
+    }
+
+    /** Builds references from the grammar of the OCI distribution specification. */
+    @Test
+    void noValidImageReferenceFails() {
+        List<String> references = List.of("");
+        for (List<String> choices : List.of(
+                List.of("", "localhost/", "Registry-1.example.com/", "192.0.2.1:5000/", "[::1]/", "[2001:db8::1]:443/"),
+                List.of("a", "0", "a.b_c__d---e", "team/sub/shop"),
+                List.of("", ":latest", ":_", ":V1.0-rc_1", ":1.", ":1-"),
+                List.of("", "@sha256:" + "0f".repeat(32), "@a+b.c_d-e:" + "0F".repeat(16)))) {
+            references = references.stream()
+                    .flatMap(start -> choices.stream().map(start::concat))
+                    .toList();
+        }
+        images = references.stream().collect(Collectors.toMap(image -> image, Fact.Known::new));
+
+        assertThat(results()).containsExactly(new CheckResult.Pass());
+    }
+
+    @ParameterizedTest
+    @CsvSource({"shop:2, NONE", "shop, STALE_READ", "arn:aws:ecs:r:1:task-definition/shop, STALE_READ"})
+    void aFindingIsInDoubtIfTheDefinitionIsNamedByItsFamily(String name, CheckResult.Doubt doubt) {
+        service = service.withTaskDefinition(name).withHasAwsvpcConfiguration(false);
+        images = Map.of("a", new Fact.Absent<>());
+
+        assertThat(results())
+                .filteredOn(CheckResult.Fail.class::isInstance)
+                .extracting("doubt")
+                .containsExactly(doubt, CheckResult.Doubt.REPLICATION);
     }
 
     private List<CheckResult> results() {

@@ -50,7 +50,10 @@ public record EcrImages(AwsCalls aws) {
         }
     }
 
-    /** A pull-through cache has no image, and no repository, until the first task pulls it. Its names always hold a slash. */
+    /**
+     * A pull-through cache has no image, and no repository, until the first task pulls it. A ROOT rule covers every name,
+     * so any image may be pulled through if the rules cannot be read.
+     */
     private boolean mayBePulledThrough(EcrClient ecr, String registry, String repository) {
         var request = DescribePullThroughCacheRulesRequest.builder()
                 .registryId(registry)
@@ -59,6 +62,6 @@ public record EcrImages(AwsCalls aws) {
                 .map(reply -> reply.pullThroughCacheRules().stream()
                         .map(rule -> rule.ecrRepositoryPrefix())
                         .anyMatch(prefix -> "ROOT".equals(prefix) || repository.startsWith(prefix + "/")))
-                .orElse(repository.contains("/"));
+                .orElse(true);
     }
 }

@@ -23,7 +23,11 @@ public final class LiveSurroundings {
         Fact<TaskDefinition> definition = taskDefinition(service);
         // A service is often created with zero tasks, before a pipeline has pushed its first image.
         if (definition instanceof Fact.Known<TaskDefinition> known && service.desiredCount() > 0) {
-            return new Surroundings(service, definition, images(known.value()));
+            Map<String, Fact<String>> images = images(known.value());
+            if (!service.onFargate() && images.containsValue(new Fact.Absent<String>())) {
+                excuseCachedImages(images, service.runningTaskDefinitions());
+            }
+            return new Surroundings(service, definition, images);
         }
         return new Surroundings(service, definition, Map.of());
     }
@@ -55,6 +59,22 @@ public final class LiveSurroundings {
             names.forEach(name -> images.putIfAbsent(name, unknown));
         }
         return images;
+    }
+
+    /** An instance can start a task from the image in its cache, so one that the service runs need not be in ECR. */
+    private void excuseCachedImages(Map<String, Fact<String>> images, List<String> runningTaskDefinitions) {
+        try {
+            runningTaskDefinitions.stream()
+                    .flatMap(name -> ecs.taskDefinition(name).containerDefinitions().stream())
+                    .map(ContainerDefinition::image)
+                    .forEach(image -> images.replace(
+                            image,
+                            new Fact.Absent<>(),
+                            new Fact.Unknown<>("instances may have image " + image + " in their cache")));
+        } catch (AwsError error) {
+            Fact<String> unknown = skipped(error);
+            images.replaceAll((image, fact) -> fact instanceof Fact.Absent ? unknown : fact);
+        }
     }
 
     private <T> Fact<T> skipped(AwsError error) {

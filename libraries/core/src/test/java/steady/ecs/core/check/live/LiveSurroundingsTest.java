@@ -27,7 +27,7 @@ class LiveSurroundingsTest {
     private final SimulatedAws aws = new SimulatedAws();
 
     private Surroundings.PlannedService service =
-            new Surroundings.PlannedService("shop:1", true, 2, List.of(), true, true, Optional.empty());
+            new Surroundings.PlannedService("shop:1", true, 2, List.of(), true, true, Optional.empty(), List.of());
 
     @ParameterizedTest
     @CsvSource({"shop:7, true, Absent", "shop:7, false, Unknown", "'', true, Unknown", "shop:1, true, Known"})
@@ -60,7 +60,7 @@ class LiveSurroundingsTest {
         "cache/nginx:1, , Unknown",
         "team/shop:v2,  , Absent",
         "team/shop:v2,  ecr:DescribePullThroughCacheRules, Unknown",
-        "shop:v2,       ecr:DescribePullThroughCacheRules, Absent",
+        "shop:v2,       ecr:DescribePullThroughCacheRules, Unknown",
         "shop:v2,       ecr:DescribeImages,                Unknown",
     })
     void anImageIsAbsentOnlyIfEcrLacksItAndNoCacheCouldPullIt(String image, String denied, String fact) {
@@ -80,6 +80,17 @@ class LiveSurroundingsTest {
 
         assertThat(read().images().values()).hasSize(2).allMatch(Fact.Unknown.class::isInstance);
         assertThat(aws.operations()).containsExactly("DescribeTaskDefinition", "DescribeImages");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"false, shop:2, Unknown", "true, shop:2, Absent", "false, shop:3, Absent", "false, shop:9, Unknown"})
+    void offFargateAnImageThatTheServiceMayRunIsNotAbsent(boolean onFargate, String running, String fact) {
+        aws.register(ECR + "a:1");
+        aws.register(ECR + "a:1");
+        aws.register(ECR + "a:0");
+        service = service.withOnFargate(onFargate).withRunningTaskDefinitions(List.of(running));
+
+        assertThat(read().images().get(ECR + "a:1").getClass().getSimpleName()).isEqualTo(fact);
     }
 
     @Test
