@@ -12,7 +12,7 @@ import steady.ecs.simulator.support.Json;
 
 /**
  * The role that a type's handlers run as. Its actions are the schema's permission lists, as in the role that {@code cfn}
- * generates, but the three that reach beyond ECS are narrowed: every stack in the account shares this role.
+ * generates, but those that reach beyond ECS are narrowed: every stack in the account shares this role.
  *
  * @param passRolePath the IAM path under which lie the roles that may be passed to ECS
  * @param readsLogs whether failure messages may quote containers' logs
@@ -20,12 +20,14 @@ import steady.ecs.simulator.support.Json;
 record ExecutionRole(String passRolePath, boolean readsLogs) {
     static final String PASS_ROLE = "iam:PassRole";
     static final String READ_LOGS = "logs:GetLogEvents";
+    static final List<String> READ_STACKS =
+            List.of("cloudformation:DescribeStackEvents", "cloudformation:DescribeStacks");
 
     private static final String CREATE_LINKED_ROLE = "iam:CreateServiceLinkedRole";
     private static final String ECS = "ecs.amazonaws.com";
     private static final String ROLES = "arn:${AWS::Partition}:iam::${AWS::AccountId}:role";
-    private static final String TYPES =
-            "arn:${AWS::Partition}:cloudformation:${AWS::Region}:${AWS::AccountId}:type/resource/";
+    private static final String CLOUDFORMATION =
+            "arn:${AWS::Partition}:cloudformation:${AWS::Region}:${AWS::AccountId}:";
 
     /** IAM allows more characters in a path, but these leave out its wildcards and Fn::Sub's variables. */
     private static final Pattern PATH = Pattern.compile("/|/[\\w+=,.@/-]{1,510}/");
@@ -82,11 +84,18 @@ record ExecutionRole(String passRolePath, boolean readsLogs) {
             statements.add(allowOnRoles(
                     CREATE_LINKED_ROLE, "/aws-service-role/" + ECS + "/", "iam:AWSServiceName", List.of(ECS)));
         }
+        List<String> stackReads = READ_STACKS.stream().filter(actions::contains).toList();
+        if (actions.removeAll(stackReads)) {
+            ObjectNode statement = allow(stackReads);
+            statement.putObject("Resource").put("Fn::Sub", CLOUDFORMATION + "stack/*");
+            statements.add(statement);
+        }
         if (!readsLogs) {
             actions.remove(READ_LOGS);
         }
-        if (actions.stream().anyMatch(action -> action.startsWith("iam:"))) {
-            throw new IllegalStateException("An IAM action in " + actions + " has no rule that narrows it");
+        if (actions.stream().anyMatch(action -> action.matches("(iam|cloudformation):.*"))) {
+            throw new IllegalStateException(
+                    "An IAM or CloudFormation action in " + actions + " has no rule that narrows it");
         }
         statements.add(0, allow(actions).put("Resource", "*"));
         return statements;
@@ -106,7 +115,7 @@ record ExecutionRole(String passRolePath, boolean readsLogs) {
         statement.withObject("/Condition/StringEquals/aws:SourceAccount").put("Ref", "AWS::AccountId");
         statement
                 .withObject("/Condition/StringLike/aws:SourceArn")
-                .put("Fn::Sub", TYPES + typeName.replace("::", "-") + "/*");
+                .put("Fn::Sub", CLOUDFORMATION + "type/resource/" + typeName.replace("::", "-") + "/*");
         return statement;
     }
 

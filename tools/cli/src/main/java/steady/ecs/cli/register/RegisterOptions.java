@@ -135,6 +135,9 @@ final class RegisterOptions {
             String roles = role.passRolePath().equals("/") ? "any role" : "roles under " + role.passRolePath();
             parts.add("may pass " + roles + " to ECS");
         }
+        if (ExecutionRole.READ_STACKS.stream().anyMatch(actions::contains)) {
+            parts.add("may describe the region's stacks");
+        }
         if (actions.contains(ExecutionRole.READ_LOGS)) {
             parts.add(role.readsLogs() ? "may read logs" : "may not read logs");
         }

@@ -70,12 +70,24 @@ class ExecutionRoleTest {
                 .endsWith("${AWS::AccountId}:type/resource/Steady-ECS-Service/*");
     }
 
-    @Test
-    void neverGrantsANewIamActionUnconditionally() {
-        service.withObject("/handlers/create").withArrayProperty("permissions").add("iam:AttachRolePolicy");
+    @ParameterizedTest
+    @ValueSource(strings = {"cloudformation:DescribeStacks", "cloudformation:DescribeStackEvents"})
+    void describesOnlyTheStacksOfItsOwnAccountAndRegion(String action) {
+        service.withObject("/handlers/delete").withArrayProperty("permissions").add(action);
+
+        JsonNode statement = byAction(new ExecutionRole("/", false), service).get(action);
+
+        assertThat(statement.at("/Resource/Fn::Sub").asText())
+                .endsWith(":cloudformation:${AWS::Region}:${AWS::AccountId}:stack/*");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"iam:AttachRolePolicy", "cloudformation:UpdateStack"})
+    void neverGrantsANewActionOnRolesOrStacksUnconditionally(String action) {
+        service.withObject("/handlers/create").withArrayProperty("permissions").add(action);
 
         assertThatThrownBy(() -> new ExecutionRole("/", false).template(service))
-                .hasMessageContaining("iam:AttachRolePolicy");
+                .hasMessageContaining(action);
     }
 
     @ParameterizedTest
