@@ -31,6 +31,12 @@ def confine_to(endpoint: str) -> None:
     boto_helpers.get_service_endpoint = lambda _service, _region: endpoint
 
 
+def use_local_exports() -> None:
+    """Gives the inputs' {{variables}} their values. `cfn test` would look for each among the account's exports."""
+    exports = json.loads(Path(__file__).with_name("contract-exports.json").read_text(encoding="utf-8"))
+    test.get_cloudformation_exports = lambda *_arguments: exports
+
+
 def default_to_this_folders_function() -> None:
     """Names the function as template.yml does, since `cfn invoke` sends no type name to route by."""
     settings = Path(".rpdk-config")
@@ -49,6 +55,7 @@ def main(arguments: list[str]) -> None:
     own, for_cfn = parser.parse_known_args(arguments)
 
     confine_to(own.aws_endpoint)
+    use_local_exports()
     default_to_this_folders_function()
     cli.main(for_cfn)
 

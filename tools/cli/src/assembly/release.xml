@@ -33,6 +33,7 @@
         <include>examples/**</include>
         <include>schemas/*.json</include>
         <include>scripts/cfn_local.py</include>
+        <include>scripts/contract-exports.json</include>
         <include>scripts/requirements/cfn.txt</include>
         <include>aws-ecs-cluster/pom.xml</include>
         <include>aws-ecs-service/pom.xml</include>

@@ -42,6 +42,8 @@ final class CfnProject implements AutoCloseable {
         copy(project.resolve("pom.xml"), "pom.xml");
         copy(installation.schemaFile(kind), kind.fileName() + ".json");
         copy(jar, "target/" + jar.getFileName());
+        // Registration runs the contract tests with the inputs that it finds in the package.
+        installation.contractInputs(kind).forEach(input -> copy(input, "inputs/" + input.getFileName()));
         // JSON is YAML, and cfn passes the file to CloudFormation unread.
         String roleTemplate = role.template(installation.schema(kind)).toPrettyString() + "\n";
         WholeFiles.write(folder.resolve(ROLE_TEMPLATE), roleTemplate.getBytes(StandardCharsets.UTF_8));

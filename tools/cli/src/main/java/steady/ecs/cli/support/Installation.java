@@ -46,12 +46,7 @@ public record Installation(Path root) {
     public Path jar(ResourceKind kind) {
         Path folder = project(kind).resolve("target");
         String pattern = kind.fileName() + "-*.jar";
-        List<Path> jars = new ArrayList<>();
-        try (DirectoryStream<Path> matches = Files.newDirectoryStream(folder, pattern)) {
-            matches.forEach(jars::add);
-        } catch (IOException e) {
-            throw unreadable(folder, e);
-        }
+        List<Path> jars = list(folder, pattern);
         if (jars.isEmpty()) {
             throw new BadInputException("There is no %s in %s. %s".formatted(pattern, folder, REMEDY));
         }
@@ -59,6 +54,21 @@ public record Installation(Path root) {
             throw new BadInputException("There are several %s in %s. Remove the old ones.".formatted(pattern, folder));
         }
         return jars.get(0);
+    }
+
+    /** The input sets of AWS's contract tests, and the template of what they refer to. */
+    public List<Path> contractInputs(ResourceKind kind) {
+        return list(project(kind).resolve("inputs"), "*.{json,yml}");
+    }
+
+    private static List<Path> list(Path folder, String pattern) {
+        List<Path> files = new ArrayList<>();
+        try (DirectoryStream<Path> matches = Files.newDirectoryStream(folder, pattern)) {
+            matches.forEach(files::add);
+        } catch (IOException e) {
+            throw unreadable(folder, e);
+        }
+        return files;
     }
 
     /** The bytes of one of the installation's files. */

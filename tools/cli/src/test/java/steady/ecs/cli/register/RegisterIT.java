@@ -97,7 +97,12 @@ class RegisterIT {
             try (ZipFile zip =
                     new ZipFile(packages.resolve(kind.fileName() + ".zip").toFile())) {
                 String jar = "target/" + Installation.locate().jar(kind).getFileName();
-                assertThat(zip.stream().map(ZipEntry::getName)).contains(".rpdk-config", "schema.json", jar);
+                assertThat(zip.stream().map(ZipEntry::getName))
+                        .contains(".rpdk-config", "schema.json", jar)
+                        .contains(
+                                "inputs/inputs_1_create.json",
+                                "inputs/inputs_3_update.json",
+                                "inputs/dependencies.yml");
             }
         }
         Program.Result lint = Program.of(
@@ -107,6 +112,19 @@ class RegisterIT {
                 .in(packages)
                 .run();
         assertThat(lint.exitCode()).as(lint.output()).isZero();
+    }
+
+    @Test
+    @Tag("thorough")
+    void aDryRunThatCannotWriteOneFileWritesNone() throws Exception {
+        Path packages = folder.resolve("steady-packages");
+        Files.createDirectories(packages.resolve("steady-ecs-service.zip"));
+
+        Program.Result result = register("--dry-run").run();
+
+        assertThat(result.exitCode()).as(result.output()).isEqualTo(2);
+        assertThat(result.output()).contains("steady-ecs-service.zip: cannot be written: it is a folder");
+        assertThat(packages.toFile().list()).containsExactly("steady-ecs-service.zip");
     }
 
     @Test
