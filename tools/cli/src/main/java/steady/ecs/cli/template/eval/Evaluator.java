@@ -143,8 +143,8 @@ final class Evaluator {
             case "Fn::Split" -> split(arguments(call, 2, 2), hint);
             case "Fn::Select" -> select(arguments(call, 2, 2), hint);
             case "Fn::FindInMap" -> findInMap(arguments(call, 3, 4), hint);
-            case "Fn::ImportValue" -> importValue(text(argument), hint);
-            case "Fn::GetAZs" -> zones(text(argument));
+            case "Fn::ImportValue" -> standIns.importValue(text(argument), hint);
+            case "Fn::GetAZs" -> standIns.zones(text(argument));
             case "Fn::Cidr" -> cidr(arguments(call, 3, 3), where);
             case "Fn::Base64" ->
                 countedText(Base64.getEncoder().encodeToString(text(argument).getBytes(UTF_8)), where);
@@ -243,25 +243,10 @@ final class Evaluator {
         return Values.literal(level);
     }
 
-    private JsonNode importValue(String export, String hint) {
-        String given = standIns.inputs().exports().get(export);
-        String option = "--import-value " + export + "=VALUE";
-        return Values.text(
-                given != null
-                        ? given
-                        : standIns.supplyAndRecord("import " + export, option, standIns.invent(export, hint)));
-    }
-
     private JsonNode stackOutput(Mapping argument, String hint) {
         JsonNode fields = object(argument);
         String stackName = fields.path("StackName").asText();
-        return importValue(stackName + "." + fields.path("OutputName").asText(), hint);
-    }
-
-    private JsonNode zones(String region) {
-        String prefix = region.isEmpty() ? standIns.inputs().region() : region;
-        standIns.countUse();
-        return Values.texts(List.of(prefix + "a", prefix + "b", prefix + "c"));
+        return standIns.importValue(stackName + "." + fields.path("OutputName").asText(), hint);
     }
 
     private JsonNode cidr(List<Node> arguments, Span where) {

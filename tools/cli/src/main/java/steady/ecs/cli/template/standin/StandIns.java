@@ -133,6 +133,20 @@ public final class StandIns {
         return value;
     }
 
+    /** An export's value: the one that the user gave, or else a stand-in. */
+    public JsonNode importValue(String export, String hint) {
+        String given = inputs.exports().get(export);
+        String option = "--import-value " + export + "=VALUE";
+        return Values.text(given != null ? given : supplyAndRecord("import " + export, option, invent(export, hint)));
+    }
+
+    /** Three zones of a Region, or of the stack's own if the name is empty. */
+    public JsonNode zones(String region) {
+        String prefix = region.isEmpty() ? inputs.region() : region;
+        countUse();
+        return Values.texts(List.of(prefix + "a", prefix + "b", prefix + "c"));
+    }
+
     /** An item beyond the end of an invented list, whose real length is unknown. */
     public JsonNode missingItem(JsonNode list, int index, String hint) {
         String guess = invent(list.path(0).asText() + "-" + index, hint);
