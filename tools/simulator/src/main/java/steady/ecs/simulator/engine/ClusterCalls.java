@@ -207,6 +207,7 @@ final class ClusterCalls {
                 .put("runningTasksCount", cluster.counts.running())
                 .put("pendingTasksCount", cluster.counts.pending())
                 .put("activeServicesCount", activeServices);
+        view.putArray("statistics");
         view.set("capacityProviders", Json.textArray(state.providers.on(cluster)));
         view.set("defaultCapacityProviderStrategy", cluster.defaultStrategy);
         view.set("tags", cluster.tags.view());

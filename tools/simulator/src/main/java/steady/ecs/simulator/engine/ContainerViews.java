@@ -51,8 +51,14 @@ final class ContainerViews {
                 .put("lastStatus", status(task, name))
                 .put("healthStatus", holdsUpByItsHealth(task, name) ? "UNHEALTHY" : health);
         if (task.startedAt != 0 || task.exitCodes.containsKey(name) || holdsUpByItsHealth(task, name)) {
-            view.put("runtimeId", runtimeId(task, name));
+            view.put("runtimeId", runtimeId(task, name)).putArray("networkBindings");
+            Json.text(definition, "image")
+                    .ifPresent(image -> view.put(
+                            "imageDigest", "sha256:" + Arns.digest(image).repeat(2)));
         }
+        Stream.of("cpu", "memory", "memoryReservation")
+                .filter(definition::has)
+                .forEach(size -> view.put(size, Json.string(definition, size)));
         Optional.ofNullable(task.exitCodes.get(name)).ifPresent(code -> view.put("exitCode", code));
         Optional.ofNullable(task.reasons.get(name)).ifPresent(reason -> view.put("reason", reason));
         return view;
@@ -63,7 +69,10 @@ final class ContainerViews {
         return Json.object()
                 .put("name", name)
                 .put("taskArn", task.arn())
-                .put("containerArn", Arns.ecs("container", task.launch.cluster().name, task.id, id));
+                .put("containerArn", Arns.ecs("container", task.launch.cluster().name, task.id, id))
+                .set(
+                        "networkInterfaces",
+                        Json.array(NetworkInterface.of(task).map(NetworkInterface::summary).stream()));
     }
 
     private static boolean holdsUpByItsHealth(Task task, String container) {

@@ -99,6 +99,11 @@ final class InstanceCalls {
                 .put("pendingTasksCount", instance.counts.pending());
         instance.type.capacityProvider().ifPresent(name -> view.put("capacityProviderName", name));
         Json.putTime(view, "registeredAt", instance.registeredAt);
+        view.put("version", 1).putArray("attachments");
+        view.putObject("versionInfo")
+                .put("agentVersion", "1.100.0")
+                .put("agentHash", "0a1b2c3d")
+                .put("dockerVersion", "DockerVersion: 25.0.8");
         view.set("attributes", Json.nameAndValue("ecs.availability-zone", instance.zone));
         view.set("registeredResources", resources(instance.type.cpu(), instance.type.memory()));
         view.set("remainingResources", resources(instance.freeCpu, instance.freeMemory));
@@ -106,10 +111,17 @@ final class InstanceCalls {
     }
 
     private static JsonNode resources(int cpu, int memory) {
-        return Json.array(Stream.of(resource("CPU", cpu), resource("MEMORY", memory)));
+        JsonNode ports =
+                resource("PORTS", "STRINGSET", 0).set("stringSetValue", Json.textArray(List.of("22", "51678")));
+        return Json.array(Stream.of(resource("CPU", "INTEGER", cpu), resource("MEMORY", "INTEGER", memory), ports));
     }
 
-    private static JsonNode resource(String name, int amount) {
-        return Json.object().put("name", name).put("type", "INTEGER").put("integerValue", amount);
+    private static ObjectNode resource(String name, String type, int amount) {
+        return Json.object()
+                .put("name", name)
+                .put("type", type)
+                .put("integerValue", amount)
+                .put("longValue", 0)
+                .put("doubleValue", 0.0);
     }
 }

@@ -74,7 +74,7 @@ final class ServiceCalls {
             state.rollouts.deploy(service);
         }
         state.scheduler.wake(service);
-        return reply(service);
+        return replyWithoutTags(service);
     }
 
     JsonNode delete(ObjectNode request) {
@@ -91,7 +91,7 @@ final class ServiceCalls {
             service.rollouts.clear();
             state.scheduler.wake(service);
         }
-        return reply(service);
+        return replyWithoutTags(service);
     }
 
     JsonNode describe(ObjectNode request) {
@@ -152,5 +152,9 @@ final class ServiceCalls {
 
     private JsonNode reply(Service service) {
         return Json.object("service", ServiceViews.service(service, state.now()));
+    }
+
+    private JsonNode replyWithoutTags(Service service) {
+        return Json.object("service", ServiceViews.service(service, state.now()).without("tags"));
     }
 }

@@ -10,6 +10,8 @@ import steady.ecs.simulator.support.Json;
 final class ServiceViews {
     private static final String SERVICE_LINKED_ROLE =
             Arns.role("aws-service-role/ecs.amazonaws.com/AWSServiceRoleForECS");
+    private static final String GRACE = "healthCheckGracePeriodSeconds";
+    private static final String BREAKER = "deploymentCircuitBreaker";
     private static final List<String> ON_DEPLOYMENT =
             List.of("serviceConnectConfiguration", "volumeConfigurations", "vpcLatticeConfigurations");
     private static final List<String> ONLY_ON_REVISION = List.of("gatewayConnectors", "monitoring");
@@ -26,20 +28,15 @@ final class ServiceViews {
                 .put("desiredCount", service.desired)
                 .put("runningCount", service.sum(deployment -> deployment.counts.running()))
                 .put("pendingCount", service.sum(deployment -> deployment.counts.pending()))
-                .put("createdBy", Arns.role("deployer"))
-                .put("roleArn", SERVICE_LINKED_ROLE);
-        view.setAll(settings.json());
-        view.remove(ON_DEPLOYMENT).remove(ONLY_ON_REVISION);
-        if (settings.onFargate()) {
-            view.put("platformFamily", "Linux");
-        }
-        if (settings.controller().equals("CODE_DEPLOY")) {
-            platform(view, settings);
-        }
+                .put("createdBy", Arns.role("deployer"));
+        putSettings(view, settings);
         Json.putTime(view, "createdAt", service.createdAt);
         view.set("events", service.events.view());
         view.set("tags", service.tags.view());
         if (service.showsTaskSets) {
+            if (!service.isActive()) {
+                view.putArray("deployments");
+            }
             return view.set("taskSets", Json.array(service.deployments.stream().map(taskSet -> taskSet(taskSet, now))));
         }
         service.rollouts.stream()
@@ -50,6 +47,29 @@ final class ServiceViews {
                 "currentServiceRevisions",
                 Json.array(service.deployments.stream().map(ServiceViews::revisionSummary)));
         return view.set("deployments", Json.array(service.deployments.stream().map(ServiceViews::deployment)));
+    }
+
+    private static void putSettings(ObjectNode view, ServiceSettings settings) {
+        if (settings.isBalanced() || settings.has("networkConfiguration") || settings.has("serviceRegistries")) {
+            view.put("roleArn", SERVICE_LINKED_ROLE);
+        }
+        view.setAll(settings.json());
+        view.remove(ON_DEPLOYMENT).remove(ONLY_ON_REVISION);
+        if (!settings.isBalanced() && settings.get(GRACE).asInt() == 0) {
+            view.remove(GRACE);
+        }
+        if (settings.usesTaskSets()
+                && !settings.configuration().path(BREAKER).path("enable").asBoolean()) {
+            view.set(
+                    "deploymentConfiguration",
+                    settings.configuration().<ObjectNode>deepCopy().without(BREAKER));
+        }
+        if (settings.onFargate()) {
+            view.put("platformFamily", "Linux");
+        }
+        if (settings.controller().equals("CODE_DEPLOY")) {
+            platform(view, settings);
+        }
     }
 
     static ObjectNode taskSet(Deployment taskSet, long now) {
@@ -102,7 +122,9 @@ final class ServiceViews {
 
     private static ObjectNode deployment(Deployment deployment) {
         String older = deployment.live.isEmpty() ? "DRAINING" : "ACTIVE";
-        ObjectNode view = Json.copy(deployment.settings.json(), common(deployment), ON_DEPLOYMENT)
+        List<String> present =
+                ON_DEPLOYMENT.stream().filter(deployment.settings::has).toList();
+        ObjectNode view = Json.copy(deployment.settings.json(), common(deployment), present)
                 .put("status", deployment.isPrimary() ? "PRIMARY" : older)
                 .put("desiredCount", deployment.scheduledCount.isPresent() ? deployment.desired() : 0)
                 .put("failedTasks", deployment.failedTasks);

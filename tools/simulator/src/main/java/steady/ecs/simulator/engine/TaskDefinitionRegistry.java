@@ -67,7 +67,7 @@ final class TaskDefinitionRegistry {
         if (definition.isActive()) {
             definition.deregisteredAt = state.now();
         }
-        return Json.object("taskDefinition", definition.view());
+        return Json.object("taskDefinition", definition.view().without("deregisteredAt"));
     }
 
     /** Finds a revision by ARN or {@code family:revision}; a bare family means its latest ACTIVE one. */
@@ -125,7 +125,11 @@ final class TaskDefinitionRegistry {
 
     private TaskDefinition number(ObjectNode json, int revision, boolean assumed) {
         String arn = Arns.ecs("task-definition", Json.string(json, "family") + ":" + revision);
-        json.put("revision", revision).put("taskDefinitionArn", arn);
+        json.put("revision", revision).put("taskDefinitionArn", arn).put("registeredBy", Arns.role("deployer"));
+        Stream.of("volumes", "placementConstraints").forEach(json::withArrayProperty);
+        if (Json.string(json, "networkMode").equals("awsvpc")) {
+            json.putArray("requiresAttributes").addObject().put("name", "ecs.capability.task-eni");
+        }
         Json.putTime(json, "registeredAt", state.now());
         return new TaskDefinition(json, assumed);
     }

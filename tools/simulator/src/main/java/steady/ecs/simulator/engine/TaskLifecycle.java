@@ -97,6 +97,7 @@ final class TaskLifecycle {
                     .ifPresent(service ->
                             state.addEvent(service, "was unable to place a task. Reason: " + failure.reason() + "."));
         }
+        task.executionStoppedAt = state.now();
         failToStart(task, onTask ? failure.reason() : "Task failed to start");
     }
 

@@ -1,6 +1,7 @@
 package steady.ecs.simulator.engine;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.Locale;
 import java.util.stream.Stream;
 import steady.ecs.simulator.support.Json;
 
@@ -31,14 +32,48 @@ final class TaskViews {
             stop.code().ifPresent(code -> view.put("stopCode", code));
         });
         putTimes(view, task);
+        putRuntime(view, task);
         view.set("tags", task.tags.view());
         boolean placed = launch.onFargate() || task.host.isPresent();
         return view.set("containers", Json.array(placed ? ContainerViews.containers(task) : Stream.empty()));
     }
 
+    private static void putRuntime(ObjectNode view, Task task) {
+        ObjectNode overrides = view.putObject("overrides");
+        overrides.set(
+                "containerOverrides",
+                Json.array(task.definition()
+                        .containers()
+                        .map(container -> Json.object().put("name", container.name()))));
+        overrides.putArray("inferenceAcceleratorOverrides");
+        view.set("attributes", Json.nameAndValue("ecs.cpu-architecture", architecture(task)));
+        view.set("attachments", Json.array(NetworkInterface.of(task).map(NetworkInterface::attachment).stream()));
+        if (task.launch.onFargate()) {
+            view.putObject("ephemeralStorage")
+                    .put(
+                            "sizeInGiB",
+                            task.definition()
+                                    .json
+                                    .at("/ephemeralStorage/sizeInGiB")
+                                    .asInt(20));
+        }
+        if (task.pullStoppedAt != 0) {
+            view.put("connectivity", "CONNECTED");
+            Json.putTime(view, "connectivityAt", task.pullStartedAt);
+        }
+    }
+
+    private static String architecture(Task task) {
+        return task.definition()
+                .json
+                .at("/runtimePlatform/cpuArchitecture")
+                .asText("X86_64")
+                .toLowerCase(Locale.ROOT);
+    }
+
     private static void putTimes(ObjectNode view, Task task) {
         Json.putTime(view, "createdAt", task.createdAt);
-        Json.putTime(view, "pullStartedAt", task.pullStartedAt);
+        Json.putTime(view, "pullStartedAt", task.pullStoppedAt == 0 ? 0 : task.pullStartedAt);
         Json.putTime(view, "pullStoppedAt", task.pullStoppedAt);
         Json.putTime(view, "startedAt", task.startedAt);
         Json.putTime(view, "executionStoppedAt", task.executionStoppedAt);
