@@ -7,6 +7,7 @@ import static steady.ecs.service.ServiceFixture.fargate;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Duration;
+import java.time.Instant;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -15,6 +16,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import steady.ecs.provider.testing.ResourceDriver;
 import steady.ecs.simulator.cloudformation.Operation;
 import steady.ecs.simulator.cloudformation.Reply;
+import steady.ecs.simulator.scenario.LaggingReads;
 
 /** What is caught before anything is written, and what is let through. */
 class PreflightTest {
@@ -159,6 +161,106 @@ class PreflightTest {
 
         assertThat(failed(update.run(), "NotStabilized"))
                 .contains("neither add a task nor stop one", "at a count of 1");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"false, 3", "true, 3", "false, 270"})
+    void aDefinitionThatCannotBeDescribedYetIsLookedAtAgain(boolean update, int lagSeconds) {
+        if (update) {
+            fixture.running("");
+        }
+        fixture.ecs.lagReads(Duration.ofSeconds(lagSeconds), LaggingReads.TASK_DEFINITIONS);
+        ObjectNode service = fargate("TaskDefinition: '" + fixture.register("{}") + "'");
+        Operation operation = update ? fixture.web.startUpdate(service) : fixture.web.startCreate(service);
+
+        Reply first = operation.step();
+
+        assertThat(first.message()).contains("shop:3 does not exist", "Looking again");
+        assertThat(first.model().path("ServiceArn").asText()).endsWith("service/prod/web");
+        assertThat(fixture.writes()).isEmpty();
+        succeeded(operation.run());
+    }
+
+    @Test
+    void aDefinitionThatIsReallyMissingFailsWithinFiveMinutes() {
+        Instant start = fixture.ecs.now();
+
+        assertThat(refused(fixture.web.create(fargate("TaskDefinition: 'shop:77'"))))
+                .contains("shop:77");
+        assertThat(fixture.since(start)).isBetween(Duration.ofSeconds(280), Duration.ofMinutes(5));
+    }
+
+    @Test
+    void aFamilyWhoseLatestRevisionDoesNotShowYetIsLookedAtAgain() {
+        fixture.ecs.lagReads(Duration.ofSeconds(20), LaggingReads.TASK_DEFINITIONS);
+        fixture.register("{portMappings: [{containerPort: 81}]}");
+
+        succeeded(fixture.web.create(
+                fargate("TaskDefinition: 'shop', " + ServiceFixture.BALANCED.replace("80}", "81}"))));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"DeploymentConfiguration: {MaximumPercent: 200}", "DeploymentConfiguration: null"})
+    void percentagesThatOnlyAStaleReadShowsRefuseNothing(String roomy) {
+        fixture.running("DeploymentConfiguration: {MaximumPercent: 100}");
+        fixture.ecs.lagReads(Duration.ofSeconds(20));
+        succeeded(fixture.web.update(fargate(roomy)));
+
+        succeeded(fixture.web.update(fargate(roomy + ", TaskDefinition: 'shop:2'")));
+    }
+
+    @Test
+    void aFindingThatTheTemplateAloneHasFailsAtOnce() {
+        fixture.running(NO_ROOM + ", DesiredCount: 1");
+
+        Reply first = fixture.web
+                .startUpdate(fargate(NO_ROOM + ", DesiredCount: 1, TaskDefinition: 'shop:2'"))
+                .step();
+
+        assertThat(refused(first)).contains("no room to roll");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"170, 180, true", "220, 180, false", "500, 600, true"})
+    void anImageMayArriveInEcrWithinTheGrace(int arrival, int grace, boolean passes) {
+        fixture.ecs.after(Duration.ofSeconds(arrival), () -> fixture.ecs.pushImage(ECR + "shop:v9"));
+
+        Reply reply = fixture.web.create(
+                ResourceDriver.with(withImage("shop:v9"), "{Convergence: {GraceSeconds: " + grace + "}}"));
+
+        assertThat(reply.isSuccess()).as(reply.message()).isEqualTo(passes);
+        assertThat(fixture.writes().isEmpty()).isEqualTo(!passes);
+    }
+
+    @Test
+    void anImageThatPreflightCannotSeeMayArriveWithinTheGraceToo() {
+        fixture.ecs.deny("ecr:*");
+        fixture.ecs.after(Duration.ofSeconds(150), () -> fixture.ecs.pushImage(ECR + "shop:v9"));
+
+        succeeded(fixture.web.create(withImage("shop:v9")));
+    }
+
+    @Test
+    void anImageMayBePulledThroughARuleThatCannotBeRead() {
+        fixture.ecs.addPullThroughCache("ROOT");
+        fixture.ecs.deny("ecr:DescribePullThroughCacheRules");
+
+        succeeded(fixture.web.create(withImage("nginx:1")));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"EC2, true", "FARGATE, false"})
+    void instancesMayHaveTheImageThatTheServiceRunsInTheirCache(String launchType, boolean passes) {
+        String changes = "{LaunchType: '" + launchType + "', Convergence: {WaitFor: 'ACCEPTED', GraceSeconds: 0}}";
+        fixture.ecs.addInstances("prod", 2);
+        fixture.ecs.pushImage(ECR + "shop:v1");
+        succeeded(fixture.web.create(ResourceDriver.with(withImage("shop:v1"), changes)));
+        fixture.ecs.advance(Duration.ofMinutes(10));
+        fixture.ecs.deleteImage(ECR + "shop:v1");
+
+        Reply reply = fixture.web.update(ResourceDriver.with(withImage("shop:v1"), changes));
+
+        assertThat(reply.isSuccess()).as(reply.message()).isEqualTo(passes);
     }
 
     private ObjectNode withImage(String image) {

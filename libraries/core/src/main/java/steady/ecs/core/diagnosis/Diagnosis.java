@@ -3,7 +3,6 @@ package steady.ecs.core.diagnosis;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 import lombok.With;
 import software.amazon.awssdk.services.ecs.model.ContainerDefinition;
@@ -27,10 +26,6 @@ public record Diagnosis(
         @With Optional<LogTail> logTail,
         @With boolean logRequested) {
 
-    /** On Fargate a command that cannot be run shows only in the container's log. */
-    private static final Set<Cause> SHOWN_IN_LOG =
-            Set.of(Cause.EXECUTABLE_FORMAT, Cause.ENTRY_POINT_NOT_EXECUTABLE, Cause.ENTRY_POINT_NOT_FOUND);
-
     /** A diagnosis for which no log has been asked. */
     public Diagnosis(
             Finding finding,
@@ -44,26 +39,36 @@ public record Diagnosis(
     }
 
     /** The last lines of a container's log, or the code of the error that reading it gave. */
-    public record LogTail(List<String> lines, Optional<String> errorCode) {}
+    public record LogTail(List<String> lines, Optional<String> errorCode) {
+        /**
+         * A command that cannot be run often shows only in the log. A program may also log that it could not find or run
+         * another, so those two causes count only if the container wrote nothing else.
+         */
+        Optional<Cause> cause() {
+            return lines.stream()
+                    .map(Cause::of)
+                    .filter(cause -> cause == Cause.EXECUTABLE_FORMAT
+                            || (lines.size() == 1
+                                    && (cause == Cause.ENTRY_POINT_NOT_EXECUTABLE
+                                            || cause == Cause.ENTRY_POINT_NOT_FOUND)))
+                    .findFirst();
+        }
+    }
 
-    /** The cause's fix, with its placeholders. For a container that exited, what is known of its log can give a better one. */
+    /** The cause's fix, with its placeholders. For a container that exited, its log can give a better one. */
     public String fix() {
         Cause cause = finding.cause();
-        if (cause != Cause.EXITED || (!logRequested && logTail.isEmpty())) {
-            return cause.fix();
-        }
+        return logTail.filter(tail -> cause == Cause.EXITED || cause == Cause.DEPENDENCY_UNMET)
+                .flatMap(LogTail::cause)
+                .map(Cause::fix)
+                .orElseGet(() -> cause == Cause.EXITED && logRequested ? fixWithLogLinesSet() : cause.fix());
+    }
+
+    private String fixWithLogLinesSet() {
         boolean cannotBeQuoted =
                 !containers.isEmpty() && logs().map(LogLocation::stream).isEmpty();
-        return logTail.stream()
-                .flatMap(tail -> tail.lines().stream())
-                .map(Cause::of)
-                .filter(SHOWN_IN_LOG::contains)
-                .findFirst()
-                .map(Cause::fix)
-                .orElse("Look at the container's log."
-                        + (cannotBeQuoted
-                                ? " Only that of the awslogs driver with a stream prefix is quoted here."
-                                : ""));
+        return "Look at the container's log."
+                + (cannotBeQuoted ? " Only that of the awslogs driver with a stream prefix is quoted here." : "");
     }
 
     /** The container whose reason this is, if the cause's headline has no place for it. */

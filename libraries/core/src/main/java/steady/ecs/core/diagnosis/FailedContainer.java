@@ -81,12 +81,13 @@ final class FailedContainer {
     /** The container's name, unless the cause is the whole task's, or nothing tells this container from the others. */
     Optional<String> nameFor(Cause cause) {
         Predicate<Container> isTheOne;
-        if (cause.namesContainer() || cause == Cause.TARGET_UNHEALTHY) {
+        if (cause.kind() == Cause.Kind.CRASH || cause == Cause.DEPENDENCY_UNMET) {
             isTheOne = each -> taskStarted || containers.all().size() == 1 || evidence(each) != Evidence.NONE;
         } else if (cause == Cause.UNKNOWN) {
             isTheOne = each -> evidence(each).compareTo(Evidence.SIGKILL) > 0;
         } else {
-            isTheOne = each -> each.reason() != null && causeIn.apply(each.reason()) == cause;
+            isTheOne = each -> (each.reason() != null && causeIn.apply(each.reason()) == cause)
+                    || (cause.namesContainer() && containers.all().size() == 1);
         }
         return container
                 .filter(isTheOne.and(each -> !TaskContainers.gaveUpWaiting(each)))

@@ -171,6 +171,35 @@ class FailedContainerTest {
                 exited("metrics", null));
     }
 
+    @Test
+    void aCommandThatCannotRunIsNotPutDownToASidecarThatEcsStopped() {
+        neverStarted();
+        task.stoppedReason("executable file not found");
+
+        assertBlames(
+                "entry-point-not-found null: executable file not found", exited("app", null), exited("metrics", 0));
+        assertBlames("entry-point-not-found app: executable file not found", exited("app", null));
+    }
+
+    @Test
+    void anUnhealthyTargetIsAContainerWithAPort() {
+        define(declared("app").portMappings(port -> port.containerPort(80)), declared("metrics"));
+        task.stopCode("ServiceSchedulerInitiated").stoppedReason("Task failed ELB health checks");
+
+        assertBlames("target-unhealthy app: Task failed ELB health checks", exited("app", 143), exited("metrics", 137));
+    }
+
+    @Test
+    void aProxyThatNeverBecameHealthyIsBlamedForATaskThatNeverStarted() {
+        neverStarted();
+
+        assertBlames(
+                "service-connect-unhealthy " + PROXY
+                        + ": it was UNHEALTHY and stopped with exit code 0, and \"app\" needs it to be HEALTHY",
+                exited("app", null),
+                exited(PROXY, 0).healthStatus("UNHEALTHY"));
+    }
+
     private void assertBlames(String expected, Container.Builder... builders) {
         List<Container> containers = new ArrayList<>();
         List.of(builders).forEach(builder -> containers.add(builder.build()));
