@@ -6,6 +6,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
+import steady.ecs.core.aws.AwsError;
 import steady.ecs.core.aws.EcsReader;
 import steady.ecs.core.aws.Page;
 import steady.ecs.core.model.Arns;
@@ -47,31 +48,44 @@ final class ListHandler {
     }
 
     static Reply handle(Invocation invocation) {
-        EcsReader ecs = invocation.aws().ecs();
+        return list(invocation.aws().ecs(), invocation.nextToken());
+    }
+
+    static Reply.Listing list(EcsReader ecs, String token) {
         List<ObjectNode> models = new ArrayList<>();
-        String token = invocation.nextToken();
         Cursor cursor = token == null || token.isEmpty() ? Cursor.START : Cursor.decode(token);
         for (int calls = 0; calls < CALLS_PER_PAGE && models.size() < Page.SIZE; calls++) {
-            if (cursor.pending().isEmpty()) {
-                // One at a time keeps our token short. Emulators may return more than they were asked for.
-                Page page = ecs.clusterArns(cursor.clusters(), 1);
-                cursor = new Cursor(page.arns(), page.next(), null);
-            } else {
-                List<String> pending = cursor.pending();
-                Page page = ecs.serviceArns(pending.get(0), cursor.services());
-                for (String arn : page.arns()) {
-                    models.add(Json.object()
-                            .put("ServiceArn", arn)
-                            .put("Name", Arns.nameOf(arn))
-                            .put("Cluster", pending.get(0)));
+            try {
+                cursor = advance(ecs, cursor, models);
+            } catch (AwsError error) {
+                if (calls == 0 || !error.isTransient()) {
+                    throw error;
                 }
-                cursor = new Cursor(
-                        pending.subList(page.isLast() ? 1 : 0, pending.size()), cursor.clusters(), page.next());
+                // The retries have used up this invocation's time. The next page gets its own.
+                break;
             }
             if (cursor.equals(Cursor.START)) {
                 return new Reply.Listing(models, null);
             }
         }
         return new Reply.Listing(models, cursor.encode());
+    }
+
+    /** Makes one call, and adds the services that it lists to the models. */
+    private static Cursor advance(EcsReader ecs, Cursor cursor, List<ObjectNode> models) {
+        List<String> pending = cursor.pending();
+        if (pending.isEmpty()) {
+            // One at a time keeps our token short. Emulators may return more than they were asked for.
+            Page page = ecs.clusterArns(cursor.clusters(), 1);
+            return new Cursor(page.arns(), page.next(), null);
+        }
+        Page page = ecs.serviceArns(pending.get(0), cursor.services());
+        for (String arn : page.arns()) {
+            models.add(Json.object()
+                    .put("ServiceArn", arn)
+                    .put("Name", Arns.nameOf(arn))
+                    .put("Cluster", pending.get(0)));
+        }
+        return new Cursor(pending.subList(page.isLast() ? 1 : 0, pending.size()), cursor.clusters(), page.next());
     }
 }

@@ -27,8 +27,6 @@ import software.amazon.awssdk.services.ecs.model.EcsRequest;
 /** One caller's calls to AWS. They are signed, kept within a time budget, and fail with an {@link AwsError}. */
 @RequiredArgsConstructor
 public final class AwsCalls {
-    private static final int READ_ATTEMPTS = 2;
-
     private final RequestSigner signer;
     private final Clients clients;
     private final String region;
@@ -36,12 +34,29 @@ public final class AwsCalls {
     /** The caller's credentials, which AWS repeats in some signature errors. */
     private final List<String> secrets;
 
-    /** How long calls may go on. A call that could outlast it is not begun. */
+    /**
+     * How long calls may go on. A call that could outlast it is not begun. If it has room for one call, the first is
+     * begun however long its classes took to load.
+     */
     private final Duration budget;
 
     private final Consumer<String> log;
     private final long startNanos = System.nanoTime();
+    private boolean called;
     private Instant now;
+
+    /** Null while the caller may not sleep. */
+    private Backoff backoff;
+
+    /** Lets reads sleep between attempts. This is for a caller that has no other way to wait. */
+    public void allowSleep() {
+        backoff = new Backoff(this::timeToBeginACall, Thread::sleep);
+    }
+
+    /** Sleeps after this many attempts. Returns false instead if the caller may not, or if no call could follow. */
+    public boolean pauseAfter(int attempts) {
+        return backoff != null && backoff.pauseAfter(attempts);
+    }
 
     public EcsReader ecs() {
         return new SdkEcsReader(this);
@@ -53,15 +68,24 @@ public final class AwsCalls {
         return readFromAny(request, signed -> operation.apply(ecs, signed));
     }
 
-    /** Reads from any service. A dropped connection or a server fault is tried once more at once. */
+    /**
+     * Reads from any service. A caller that may sleep repeats a throttle, a server fault or a dropped connection for as
+     * long as its budget lasts. Any other repeats only the last two, once and at once.
+     */
     public <Q extends AwsRequest, R extends AwsResponse> R readFromAny(Q request, Function<Q, R> operation) {
+        AwsError earlier = null;
         for (int attempt = 1; ; attempt++) {
             try {
                 return call(request, operation);
             } catch (AwsError error) {
-                if (attempt == READ_ATTEMPTS || !(error.is(AwsError.NO_REPLY) || error.isServerFault())) {
+                if (error.is(AwsError.OUT_OF_TIME)) {
+                    throw Objects.requireNonNullElse(earlier, error);
+                }
+                boolean atOnce = backoff == null && attempt == 1 && !error.isThrottled();
+                if (!error.isTransient() || !(atOnce || pauseAfter(attempt))) {
                     throw error;
                 }
+                earlier = error;
             }
         }
     }
@@ -80,9 +104,10 @@ public final class AwsCalls {
 
     /** Calls any service exactly once. */
     public <Q extends AwsRequest, R extends AwsResponse> R call(Q request, Function<Q, R> operation) {
-        if (System.nanoTime() - startNanos > budget.minus(Clients.CALL_TIMEOUT).toNanos()) {
+        if (timeToBeginACall().isNegative()) {
             throw new AwsError(nameOf(request), AwsError.OUT_OF_TIME, 0, "earlier calls used up the invocation's time");
         }
+        called = true;
         // A signer may log the errors that pass through it, so credentials are removed from them first.
         return signer.signAndSend(request, signed -> send(signed, operation));
     }
@@ -100,6 +125,10 @@ public final class AwsCalls {
     /** ECS's clock: the Date header of its latest reply, if there has been one. */
     public Optional<Instant> clock() {
         return Optional.ofNullable(now);
+    }
+
+    private Duration timeToBeginACall() {
+        return budget.minus(Clients.CALL_TIMEOUT).minusNanos(called ? System.nanoTime() - startNanos : 0);
     }
 
     private <Q extends AwsRequest, R extends AwsResponse> R send(Q request, Function<Q, R> operation) {

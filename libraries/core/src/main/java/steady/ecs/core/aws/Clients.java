@@ -9,6 +9,7 @@ import lombok.RequiredArgsConstructor;
 import software.amazon.awssdk.auth.credentials.AnonymousCredentialsProvider;
 import software.amazon.awssdk.awscore.client.builder.AwsClientBuilder;
 import software.amazon.awssdk.awscore.client.builder.AwsSyncClientBuilder;
+import software.amazon.awssdk.awscore.defaultsmode.DefaultsMode;
 import software.amazon.awssdk.awscore.retry.AwsRetryStrategy;
 import software.amazon.awssdk.http.SdkHttpClient;
 import software.amazon.awssdk.regions.Region;
@@ -16,7 +17,7 @@ import software.amazon.awssdk.regions.Region;
 /** SDK clients, built on first use and then kept. They never retry, since a retry would sleep and could repeat a write. */
 @RequiredArgsConstructor
 public final class Clients {
-    static final Duration CALL_TIMEOUT = Duration.ofSeconds(8);
+    public static final Duration CALL_TIMEOUT = Duration.ofSeconds(8);
 
     private final SdkHttpClient http;
 
@@ -29,6 +30,8 @@ public final class Clients {
                 List.of(type, region),
                 key -> builder.get()
                         .region(Region.of(region))
+                        // The mode "auto", which the environment could set, asks the instance metadata service.
+                        .defaultsMode(DefaultsMode.LEGACY)
                         .credentialsProvider(AnonymousCredentialsProvider.create())
                         .httpClient(http)
                         .overrideConfiguration(settings ->
