@@ -358,15 +358,23 @@
             </executions>
           </plugin>
           <plugin>
-            <artifactId>maven-compiler-plugin</artifactId>
-            <configuration>
-              <!-- Only the generated models are used. ResourceEntryPoint stands in for the generated wrapper. -->
-              <excludes>
-                <exclude>**/HandlerWrapper*.java</exclude>
-                <exclude>**/BaseHandler.java</exclude>
-                <exclude>**/BaseConfiguration.java</exclude>
-              </excludes>
-            </configuration>
+            <artifactId>maven-antrun-plugin</artifactId>
+            <executions>
+              <!-- Only the generated models are used. Each type has its own EntryPoint and HandlerWrapperExecutable. -->
+              <execution>
+                <id>drop-generated-wrappers</id>
+                <phase>process-sources</phase>
+                <goals><goal>run</goal></goals>
+                <configuration>
+                  <target>
+                    <delete>
+                      <fileset dir="${project.build.directory}/generated-sources/rpdk"
+                               includes="**/HandlerWrapper*.java,**/BaseHandler.java,**/BaseConfiguration.java"/>
+                    </delete>
+                  </target>
+                </configuration>
+              </execution>
+            </executions>
           </plugin>
           <plugin>
             <artifactId>maven-jar-plugin</artifactId>

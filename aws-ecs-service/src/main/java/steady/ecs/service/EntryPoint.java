@@ -10,7 +10,7 @@ import steady.ecs.provider.handler.ResourceEntryPoint;
 /** The Lambda entry point of Steady::ECS::Service. */
 public final class EntryPoint extends ResourceEntryPoint<ResourceModel, TypeConfigurationModel> {
     public EntryPoint() {
-        super(ResourceModel.class, ResourceModel.TYPE_NAME);
+        super(ResourceModel.class, ResourceModel.TYPE_NAME, ReadHandler.SAMPLE);
     }
 
     @Override

@@ -1,8 +1,10 @@
 package steady.ecs.provider.handler;
 
+import com.amazonaws.services.lambda.runtime.Context;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -16,6 +18,8 @@ import org.json.JSONObject;
 import org.json.JSONTokener;
 import software.amazon.cloudformation.Action;
 import software.amazon.cloudformation.LambdaWrapper;
+import software.amazon.cloudformation.loggers.LambdaLogPublisher;
+import software.amazon.cloudformation.loggers.LogPublisher;
 import software.amazon.cloudformation.metrics.MetricsPublisherImpl;
 import software.amazon.cloudformation.proxy.AmazonWebServicesClientProxy;
 import software.amazon.cloudformation.proxy.Credentials;
@@ -29,6 +33,7 @@ import steady.ecs.core.aws.AwsError;
 import steady.ecs.core.aws.Clients;
 import steady.ecs.core.model.Text;
 import steady.ecs.provider.HandlerFailure;
+import steady.ecs.provider.coldstart.InitPhase;
 import steady.ecs.provider.properties.Json;
 
 /**
@@ -42,10 +47,9 @@ import steady.ecs.provider.properties.Json;
  * @param <C> the generated type configuration
  */
 public abstract class ResourceEntryPoint<M, C> extends LambdaWrapper<M, Object, C> {
-    /** CloudFormation allows 60 s, and 30 s to read or list. The rest is for a cold start and the RPDK's own calls. */
-    private static final Duration WRITE_BUDGET = Duration.ofSeconds(48);
-
-    private static final Duration READ_BUDGET = Duration.ofSeconds(22);
+    private static final String NO_CREDENTIALS = "CloudFormation gave the handler no credentials. Either the type was"
+            + " registered without an execution role, or it is shared from another account and this stack has no"
+            + " service role. Register the type with a role, or give the stack one.";
 
     /** Only dummy credentials are shorter, and redacting those would damage ordinary words in messages. */
     private static final int SHORTEST_SECRET = 8;
@@ -53,7 +57,15 @@ public abstract class ResourceEntryPoint<M, C> extends LambdaWrapper<M, Object, 
     private final Class<M> modelType;
     private final String schemaFile;
     private final Clients clients = new Clients(HTTP_CLIENT);
+    private final RequestLog log = new RequestLog();
+    private final InitPhase initPhase;
     private JSONObject schema;
+
+    /** When CloudFormation began to wait for the current invocation. Lambda gives an instance one at a time. */
+    private long waitingSinceNanos;
+
+    /** Whether a handler has answered the current invocation. */
+    private boolean answered;
 
     /** Carries the whole request past the RPDK, whose own form of it drops the stack tags and the credentials. */
     @RequiredArgsConstructor
@@ -61,16 +73,37 @@ public abstract class ResourceEntryPoint<M, C> extends LambdaWrapper<M, Object, 
         private final HandlerRequest<M, Object, ?> whole;
     }
 
-    protected ResourceEntryPoint(Class<M> modelType, String typeName) {
+    /** Runs the read handler to warm up, before the subclass's constructor. So a subclass may have no instance fields. */
+    protected ResourceEntryPoint(Class<M> modelType, String typeName, SampleRead sample) {
         this.modelType = modelType;
         this.schemaFile = typeName.toLowerCase(Locale.ROOT).replace("::", "-") + ".json";
         // The RPDK's own publisher reports a failed metric to CloudWatch Logs, and a failed log line as a metric. While
         // both are down, that recursion never ends. This publisher reports to Lambda's log alone.
         this.providerMetricsPublisher =
                 new MetricsPublisherImpl(providerCloudWatchProvider, platformLoggerProxy, typeName);
+        this.initPhase = InitPhase.warmUp(check -> warmUp(sample, check, OutputStream.nullOutputStream()));
     }
 
     protected abstract Reply handle(Action action, Invocation invocation);
+
+    /** The RPDK's own method adds Lambda's log to a list on every invocation, and so repeats lines more and more. */
+    @Override
+    public final void handleRequest(InputStream input, OutputStream output, Context lambda) throws IOException {
+        if (platformLogPublisher == null) {
+            logTo(new LambdaLogPublisher(lambda.getLogger()));
+            log.noteMemoryLimit(lambda);
+        }
+        try (output) {
+            processRequest(input, output);
+        }
+    }
+
+    @Override
+    public final void processRequest(InputStream input, OutputStream output) throws IOException {
+        waitingSinceNanos = System.nanoTime() - initPhase.takeTimeWaited().toNanos();
+        answered = false;
+        super.processRequest(input, output);
+    }
 
     @Override
     public final ProgressEvent<M, Object> invokeHandler(
@@ -81,21 +114,46 @@ public abstract class ResourceEntryPoint<M, C> extends LambdaWrapper<M, Object, 
             C typeConfiguration) {
         HandlerRequest<M, Object, ?> whole = ((WholeRequest<M>) request).whole;
         if (proxy == null) {
-            return ProgressEvent.failed(
-                    null,
-                    null,
-                    HandlerErrorCode.InvalidCredentials,
-                    "The type was registered without an execution role.");
+            return ProgressEvent.failed(null, null, HandlerErrorCode.InvalidCredentials, NO_CREDENTIALS);
         }
-        Duration budget = action == Action.READ || action == Action.LIST ? READ_BUDGET : WRITE_BUDGET;
+        Invocation invocation = new Invocation(whole, callsFor(whole, proxy));
+        log.begin(whole, invocation);
+        ProgressEvent<M, Object> event = answer(action, invocation);
+        answered = true;
+        return event;
+    }
+
+    final void logTo(LogPublisher publisher) {
+        platformLogPublisher = publisher;
+        platformLoggerProxy.addLogPublisher(publisher);
+    }
+
+    /** Takes the sample through the same code as a request, but for the RPDK's logs and metrics. */
+    @SneakyThrows(IOException.class)
+    final void warmUp(SampleRead sample, Runnable check, OutputStream reply) {
+        HandlerRequest<M, Object, C> request = serializer.deserialize(sample.request(), typeReference);
+        check.run();
+        Invocation invocation = new Invocation(request, sample.calls(request, check));
+        ProgressEvent<M, Object> event = eventFor(handle(Action.READ, invocation), invocation);
+        check.run();
+        super.writeResponse(reply, event);
+    }
+
+    private AwsCalls callsFor(HandlerRequest<M, Object, ?> request, AmazonWebServicesClientProxy proxy) {
         AwsCalls aws = new AwsCalls(
                 proxy::injectCredentialsAndInvokeV2,
                 clients,
-                whole.getRegion(),
-                secretsOf(whole),
-                budget,
+                request.getRegion(),
+                secretsOf(request),
+                TimeBudget.of(request.getAction(), Duration.ofNanos(System.nanoTime() - waitingSinceNanos)),
                 loggerProxy::log);
-        Invocation invocation = new Invocation(whole, aws);
+        if (!TimeBudget.hasCallbacks(request.getAction())) {
+            aws.allowSleep();
+        }
+        return aws;
+    }
+
+    private ProgressEvent<M, Object> answer(Action action, Invocation invocation) {
         try {
             return eventFor(handle(action, invocation), invocation);
         } catch (HandlerFailure failure) {
@@ -150,14 +208,33 @@ public abstract class ResourceEntryPoint<M, C> extends LambdaWrapper<M, Object, 
         return new WholeRequest<>(request);
     }
 
+    /**
+     * The RPDK's reply to an error outside the handler repeats the request's properties. After a create, that could get
+     * a stranger's resource of the template's name deleted. So a model stays only if it has a read-only property, which
+     * only a handler can have set.
+     */
+    @Override
+    protected final void writeResponse(OutputStream output, ProgressEvent<M, Object> event) throws IOException {
+        if (!answered && event.getResourceModel() != null) {
+            ObjectNode properties = Json.treeOf(event.getResourceModel());
+            if (topLevel("readOnlyProperties").stream().noneMatch(properties::has)) {
+                event.setResourceModel(null);
+            }
+        }
+        super.writeResponse(output, event);
+    }
+
     /** Drops the write-only properties, all of them top-level, without loading the schema validator as the RPDK does. */
     @Override
     protected final M sanitizeModel(M model) {
-        ObjectNode properties = Json.treeOf(model);
-        for (Object pointer : provideResourceSchemaJSONObject().optJSONArray("writeOnlyProperties", new JSONArray())) {
-            properties.remove(pointer.toString().substring("/properties/".length()));
-        }
-        return modelOf(properties);
+        return modelOf(Json.treeOf(model).remove(topLevel("writeOnlyProperties")));
+    }
+
+    /** The names in one of the schema's lists of properties. */
+    private List<String> topLevel(String list) {
+        return provideResourceSchemaJSONObject().optJSONArray(list, new JSONArray()).toList().stream()
+                .map(pointer -> pointer.toString().substring("/properties/".length()))
+                .toList();
     }
 
     @Override
