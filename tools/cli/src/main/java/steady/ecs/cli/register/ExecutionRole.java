@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
@@ -74,7 +75,7 @@ record ExecutionRole(String passRolePath, boolean readsLogs) {
         return template;
     }
 
-    private List<ObjectNode> statements(SortedSet<String> actions) {
+    private List<ObjectNode> statements(Set<String> actions) {
         List<ObjectNode> statements = new ArrayList<>();
         if (actions.remove(PASS_ROLE)) {
             statements.add(allowOnRoles(
