@@ -13,8 +13,11 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import software.amazon.awssdk.services.ecs.model.Container;
 import software.amazon.awssdk.services.ecs.model.ContainerDefinition;
+import software.amazon.awssdk.services.ecs.model.ContainerDependency;
+import software.amazon.awssdk.services.ecs.model.PortMapping;
 import software.amazon.awssdk.services.ecs.model.Task;
 import software.amazon.awssdk.services.ecs.model.TaskDefinition;
+import software.amazon.awssdk.services.ecs.model.VolumeFrom;
 
 /** Which container a stop is put down to. Each case is tried with the containers in both orders. */
 class FailedContainerTest {
@@ -75,7 +78,11 @@ class FailedContainerTest {
                 switch (relation) {
                     case "dependsOn" -> waiting("app", other, "START");
                     case "links" -> declared("app").links("cache:redis");
-                    case "volumesFrom" -> declared("app").volumesFrom(from -> from.sourceContainer(other));
+                    case "volumesFrom" ->
+                        declared("app")
+                                .volumesFrom(VolumeFrom.builder()
+                                        .sourceContainer(other)
+                                        .build());
                     default -> declared("app");
                 });
 
@@ -183,7 +190,10 @@ class FailedContainerTest {
 
     @Test
     void anUnhealthyTargetIsAContainerWithAPort() {
-        define(declared("app").portMappings(port -> port.containerPort(80)), declared("metrics"));
+        define(
+                declared("app")
+                        .portMappings(PortMapping.builder().containerPort(80).build()),
+                declared("metrics"));
         task.stopCode("ServiceSchedulerInitiated").stoppedReason("Task failed ELB health checks");
 
         assertBlames("target-unhealthy app: Task failed ELB health checks", exited("app", 143), exited("metrics", 137));
@@ -233,7 +243,11 @@ class FailedContainerTest {
     }
 
     private static ContainerDefinition.Builder waiting(String name, String other, String condition) {
-        return declared(name).dependsOn(on -> on.containerName(other).condition(condition));
+        return declared(name)
+                .dependsOn(ContainerDependency.builder()
+                        .containerName(other)
+                        .condition(condition)
+                        .build());
     }
 
     private static Container.Builder exited(String name, Integer exitCode) {

@@ -11,6 +11,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import software.amazon.awssdk.services.ecs.model.Container;
 import software.amazon.awssdk.services.ecs.model.ContainerDefinition;
+import software.amazon.awssdk.services.ecs.model.ContainerDependency;
 import software.amazon.awssdk.services.ecs.model.Task;
 import software.amazon.awssdk.services.ecs.model.TaskDefinition;
 
@@ -109,7 +110,10 @@ class StartBlockerTest {
     private static ContainerDefinition waiting(String name, String other, String condition) {
         return ContainerDefinition.builder()
                 .name(name)
-                .dependsOn(on -> on.containerName(other).condition(condition))
+                .dependsOn(ContainerDependency.builder()
+                        .containerName(other)
+                        .condition(condition)
+                        .build())
                 .build();
     }
 
