@@ -18,6 +18,7 @@ import org.json.JSONObject;
 import org.json.JSONTokener;
 import software.amazon.cloudformation.Action;
 import software.amazon.cloudformation.LambdaWrapper;
+import software.amazon.cloudformation.injection.SessionCredentialsProvider;
 import software.amazon.cloudformation.loggers.LambdaLogPublisher;
 import software.amazon.cloudformation.loggers.LogPublisher;
 import software.amazon.cloudformation.metrics.MetricsPublisherImpl;
@@ -34,6 +35,8 @@ import steady.ecs.core.aws.Clients;
 import steady.ecs.core.model.Text;
 import steady.ecs.provider.HandlerFailure;
 import steady.ecs.provider.coldstart.InitPhase;
+import steady.ecs.provider.coldstart.LazyValidator;
+import steady.ecs.provider.coldstart.RequestSerializer;
 import steady.ecs.provider.properties.Json;
 
 /**
@@ -75,6 +78,15 @@ public abstract class ResourceEntryPoint<M, C> extends LambdaWrapper<M, Object, 
 
     /** Runs the read handler to warm up, before the subclass's constructor. So a subclass may have no instance fields. */
     protected ResourceEntryPoint(Class<M> modelType, String typeName, SampleRead sample) {
+        // The nulls are the two logs and the metrics publisher, which are set later.
+        super(
+                new SessionCredentialsProvider(),
+                null,
+                null,
+                null,
+                new LazyValidator(),
+                new RequestSerializer(),
+                HTTP_CLIENT);
         this.modelType = modelType;
         this.schemaFile = typeName.toLowerCase(Locale.ROOT).replace("::", "-") + ".json";
         // The RPDK's own publisher reports a failed metric to CloudWatch Logs, and a failed log line as a metric. While

@@ -37,7 +37,7 @@ public final class StackReader {
         return stacks.get(0).stackStatusAsString();
     }
 
-    /** @param nextToken null for the newest events, or else the token of the page before */
+    /** The newest events if the token is null, and otherwise those after the page that gave it. */
     public EventPage events(String nextToken) {
         var request = DescribeStackEventsRequest.builder()
                 .stackName(requireStackId("DescribeStackEvents"))
