@@ -35,7 +35,7 @@ public final class Benchmarks {
                 new Entry(
                         "verdicts",
                         new VerdictComparison(installation),
-                        "Every named fault on a create and an update of two tasks, beside three baselines, in simulated time."),
+                        "Every named fault on a create and an update of two tasks, and some at other sizes, beside four baselines, in simulated time."),
                 new Entry(
                         "calls",
                         new HealthyCalls(installation),

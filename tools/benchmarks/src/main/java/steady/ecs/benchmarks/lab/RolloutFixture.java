@@ -7,25 +7,38 @@ import steady.ecs.cli.support.ResourceKind;
 import steady.ecs.simulator.Account;
 import steady.ecs.simulator.cloudformation.Request;
 import steady.ecs.simulator.history.RolloutRecord;
+import steady.ecs.simulator.support.Arns;
 
 /** An account with a cluster and one rollout, which is started through Steady or, for a baseline, directly in ECS. */
 public final class RolloutFixture implements AutoCloseable {
     public static final String CLUSTER = "prod";
     public static final String SERVICE = "web";
 
+    private static final String TARGET_GROUP = Arns.of("elasticloadbalancing", "targetgroup/web/0123456789abcdef");
+
     @Getter
     private final AccountFixture fixture;
 
     private final RolloutKind kind;
     private final int tasks;
+    private final boolean balanced;
     private final String previousRevision;
 
     /** The task definition that the rollout deploys. */
     @Getter
     private final String revision;
 
-    /** For an update, the service starts in a steady state on an earlier revision. */
     public RolloutFixture(TestEnvironment environment, long seed, RolloutKind kind, int tasks) {
+        this(environment, seed, kind, tasks, false);
+    }
+
+    /**
+     * For an update, the service starts in a steady state on an earlier revision.
+     *
+     * @param balanced whether the service is behind a load balancer
+     */
+    public RolloutFixture(TestEnvironment environment, long seed, RolloutKind kind, int tasks, boolean balanced) {
+        this.balanced = balanced;
         this.fixture = environment.newAccount(seed);
         this.kind = kind;
         this.tasks = tasks;
@@ -33,7 +46,7 @@ public final class RolloutFixture implements AutoCloseable {
         this.revision = fixture.newRevision();
         fixture.createCluster(CLUSTER);
         if (kind == RolloutKind.UPDATE) {
-            account().call("CreateService", AccountFixture.serviceRequest(CLUSTER, SERVICE, previousRevision, tasks));
+            account().call("CreateService", createRequest(previousRevision));
             account().advance(Duration.ofMinutes(30));
         }
     }
@@ -47,6 +60,11 @@ public final class RolloutFixture implements AutoCloseable {
         String type = ResourceKind.SERVICE.typeName();
         ObjectNode next =
                 AccountFixture.serviceTemplate(CLUSTER, revision, tasks).put("ServiceName", SERVICE);
+        if (balanced) {
+            next.withArray("LoadBalancers")
+                    .add(RelaxedJson.of("{ContainerName: 'app', ContainerPort: 80}")
+                            .put("TargetGroupArn", TARGET_GROUP));
+        }
         if (kind == RolloutKind.CREATE) {
             return fixture.sign(Request.create(type, next));
         }
@@ -57,8 +75,7 @@ public final class RolloutFixture implements AutoCloseable {
     /** Starts the same rollout without Steady, with these further fields in the call. */
     public void deployDirectly(String fields) {
         if (kind == RolloutKind.CREATE) {
-            ObjectNode create = AccountFixture.serviceRequest(CLUSTER, SERVICE, revision, tasks);
-            account().call("CreateService", RelaxedJson.with(create, fields));
+            account().call("CreateService", RelaxedJson.with(createRequest(revision), fields));
         } else {
             ObjectNode update = RelaxedJson.of(fields).put("cluster", CLUSTER).put("service", SERVICE);
             account().call("UpdateService", update.put("taskDefinition", revision));
@@ -73,5 +90,15 @@ public final class RolloutFixture implements AutoCloseable {
     @Override
     public void close() {
         fixture.close();
+    }
+
+    private ObjectNode createRequest(String taskDefinition) {
+        ObjectNode request = AccountFixture.serviceRequest(CLUSTER, SERVICE, taskDefinition, tasks);
+        if (balanced) {
+            request.withArray("loadBalancers")
+                    .add(RelaxedJson.of("{containerName: 'app', containerPort: 80}")
+                            .put("targetGroupArn", TARGET_GROUP));
+        }
+        return request;
     }
 }

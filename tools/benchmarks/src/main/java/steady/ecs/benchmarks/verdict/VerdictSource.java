@@ -15,6 +15,7 @@ import steady.ecs.cli.support.ResourceKind;
 import steady.ecs.simulator.cloudformation.Operation;
 import steady.ecs.simulator.cloudformation.Reply;
 import steady.ecs.simulator.history.RolloutRecord;
+import steady.ecs.simulator.scenario.CircuitBreakerModel;
 
 /** Steady, or a baseline that also decides whether a rollout succeeded. */
 @RequiredArgsConstructor
@@ -22,6 +23,7 @@ enum VerdictSource {
     STEADY("Steady"),
     WAITER("`ServicesStable`"),
     BREAKER("Circuit breaker"),
+    BREAKER_IGNORING_EXITS("Breaker that ignores unchecked exits"),
     BREAKER_AT_ONE("Breaker, count 1");
 
     /** How long to wait for the circuit breaker, which has no time limit of its own. */
@@ -48,6 +50,10 @@ enum VerdictSource {
             case STEADY -> Optional.of(bySteady(environment, rollout));
             case WAITER -> Optional.of(byWaiter(environment, rollout));
             case BREAKER -> byBreaker(rollout, "");
+            case BREAKER_IGNORING_EXITS -> {
+                rollout.account().setCircuitBreakerModel(CircuitBreakerModel.IGNORES_UNCHECKED_EXITS);
+                yield byBreaker(rollout, "");
+            }
             case BREAKER_AT_ONE -> byBreaker(rollout, ", thresholdConfiguration: {type: 'COUNT', value: 1}");
         };
     }
