@@ -7,6 +7,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import steady.ecs.simulator.scenario.CircuitBreakerModel;
 import steady.ecs.simulator.scenario.Fault;
 import steady.ecs.simulator.scenario.TaskOutcome;
 
@@ -78,6 +79,28 @@ class CircuitBreakerTest extends SimulatorTestBase {
 
         assertThat(account.tasks()).hasSizeGreaterThan(50);
         assertThat(primary().failedTasks()).isZero();
+    }
+
+    @Test
+    void theOlderModelMissesExitsOnAServiceWithoutChecks() {
+        account.setCircuitBreakerModel(CircuitBreakerModel.IGNORES_UNCHECKED_EXITS);
+        account.inject(Fault.CRASH_LOOP, v1);
+
+        create(BREAKER);
+        pass(3600);
+
+        assertThat(account.tasks()).hasSizeGreaterThan(50);
+        assertThat(primary().failedTasks()).isZero();
+    }
+
+    @Test
+    void theOlderModelStillCountsExitsBehindALoadBalancer() {
+        account.setCircuitBreakerModel(CircuitBreakerModel.IGNORES_UNCHECKED_EXITS);
+        account.inject(Fault.CRASH_LOOP, v1);
+
+        create(String.join(", ", "desiredCount: 1", BALANCED, BREAKER));
+
+        assertThat(secondsToTrip()).isBetween(7 * 60, 9 * 60);
     }
 
     private int secondsToTrip() {
