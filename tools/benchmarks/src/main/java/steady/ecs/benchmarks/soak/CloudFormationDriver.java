@@ -1,109 +1,142 @@
 package steady.ecs.benchmarks.soak;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
-import java.util.function.Function;
-import lombok.RequiredArgsConstructor;
+import java.util.function.IntPredicate;
 import steady.ecs.benchmarks.lab.CloudFormationLimits;
-import steady.ecs.cli.support.ResourceKind;
-import steady.ecs.simulator.cloudformation.Action;
 import steady.ecs.simulator.cloudformation.Operation;
+import steady.ecs.simulator.cloudformation.Readings;
 import steady.ecs.simulator.cloudformation.Reply;
-import steady.ecs.simulator.cloudformation.Request;
+import steady.ecs.simulator.cloudformation.ResourceInStack;
 import steady.ecs.simulator.cloudformation.ResourceType;
 import steady.ecs.simulator.support.Json;
 
-/** Runs one type's operations as CloudFormation does: it delivers some invocations twice, and retries some failures. */
-@RequiredArgsConstructor
+/**
+ * Runs one resource's operations as CloudFormation does: it delivers some invocations twice, and retries some failures.
+ * An operation's {@code cancel} argument is asked after each IN_PROGRESS reply, given their number, and may act on ECS.
+ */
 final class CloudFormationDriver {
-    static final int NEVER_CANCEL = Integer.MAX_VALUE;
+    static final IntPredicate NEVER = callbacks -> false;
 
     private static final double CHANCE_OF_SECOND_DELIVERY = 0.15;
+    private static final int PERCENT_REFUSED_ONCE = 10;
 
     private final LifeCycleContext context;
-    private final ResourceKind kind;
-    private final ObjectNode typeConfiguration;
-    private final Function<Action, ResourceType> handlers;
+    private final StackSettings settings;
+    private final ResourceType type;
+    private ResourceInStack resource;
+    private byte[] lastInvocation;
+    private boolean imported;
+    private boolean justImported;
 
-    /**
-     * @param cancelAfter how many IN_PROGRESS replies to take before cancelling
-     * @param exists whether the resource exists in ECS; while it does, no reply may drop its identifier
-     */
-    OperationResult create(ObjectNode template, int cancelAfter, BooleanSupplier exists) {
-        return run(Request.create(kind.typeName(), template), cancelAfter, exists);
+    CloudFormationDriver(LifeCycleContext context, StackSettings settings, ResourceType handlers) {
+        this.context = context;
+        this.settings = settings;
+        this.type = new ResourceType(handlers.schema(), request -> {
+            lastInvocation = request;
+            return handlers.provider().invoke(request);
+        });
+        this.resource = inNewStack();
     }
 
-    OperationResult update(ObjectNode from, ObjectNode to, int cancelAfter) {
-        return run(Request.update(kind.typeName(), from, to), cancelAfter, () -> true);
+    static IntPredicate after(int callbacks) {
+        return soFar -> soFar >= callbacks;
     }
 
-    OperationResult rollBack(ObjectNode failed, ObjectNode restored) {
-        return run(Request.update(kind.typeName(), failed, restored).withRollback(true), NEVER_CANCEL, () -> true);
+    Limits limits() {
+        return new Limits(settings.readings(), settings.tagsWritten() && !imported, justImported);
     }
 
-    OperationResult delete(ObjectNode properties) {
-        return run(Request.delete(kind.typeName(), properties), NEVER_CANCEL, () -> false);
+    /** @param exists whether the stack's resource exists in ECS; while it does, no reply may drop its identifier */
+    OperationResult create(ObjectNode template, IntPredicate cancel, BooleanSupplier exists) {
+        context.trace().note(() -> "CREATE " + template);
+        return run(resource.startCreate(template), Optional.empty(), cancel, exists);
     }
 
-    /** Deletes the resource of a failed or cancelled create, if the create gave an identifier. */
-    void undo(OperationResult create) {
-        create.identifier().map(this::modelOf).ifPresent(model -> delete(model).requireDeleted());
+    /** Rolls a failed or cancelled create back, with a delete if the readings have one. */
+    void undoCreate() {
+        resource.startUndoCreate()
+                .ifPresent(delete ->
+                        run(delete, Optional.empty(), NEVER, () -> false).requireDeleted());
+    }
+
+    /** Moves the resource to another stack by an import. Most lose Steady's tags, as if Steady had not made them. */
+    void importElsewhere(ObjectNode template, JsonNode live, String arn) {
+        List<String> keys = live.path("tags").findValuesAsText("key").stream()
+                .filter(StackSettings::isBookkeeping)
+                .toList();
+        if (!keys.isEmpty() && context.random().percent(70)) {
+            ObjectNode untag = Json.object("tagKeys", Json.textArray(keys));
+            context.account().call("UntagResource", untag.put("resourceArn", arn));
+        }
+        context.waitOutStaleReads();
+        String identifier = resource.identifier().orElseThrow();
+        resource = inNewStack();
+        resource.importExisting(identifier, template);
+        imported = true;
+        justImported = true;
+    }
+
+    OperationResult update(ObjectNode template, IntPredicate cancel) {
+        if (settings.readings().previous() == Readings.Previous.READ) {
+            // A handler cannot be blamed for previous properties that CloudFormation took from a stale read.
+            context.waitOutStaleReads();
+        }
+        context.trace().note(() -> "UPDATE " + template);
+        justImported = false;
+        return run(resource.startUpdate(template), resource.identifier(), cancel, () -> true);
+    }
+
+    void rollBack() {
+        context.trace().note(() -> "ROLL BACK");
+        Reply reply = run(resource.startRollback(), resource.identifier(), NEVER, () -> true)
+                .reply();
+        Invariant.ROLLBACK_SUCCEEDS.require(reply.isSuccess(), () -> Trace.describe(reply));
+    }
+
+    OperationResult delete(IntPredicate cancel) {
+        return run(resource.startDelete(), Optional.empty(), cancel, () -> false);
     }
 
     /** Waits first until reads are current, because a handler cannot be blamed for a stale answer from ECS. */
-    ObjectNode read(String identifier) {
+    ObjectNode read() {
         context.waitOutStaleReads();
-        Request read = Request.read(kind.typeName(), modelOf(identifier));
-        return run(read, NEVER_CANCEL, () -> false).requireSuccess().reply().model();
+        Operation read = new Operation(type, resource.readRequest(), context.account());
+        return run(read, Optional.empty(), NEVER, () -> false)
+                .requireSuccess()
+                .reply()
+                .model();
     }
 
-    /** A model that holds only the primary identifier. */
-    ObjectNode modelOf(String identifier) {
-        return Json.object().put(kind.identifier(), identifier);
+    /** Delivers the last invocation once more, and ignores the reply. */
+    void deliverAgain() {
+        type.provider().invoke(lastInvocation);
     }
 
-    private OperationResult run(Request request, int cancelAfter, BooleanSupplier exists) {
-        ResourceType type = handlers.apply(request.action());
-        context.trace().note(() -> request + " " + request.properties());
-        Request signed = context.fixture().sign(request.withTypeConfiguration(typeConfiguration));
-        Operation operation = new Operation(type, signed, context.account())
+    private ResourceInStack inNewStack() {
+        ResourceInStack added = new ResourceInStack(
+                type,
+                context.account(),
+                context.account().addStack("stack"),
+                request -> context.fixture().sign(request.withTypeConfiguration(settings.typeConfiguration())));
+        added.follow(settings.readings());
+        return added;
+    }
+
+    private OperationResult run(
+            Operation operation, Optional<String> identifier, IntPredicate cancel, BooleanSupplier exists) {
+        operation
                 .retrying(CloudFormationLimits.RETRIES)
                 .deliveringTwice(context.random().seed(), CHANCE_OF_SECOND_DELIVERY);
-        Optional<String> latest =
-                type.identifierOf(request.properties()).filter(identifier -> request.action() == Action.UPDATE);
-        Optional<String> everGiven = Optional.empty();
-        Reply reply;
-        int callbacks = 0;
-        do {
-            int invocationsBefore = operation.invocations();
-            boolean existed = exists.getAsBoolean();
-            reply = operation.step();
-            boolean deliveredTwice = operation.invocations() - invocationsBefore > 1;
-            if (deliveredTwice) {
-                context.statistics().count("Invocations delivered twice");
-            }
-            if (reply.isFailure() && !operation.isDone()) {
-                context.statistics().count("Invocations retried by CloudFormation");
-            }
-            Optional<String> given = Optional.ofNullable(reply.model()).flatMap(type::identifierOf);
-            // CloudFormation may use the first delivery's reply although the second delivery created the resource.
-            requireKept(latest, given, reply, deliveredTwice ? () -> existed : exists);
-            latest = given;
-            everGiven = given.isPresent() ? given : everGiven;
-            callbacks += reply.isInProgress() ? 1 : 0;
-        } while (!operation.isDone() && callbacks < cancelAfter);
-        Invariant.IDENTIFIER_KEPT.require(
-                latest.isPresent() || !exists.getAsBoolean(),
-                () -> "the resource exists, and the last reply does not name it");
-        return new OperationResult(reply, everGiven);
-    }
-
-    /** A create may drop its identifier while it has created nothing, for example when the name is in use. */
-    private static void requireKept(
-            Optional<String> before, Optional<String> given, Reply reply, BooleanSupplier exists) {
-        Invariant.IDENTIFIER_KEPT.require(
-                before.isEmpty() || before.equals(given) || (given.isEmpty() && !exists.getAsBoolean()),
-                () -> before.orElseThrow() + " became " + given.orElse("nothing") + " in " + Trace.describe(reply));
+        Callbacks callbacks = new Callbacks(context, operation, type, identifier, exists);
+        if (context.random().percent(PERCENT_REFUSED_ONCE)) {
+            callbacks.refuseOnceAfterAWrite(context.random().between(0, 3));
+        }
+        OperationResult result = callbacks.runUntil(cancel);
+        context.account().cancelFailures();
+        return result;
     }
 }

@@ -1,16 +1,21 @@
 package steady.ecs.benchmarks.soak;
 
-import static steady.ecs.benchmarks.soak.CloudFormationDriver.NEVER_CANCEL;
+import static steady.ecs.benchmarks.soak.CloudFormationDriver.NEVER;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntPredicate;
 import steady.ecs.simulator.scenario.Propagation;
 import steady.ecs.simulator.support.Arns;
 
 /** The operations on one cluster from create to delete, each followed by a check of the state in ECS. */
 final class ClusterOperations {
     private static final String NAME = "ClusterName";
+    private static final String PROD = "prod";
+    private static final String MISSING_PROVIDER = "no-such-pool";
 
     private final LifeCycleContext context;
     private final CloudFormationDriver cloudFormation;
@@ -32,54 +37,86 @@ final class ClusterOperations {
         return template.path(NAME).asText();
     }
 
-    void createUnderATakenName(String takenName) {
+    void createUnderATakenName(String takenName, ForeignResource foreign) {
         context.begin("Cluster creates under a stranger's name");
-        runCreate(templates.cluster().put(NAME, takenName), NEVER_CANCEL).requireAlreadyExists();
+        new NameTakeover(context, cloudFormation, templates.cluster().put(NAME, takenName)).createAfter(foreign);
+    }
+
+    /** Without Steady's tags, only a tag of the stranger's tells their empty cluster from a second delivery's. */
+    void loseTheNameToAStranger() {
+        context.begin("Cluster creates whose name a stranger takes meanwhile");
+        boolean tagged = !cloudFormation.limits().tagged() || random.percent(50);
+        new NameTakeover(context, cloudFormation, templates.cluster().put(NAME, PROD))
+                .createBefore(() -> ForeignResource.cluster(context, PROD, tagged));
+        context.fixture().call("DeleteCluster", "{cluster: '" + PROD + "'}");
     }
 
     void cancelCreate() {
         context.begin("Cluster creates, cancelled and deleted");
-        cloudFormation.undo(runCreate(newTemplate(), 1));
+        runCreate(newTemplate(), CloudFormationDriver.after(random.between(1, 2)));
+        cloudFormation.undoCreate();
         requireGone();
     }
 
     void create() {
         context.begin("Cluster creates");
-        RandomApiFaults.maybeAddPropagationError(context, Propagation.SERVICE_LINKED_ROLE);
+        context.apiFaults().maybeAddPropagationError(Propagation.SERVICE_LINKED_ROLE);
         ObjectNode wanted = newTemplate();
-        OperationResult result = runCreate(wanted, NEVER_CANCEL).requireSuccess();
-        template = wanted.put(NAME, result.identifier().orElse(""));
+        OperationResult result = runCreate(wanted, NEVER).requireSuccess();
+        template = wanted.deepCopy().put(NAME, result.identifier().orElse(""));
         requireTemplate();
     }
 
+    void importElsewhere() {
+        context.begin("Cluster imports");
+        JsonNode live = context.fixture().cluster(name());
+        cloudFormation.importElsewhere(template, live, live.path("clusterArn").asText());
+    }
+
     void update() {
-        ObjectNode next = templates.changeCluster(template);
-        RandomApiFaults.maybeAddPropagationError(
-                context,
-                Propagation.CLUSTER_BUSY,
-                Propagation.CLUSTER_NOT_ACTIVE,
-                Propagation.CAPACITY_PROVIDER_NOT_ACTIVE);
-        if (random.percent(65)) {
+        ObjectNode next = templates.changeCluster(template, cloudFormation.limits());
+        context.apiFaults()
+                .maybeAddPropagationError(
+                        Propagation.CLUSTER_BUSY,
+                        Propagation.CLUSTER_NOT_ACTIVE,
+                        Propagation.CAPACITY_PROVIDER_NOT_ACTIVE);
+        int percentile = random.between(1, 100);
+        if (percentile <= 55) {
             context.begin("Cluster updates");
-            cloudFormation.update(template, next, NEVER_CANCEL).requireSuccess();
-            template = next;
-        } else {
+            moveTo(next);
+        } else if (percentile <= 80) {
             context.begin("Cluster updates, cancelled and rolled back");
-            cloudFormation.update(template, next, random.between(1, 3)).requireNoFailure();
-            cloudFormation.rollBack(next, template).requireSuccess();
+            cloudFormation
+                    .update(next, CloudFormationDriver.after(random.between(1, 3)))
+                    .requireNoFailure();
+            cloudFormation.rollBack();
+        } else if (percentile <= 90) {
+            context.begin("Cluster updates, doomed and rolled back");
+            failUpdate(next);
+            cloudFormation.rollBack();
+        } else {
+            context.begin("Cluster updates, doomed and not rolled back");
+            boolean known = cloudFormation.limits().unfinishedUpdateIsKnown();
+            failUpdate(known ? next : template);
+            context.pause();
+            moveTo(known && random.percent(50) ? next : RandomTemplates.withOneMoreTag(template, "reversed"));
         }
         requireTemplate();
     }
 
     void read() {
         context.begin("Cluster reads");
-        TemplateComparison.ofRead(template, cloudFormation.read(name())).requireCluster();
+        TemplateComparison.ofRead(template, cloudFormation.read()).requireCluster();
     }
 
     void delete() {
+        if (cloudFormation.limits().successorIsKnown() && random.percent(10)) {
+            deleteWhileASuccessorAppears();
+            return;
+        }
         if (template.has("OnDelete")) {
             context.begin("Cluster deletes that drain a task and instances");
-            context.fixture().runTask(name(), context.fixture().newRevision());
+            runTask();
             context.account().addInstances(name(), random.between(1, 2));
         } else {
             if (random.percent(3)) {
@@ -87,28 +124,79 @@ final class ClusterOperations {
             }
             context.begin("Cluster deletes");
         }
-        RandomApiFaults.maybeAddPropagationError(context, Propagation.CLUSTER_BUSY);
-        ObjectNode model = random.percent(50) ? template : cloudFormation.modelOf(name());
-        cloudFormation.delete(model).requireDeleted();
+        context.apiFaults().maybeAddPropagationError(Propagation.CLUSTER_BUSY);
+        cloudFormation.delete(NEVER).requireDeleted();
         requireGone();
+    }
+
+    /** Reads are fresh, since DeleteCluster takes only a name and a stale read would show the earlier cluster. */
+    private void deleteWhileASuccessorAppears() {
+        context.begin("Cluster deletes during which a stranger makes a cluster of that name");
+        context.apiFaults().suspend();
+        String task = runTask();
+        context.account().advance(Duration.ofMinutes(2));
+        List<ForeignResource> successor = new ArrayList<>();
+        IntPredicate swap = callbacks -> {
+            if (callbacks == 1) {
+                successor.add(replaceCluster(task));
+                context.apiFaults().resumeWithFreshReads();
+            }
+            return false;
+        };
+        cloudFormation.delete(swap).requireDeleted();
+        successor.forEach(ForeignResource::requireUntouched);
+    }
+
+    private ForeignResource replaceCluster(String lastTask) {
+        stopTask(lastTask);
+        context.account().advance(Duration.ofSeconds(40));
+        context.fixture().call("DeleteCluster", "{cluster: '" + name() + "'}");
+        while (!context.fixture().cluster(name()).path("status").asText().equals("INACTIVE")) {
+            context.account().advance(Duration.ofSeconds(5));
+        }
+        context.trace().note(() -> "A stranger replaces the cluster");
+        ForeignResource successor = ForeignResource.cluster(context, name(), random.percent(50));
+        if (random.percent(60)) {
+            runTask();
+        }
+        return successor;
     }
 
     private void failDeleteOnAForeignTask() {
         context.begin("Cluster deletes that a stranger's task blocks");
-        String arn = context.fixture().runTask(name(), context.fixture().newRevision());
-        cloudFormation.delete(template).requireFailure(Arns.name(arn));
+        String arn = runTask();
+        cloudFormation.delete(NEVER).requireFailure(Arns.name(arn));
         Invariant.STRANGER_UNTOUCHED.require(
                 context.account().tasks().stream().anyMatch(task -> task.arn().equals(arn) && task.isRunning()),
                 () -> "the stranger's task was stopped");
+        stopTask(arn);
+    }
+
+    private void failUpdate(ObjectNode sound) {
+        ObjectNode doomed = sound.deepCopy();
+        doomed.withArrayProperty("CapacityProviders").add(MISSING_PROVIDER);
+        cloudFormation.update(doomed, NEVER).requireFailure("capacity provider");
+    }
+
+    private void moveTo(ObjectNode next) {
+        cloudFormation.update(next, NEVER).requireSuccess();
+        template = next;
+    }
+
+    private String runTask() {
+        return context.fixture().runTask(name(), context.fixture().newRevision());
+    }
+
+    private void stopTask(String arn) {
         context.fixture().call("StopTask", "{cluster: '" + name() + "', task: '" + arn + "'}");
     }
 
-    private OperationResult runCreate(ObjectNode wanted, int cancelAfter) {
-        return cloudFormation.create(wanted, cancelAfter, () -> !ourClusters().isEmpty());
+    private OperationResult runCreate(ObjectNode wanted, IntPredicate cancel) {
+        return cloudFormation.create(wanted, cancel, () -> !ourClusters().isEmpty());
     }
 
     private ObjectNode newTemplate() {
-        return random.percent(50) ? templates.cluster().put(NAME, "prod") : templates.cluster();
+        return random.percent(50) ? templates.cluster().put(NAME, PROD) : templates.cluster();
     }
 
     private void requireTemplate() {

@@ -29,12 +29,14 @@ final class ForeignResource {
         this.original = describe.get();
     }
 
-    static ForeignResource cluster(LifeCycleContext context, String name) {
-        ObjectNode request = context.random().percent(50) ? TAGS.deepCopy() : Json.object();
+    static ForeignResource cluster(LifeCycleContext context, String name, boolean tagged) {
+        ObjectNode request = tagged ? TAGS.deepCopy() : Json.object();
         context.account().call("CreateCluster", request.put("clusterName", name));
         return new ForeignResource(
                 "cluster " + name,
-                () -> fields(context.fixture().cluster(name), "status", "tags", "settings", "capacityProviders"));
+                () -> List.of(
+                        fields(context.fixture().cluster(name), "status", "tags", "settings", "capacityProviders"),
+                        stoppedTasks(context.account().tasks(), name)));
     }
 
     static ForeignResource service(LifeCycleContext context, String cluster, String name) {
@@ -44,17 +46,22 @@ final class ForeignResource {
         context.account().call("CreateService", context.random().percent(50) ? request.setAll(TAGS) : request);
         return new ForeignResource("service " + cluster + "/" + name, () -> {
             JsonNode service = context.fixture().service(cluster, name);
-            List<String> stoppedTasks = context.account().tasks(name).stream()
-                    .filter(task ->
-                            task.cluster().equals(cluster) && task.stoppingAt().isPresent())
-                    .map(TaskRecord::id)
-                    .toList();
-            return List.of(fields(service, "status", "tags", "taskDefinition", "desiredCount"), stoppedTasks);
+            return List.of(
+                    fields(service, "status", "tags", "taskDefinition", "desiredCount"),
+                    stoppedTasks(context.account().tasks(name), cluster));
         });
     }
 
     void requireUntouched() {
         Invariant.STRANGER_UNTOUCHED.requireEqual("the stranger's " + name, describe.get(), original);
+    }
+
+    private static List<String> stoppedTasks(List<TaskRecord> tasks, String cluster) {
+        return tasks.stream()
+                .filter(task ->
+                        task.cluster().equals(cluster) && task.stoppingAt().isPresent())
+                .map(TaskRecord::id)
+                .toList();
     }
 
     private static List<JsonNode> fields(JsonNode resource, String... names) {

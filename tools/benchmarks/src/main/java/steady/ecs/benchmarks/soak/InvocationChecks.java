@@ -12,8 +12,9 @@ import steady.ecs.simulator.cloudformation.Action;
 import steady.ecs.simulator.cloudformation.Credentials;
 import steady.ecs.simulator.cloudformation.Reply;
 import steady.ecs.simulator.cloudformation.ResourceType;
+import steady.ecs.simulator.support.Json;
 
-/** Checks each invocation, second deliveries included, for its time, its context's size and leaked credentials. */
+/** Checks each invocation, second deliveries included, for its time, its context, its model and leaked credentials. */
 @RequiredArgsConstructor
 final class InvocationChecks {
     private final LifeCycleContext context;
@@ -29,7 +30,8 @@ final class InvocationChecks {
      * An invocation's time is its real time plus the full simulated time of every hung call. This overstates it: a
      * simulated hang takes no real time, so it never triggers the handlers' own cut-off.
      */
-    byte[] invoke(ResourceType type, Action action, byte[] request) {
+    byte[] invoke(ResourceType type, byte[] request) {
+        Action action = Action.valueOf(Json.string(Json.parse(new String(request, StandardCharsets.UTF_8)), "action"));
         Instant virtualStart = context.account().now();
         long realStart = System.nanoTime();
         byte[] bytes = type.provider().invoke(request);
@@ -46,10 +48,22 @@ final class InvocationChecks {
         Invariant.IN_TIME.require(time.compareTo(limit) < 0, () -> "an invocation took " + time.toSeconds() + " s");
         Invariant.SMALL_CONTEXT.require(
                 size < CloudFormationLimits.CONTEXT_BYTES, () -> "a context has " + size + " bytes");
+        if (action == Action.CREATE && reply.isInProgress()) {
+            requireIdentifiers(type, reply, identified);
+        }
         requireNoCredential("a reply", new String(bytes, StandardCharsets.UTF_8));
         logged.forEach(message -> requireNoCredential("the log", message));
         logged.clear();
         return bytes;
+    }
+
+    /** The read-only properties are those that {@code Fn::GetAtt} returns. */
+    private static void requireIdentifiers(ResourceType type, Reply reply, boolean identified) {
+        Stream<String> attributes = Json.texts(type.schema().path("readOnlyProperties")).stream()
+                .map(pointer -> pointer.substring("/properties/".length()));
+        Invariant.IDENTIFIED_AT_ONCE.require(
+                identified && attributes.allMatch(reply.model()::hasNonNull),
+                () -> "an identifier is missing from " + Trace.describe(reply));
     }
 
     private void requireNoCredential(String where, String text) {

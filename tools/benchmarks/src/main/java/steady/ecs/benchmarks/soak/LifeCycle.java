@@ -1,17 +1,11 @@
 package steady.ecs.benchmarks.soak;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import steady.ecs.benchmarks.lab.AccountFixture;
-import steady.ecs.benchmarks.lab.RelaxedJson;
-import steady.ecs.benchmarks.lab.TestEnvironment;
 import steady.ecs.cli.support.ResourceKind;
-import steady.ecs.simulator.cloudformation.Action;
 import steady.ecs.simulator.cloudformation.Provider;
 import steady.ecs.simulator.cloudformation.ResourceType;
-import steady.ecs.simulator.support.Json;
 
 /** Takes a cluster and a service from create to delete under API faults. The seed decides every choice. */
 final class LifeCycle {
@@ -32,7 +26,10 @@ final class LifeCycle {
 
     private static final String OTHER_CLUSTER = "other";
 
-    private final TestEnvironment environment;
+    /** Chance alone meets a refused and an accepted delivery, and then a cancel, once in thousands of seeds. */
+    private static final int SPLIT_DELIVERY_EVERY = 23;
+
+    private final SoakWorker worker;
     private final LifeCycleContext context;
     private final RandomChoices random;
     private final InvocationChecks invocationChecks;
@@ -41,8 +38,8 @@ final class LifeCycle {
     /** Counts down to the invocation that gets a new handler instance. */
     private int untilFreshInstance;
 
-    private LifeCycle(TestEnvironment environment, LifeCycleContext context, Interceptor interceptor) {
-        this.environment = environment;
+    private LifeCycle(SoakWorker worker, LifeCycleContext context, Interceptor interceptor) {
+        this.worker = worker;
         this.context = context;
         this.random = context.random();
         this.invocationChecks = new InvocationChecks(context);
@@ -52,49 +49,58 @@ final class LifeCycle {
     }
 
     static Optional<Violation> run(
-            TestEnvironment environment,
+            SoakWorker worker,
             long seed,
             SoakStatistics statistics,
             Optional<Consumer<String>> trace,
             Interceptor interceptor) {
-        try (AccountFixture fixture = environment.newAccount(seed)) {
-            LifeCycleContext context = new LifeCycleContext(
-                    fixture, new RandomChoices(seed), statistics, new Trace(fixture.account(), trace));
+        try (AccountFixture fixture = worker.newAccount(seed)) {
+            RandomChoices random = new RandomChoices(seed);
+            Trace lines = new Trace(fixture.account(), trace);
+            RandomApiFaults apiFaults = new RandomApiFaults(fixture.account(), random, statistics, lines);
+            LifeCycleContext context = new LifeCycleContext(fixture, random, apiFaults, statistics, lines);
             try {
-                new LifeCycle(environment, context, interceptor).runOperations();
+                new LifeCycle(worker, context, interceptor).runOperations(seed);
                 return Optional.empty();
             } catch (Invariant.Broken broken) {
                 return Optional.of(
                         new Violation(seed, broken.invariant(), context.trace().currentStep(), broken.getMessage()));
+            } catch (RuntimeException e) {
+                // One seed's surprise must not cost the results of the others.
+                return Optional.of(new Violation(seed, Invariant.SOUND_SUCCEEDS, lines.currentStep(), e.toString()));
             }
         }
     }
 
-    private void runOperations() {
-        environment.logTo(invocationChecks::log);
+    private void runOperations(long seed) {
+        worker.logTo(invocationChecks::log);
         context.account().setDeregistrationDelay(random.seconds(5, 30));
-        List<ForeignResource> foreign = List.of(
-                ForeignResource.cluster(context, OTHER_CLUSTER),
-                ForeignResource.service(context, OTHER_CLUSTER, ServiceOperations.NAME));
-        RandomApiFaults.enable(context);
-        ObjectNode configuration = chooseTypeConfiguration();
+        ForeignResource otherCluster = ForeignResource.cluster(context, OTHER_CLUSTER, random.percent(50));
+        ForeignResource otherService = ForeignResource.service(context, OTHER_CLUSTER, ServiceCreates.NAME);
+        context.apiFaults().enable();
+        StackSettings settings = StackSettings.choose(context);
 
-        ClusterOperations cluster = new ClusterOperations(context, driver(ResourceKind.CLUSTER, configuration));
-        maybeRun(6, () -> cluster.createUnderATakenName(OTHER_CLUSTER));
+        ClusterOperations cluster = new ClusterOperations(context, driver(ResourceKind.CLUSTER, settings));
+        maybeRun(6, () -> cluster.createUnderATakenName(OTHER_CLUSTER, otherCluster));
+        maybeRunAndWaitForReads(6, cluster::loseTheNameToAStranger);
         maybeRunAndWaitForReads(6, cluster::cancelCreate);
         cluster.create();
-        CloudFormationDriver services = driver(ResourceKind.SERVICE, configuration);
-        runServiceOperations(cluster, new ServiceOperations(context, services, cluster.name()));
-        cluster.delete();
-        foreign.forEach(ForeignResource::requireUntouched);
+        ServiceCreates creates = new ServiceCreates(context, driver(ResourceKind.SERVICE, settings), cluster.name());
+        maybeRunAndWaitForReads(
+                seed % SPLIT_DELIVERY_EVERY == 0 ? 100 : 0, creates::cancelAfterOneDeliveryIsRefusedAndOneAccepted);
+        maybeRunAndWaitForReads(6, creates::createUnderATakenName);
+        maybeRunAndWaitForReads(6, creates::loseTheNameToAStranger);
+        maybeRunAndWaitForReads(8, creates::failCreate);
+        maybeRunAndWaitForReads(8, creates::cancelCreate);
+        updateAndDelete(cluster, creates.create());
+        otherCluster.requireUntouched();
+        otherService.requireUntouched();
     }
 
-    private void runServiceOperations(ClusterOperations cluster, ServiceOperations service) {
-        maybeRunAndWaitForReads(6, service::createUnderATakenName);
-        maybeRunAndWaitForReads(8, service::failCreate);
-        maybeRunAndWaitForReads(8, service::cancelCreate);
-        service.create();
+    private void updateAndDelete(ClusterOperations cluster, ServiceUpdates service) {
         context.pause();
+        maybeRun(15, service::importElsewhere);
+        maybeRun(15, cluster::importElsewhere);
         maybeRun(60, service::update);
         maybeRun(30, cluster::update);
         maybeRun(40, service::update);
@@ -102,6 +108,7 @@ final class LifeCycle {
         maybeRun(50, service::read);
         maybeRun(50, cluster::read);
         service.delete();
+        cluster.delete();
     }
 
     /** The step deletes a resource. A stale read that shows it as active would fail the next create of that name. */
@@ -119,33 +126,16 @@ final class LifeCycle {
         }
     }
 
-    /** Some life cycles turn Steady's tags off in the type configuration, and others deny them by policy. */
-    private ObjectNode chooseTypeConfiguration() {
-        if (random.percent(20)) {
-            context.begin("Life cycles with Steady's tags turned off");
-            return RelaxedJson.of("{BookkeepingTags: false}");
-        }
-        if (random.percent(10)) {
-            context.begin("Life cycles with Steady's tags denied");
-            context.account().denyTagKeys(key -> key.startsWith("steady:") && !key.equals("steady:on-delete"));
-        }
-        return Json.object();
-    }
-
-    private CloudFormationDriver driver(ResourceKind kind, ObjectNode configuration) {
-        return new CloudFormationDriver(context, kind, configuration, action -> checkedHandlers(kind, action));
-    }
-
-    private ResourceType checkedHandlers(ResourceKind kind, Action action) {
-        ResourceType shipped = environment.type(kind);
+    private CloudFormationDriver driver(ResourceKind kind, StackSettings settings) {
+        ResourceType shipped = worker.handlers().type(kind);
         ResourceType handlers =
                 new ResourceType(shipped.schema(), interceptor.around(context.fixture(), shipped.provider()));
-        return new ResourceType(shipped.schema(), request -> {
+        return new CloudFormationDriver(context, settings, new ResourceType(shipped.schema(), request -> {
             if (--untilFreshInstance == 0) {
                 context.statistics().count("Invocations given to a new handler instance");
-                environment.discardInstance(kind);
+                worker.handlers().discardInstance(kind);
             }
-            return invocationChecks.invoke(handlers, action, request);
-        });
+            return invocationChecks.invoke(handlers, request);
+        }));
     }
 }

@@ -4,7 +4,13 @@ import steady.ecs.benchmarks.lab.AccountFixture;
 import steady.ecs.simulator.Account;
 
 /** What the parts of one life cycle share. */
-record LifeCycleContext(AccountFixture fixture, RandomChoices random, SoakStatistics statistics, Trace trace) {
+record LifeCycleContext(
+        AccountFixture fixture,
+        RandomChoices random,
+        RandomApiFaults apiFaults,
+        SoakStatistics statistics,
+        Trace trace) {
+
     /** Names the step that starts now, for the statistics, the trace and the report of a broken invariant. */
     void begin(String step) {
         statistics.count(step);
@@ -18,7 +24,7 @@ record LifeCycleContext(AccountFixture fixture, RandomChoices random, SoakStatis
 
     /** Lets enough time pass that every read shows every write so far. */
     void waitOutStaleReads() {
-        account().advance(RandomApiFaults.LONGEST_STALENESS.plusSeconds(1));
+        account().advance(apiFaults.longestStaleness().plusSeconds(1));
     }
 
     Account account() {

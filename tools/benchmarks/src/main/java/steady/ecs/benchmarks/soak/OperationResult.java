@@ -4,7 +4,7 @@ import java.util.Locale;
 import java.util.Optional;
 import steady.ecs.simulator.cloudformation.Reply;
 
-/** The last reply of an operation that has ended or was cancelled, and the last identifier that any reply gave. */
+/** The last reply of an operation that has ended or was cancelled, and the identifier in it. */
 record OperationResult(Reply reply, Optional<String> identifier) {
     OperationResult requireSuccess() {
         Invariant.SOUND_SUCCEEDS.require(reply.isSuccess(), () -> Trace.describe(reply));
@@ -33,7 +33,7 @@ record OperationResult(Reply reply, Optional<String> identifier) {
 
     void requireAlreadyExists() {
         Invariant.STRANGER_UNTOUCHED.require(
-                identifier.isEmpty(), () -> "a rollback would delete the stranger's " + identifier.orElseThrow());
+                reply.model() == null, () -> "the stack claims the stranger's resource in " + Trace.describe(reply));
         requireFailure("AlreadyExists");
     }
 }

@@ -1,6 +1,7 @@
 package steady.ecs.benchmarks.soak;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.stream.Stream;
@@ -27,8 +28,11 @@ record RandomTemplates(RandomChoices random) {
     private static final String BREAKER =
             "{DeploymentConfiguration: {DeploymentCircuitBreaker: {Enable: true, Rollback: %s}}}";
     private static final String LOAD_BALANCERS = """
-            {LoadBalancers: [{ContainerName: 'app', ContainerPort: 80, TargetGroupArn:
+            {LoadBalancers: [{ContainerName: '%s', ContainerPort: 80, TargetGroupArn:
               'arn:aws:elasticloadbalancing:us-east-1:123456789012:targetgroup/web/0123456789abcdef'}]}""";
+    private static final String LATTICE = """
+            {VpcLatticeConfigurations: [{PortName: 'http', RoleArn: 'arn:aws:iam::123456789012:role/lattice',
+              TargetGroupArn: 'arn:aws:vpc-lattice:us-east-1:123456789012:targetgroup/tg-0123456789abcdef0'}]}""";
 
     /** The Auto Scaling capacity provider that cluster templates may attach. */
     static final String AUTO_SCALING_PROVIDER = "pool";
@@ -38,7 +42,12 @@ record RandomTemplates(RandomChoices random) {
         return random.percent(40) ? template.put("OnDelete", "DRAIN") : template;
     }
 
-    ObjectNode changeCluster(ObjectNode template) {
+    ObjectNode changeCluster(ObjectNode template, Limits limits) {
+        if (!limits.earlierTemplateIsKnown()) {
+            ObjectNode next =
+                    RelaxedJson.with(template, "{ClusterSettings: " + random.pick(SETTINGS.subList(1, 3)) + "}");
+            return withOneMoreTag(next, "added");
+        }
         ObjectNode next = template;
         while (next.equals(template)) {
             next = random.percent(60) ? withProviders(next) : next;
@@ -51,21 +60,40 @@ record RandomTemplates(RandomChoices random) {
     ObjectNode service(String cluster, String taskDefinition) {
         ObjectNode template = withTags(AccountFixture.serviceTemplate(cluster, taskDefinition, random.between(1, 3)));
         template = random.percent(25) ? RelaxedJson.with(template, BREAKER.formatted(random.percent(70))) : template;
-        return random.percent(25) ? RelaxedJson.with(template, LOAD_BALANCERS) : template;
+        if (random.percent(25)) {
+            return RelaxedJson.with(template, loadBalancerFor("app"));
+        }
+        return random.percent(15) ? RelaxedJson.with(template, LATTICE) : template;
     }
 
     /** Changes some properties other than the task definition. It may change none. */
-    ObjectNode changeService(ObjectNode template) {
-        ObjectNode next = random.percent(30) ? withTags(template) : template.deepCopy();
-        if (random.percent(35)) {
+    ObjectNode changeService(ObjectNode template, Limits limits) {
+        boolean known = limits.earlierTemplateIsKnown();
+        ObjectNode next = template.deepCopy();
+        if (random.percent(30)) {
+            next = known ? withTags(next) : withOneMoreTag(next, "added");
+        }
+        if (random.percent(35) && limits.earlierCountIsKnown()) {
             next.put("DesiredCount", random.between(1, 3));
         }
-        if (random.percent(15)) {
+        if (random.percent(15) && known) {
             next.putObject("ForceNewDeployment")
                     .put("EnableForceNewDeployment", true)
                     .put("ForceNewDeploymentNonce", Long.toHexString(random.seed()));
         }
         return random.percent(15) ? withStrategy(next) : next;
+    }
+
+    /** A change that removes nothing and needs no deployment. */
+    static ObjectNode withOneMoreTag(ObjectNode template, String prefix) {
+        ObjectNode next = template.deepCopy();
+        ArrayNode tags = next.withArrayProperty("Tags");
+        tags.add(Json.object().put("Key", prefix + "-" + tags.size()).put("Value", "yes"));
+        return next;
+    }
+
+    static String loadBalancerFor(String container) {
+        return LOAD_BALANCERS.formatted(container);
     }
 
     /** Whether ECS needs a deployment to get from one template to the other. */

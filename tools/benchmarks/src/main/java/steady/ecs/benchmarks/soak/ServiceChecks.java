@@ -42,21 +42,34 @@ final class ServiceChecks {
         Invariant.ONE_ROLLOUT.require(started <= most, () -> started + " rollouts started where " + most + " would do");
     }
 
+    JsonNode live(JsonNode template) {
+        return fixture.service(cluster, Arns.name(template.path("ServiceArn").asText()));
+    }
+
+    /** Whether ECS is still trying to deploy this template's revision. */
+    boolean isRollingOut(JsonNode template) {
+        JsonNode primary = live(template).at("/deployments/0");
+        return primary.path("rolloutState").asText().equals("IN_PROGRESS")
+                && isRevisionOf(template, primary.path("taskDefinition").asText());
+    }
+
     void requireTemplate(JsonNode template) {
-        JsonNode live =
-                fixture.service(cluster, Arns.name(template.path("ServiceArn").asText()));
+        JsonNode live = live(template);
         Invariant.RIGHT_STATE.requireEqual(
                 "the service's status", live.path("status").asText(), "ACTIVE");
         TemplateComparison.ofEcs(template, live).requireService();
 
-        String revision = template.path("TaskDefinition").asText();
         Map<Boolean, Long> running = tasks().filter(TaskRecord::isRunning)
                 .collect(Collectors.partitioningBy(
-                        task -> Arns.name(task.taskDefinition()).equals(revision), Collectors.counting()));
+                        task -> isRevisionOf(template, task.taskDefinition()), Collectors.counting()));
         int desired = template.path("DesiredCount").asInt();
-        Invariant.RIGHT_STATE.require(
+        Invariant.HEALTHY.require(
                 running.get(true) >= desired, () -> running.get(true) + " of " + desired + " tasks are running");
-        Invariant.RIGHT_STATE.requireEqual("running tasks of other revisions", running.get(false), 0L);
+        Invariant.HEALTHY.requireEqual("running tasks of other revisions", running.get(false), 0L);
+        JsonNode primary = live.at("/deployments/0");
+        Invariant.HEALTHY.require(
+                !primary.path("rolloutState").asText().equals("FAILED"),
+                () -> primary.path("rolloutStateReason").asText());
     }
 
     void requireGone() {
@@ -67,6 +80,10 @@ final class ServiceChecks {
                         .map(TaskRecord::lastStatus)
                         .toList(),
                 List.of());
+    }
+
+    private static boolean isRevisionOf(JsonNode template, String taskDefinition) {
+        return Arns.name(taskDefinition).equals(template.path("TaskDefinition").asText());
     }
 
     private Stream<TaskRecord> tasks() {

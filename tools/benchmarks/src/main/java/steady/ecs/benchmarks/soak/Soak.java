@@ -5,7 +5,10 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import steady.ecs.benchmarks.lab.Benchmark;
 import steady.ecs.benchmarks.lab.MarkdownReport;
 import steady.ecs.benchmarks.lab.TestEnvironment;
@@ -37,13 +40,27 @@ public record Soak(Installation installation) implements Benchmark {
                 violations.isEmpty());
     }
 
+    /** Runs a thread on each core. Each takes the next seed, so a seed's result does not depend on their number. */
     private List<Violation> soak(SeedRange seeds, SoakStatistics statistics) {
+        long threads = Math.min(seeds.count(), Runtime.getRuntime().availableProcessors());
+        AtomicLong next = new AtomicLong(seeds.first());
+        try (TestEnvironment environment = new TestEnvironment(installation)) {
+            List<CompletableFuture<List<Violation>>> workers = Stream.generate(() -> CompletableFuture.supplyAsync(
+                            () -> work(environment, seeds, next, statistics), job -> new Thread(job).start()))
+                    .limit(threads)
+                    .toList();
+            return workers.stream().flatMap(worker -> worker.join().stream()).toList();
+        }
+    }
+
+    private List<Violation> work(
+            TestEnvironment environment, SeedRange seeds, AtomicLong next, SoakStatistics statistics) {
         Optional<Consumer<String>> trace = seeds.count() == 1 ? Optional.of(System.err::println) : Optional.empty();
         List<Violation> violations = new ArrayList<>();
-        try (TestEnvironment environment = new TestEnvironment(installation)) {
-            for (long seed = seeds.first(); seed <= seeds.last(); seed++) {
+        try (SoakWorker worker = new SoakWorker(installation, environment)) {
+            for (long seed = next.getAndIncrement(); seed <= seeds.last(); seed = next.getAndIncrement()) {
                 Optional<Violation> violation =
-                        LifeCycle.run(environment, seed, statistics, trace, LifeCycle.Interceptor.NONE);
+                        LifeCycle.run(worker, seed, statistics, trace, LifeCycle.Interceptor.NONE);
                 violation.ifPresent(violations::add);
                 violation.ifPresent(System.err::println);
                 if (seed % PROGRESS_EVERY == 0) {

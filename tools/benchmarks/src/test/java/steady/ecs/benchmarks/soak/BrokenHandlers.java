@@ -24,6 +24,11 @@ final class BrokenHandlers {
             return reply.path("errorCode").asText().equals("NotStabilized");
         }
 
+        boolean serviceExists() {
+            return !fixture.serviceNames(reply.at("/resourceModel/Cluster").asText())
+                    .isEmpty();
+        }
+
         void changeService(String fields) {
             String[] path = reply.at("/resourceModel/ServiceArn").asText().split("/", -1);
             fixture.call("UpdateService", "{cluster: '" + path[1] + "', service: '" + path[2] + "', " + fields + "}");
@@ -43,7 +48,23 @@ final class BrokenHandlers {
                 when(Invocation::gateFailed, invocation -> invocation.reply().put("status", "SUCCESS"));
             case CAUSE_NAMED ->
                 when(Invocation::gateFailed, invocation -> invocation.reply().put("message", "It did not work"));
-            case RIGHT_STATE -> when(waiting, invocation -> invocation.reply().put("status", "SUCCESS"));
+            case RIGHT_STATE -> when(serviceMade, invocation -> invocation.changeService("desiredCount: 9"));
+            case HEALTHY ->
+                when(
+                        waiting.and(Invocation::serviceExists),
+                        invocation -> invocation.reply().put("status", "SUCCESS"));
+            case ROLLBACK_SUCCEEDS ->
+                when(
+                        invocation -> invocation.is(ResourceKind.SERVICE, Action.UPDATE, "SUCCESS")
+                                && invocation.request().path("rollback").asBoolean(),
+                        invocation -> invocation.reply().put("status", "FAILED"));
+            case IDENTIFIED_AT_ONCE ->
+                when(
+                        waiting,
+                        invocation -> invocation
+                                .reply()
+                                .withObjectProperty("resourceModel")
+                                .remove("Name"));
             case ONE_RESOURCE ->
                 when(clusterMade, invocation -> invocation.fixture().createCluster("twin"));
             case ONE_ROLLOUT -> when(serviceMade, invocation -> invocation.changeService("forceNewDeployment: true"));

@@ -23,6 +23,9 @@ class SoakIT {
     @AutoClose
     private static final TestEnvironment ENVIRONMENT = new TestEnvironment(Installation.locate());
 
+    @AutoClose
+    private static final SoakWorker WORKER = new SoakWorker(Installation.locate(), ENVIRONMENT);
+
     @Test
     void lifeCyclesHoldEveryInvariantUnderApiFaults() {
         SoakStatistics statistics = new SoakStatistics();
@@ -37,6 +40,18 @@ class SoakIT {
                         "Invocations delivered twice",
                         "Service updates, doomed and rolled back",
                         "Service updates, cancelled and rolled back");
+    }
+
+    @Test
+    void aCreateThatIsCancelledAfterOneRefusedAndOneAcceptedDeliveryLeavesNothing() {
+        List<String> lines = new ArrayList<>();
+
+        assertThat(LifeCycle.run(
+                        WORKER, 14_122, new SoakStatistics(), Optional.of(lines::add), LifeCycle.Interceptor.NONE))
+                .isEmpty();
+        assertThat(String.join("\n", lines))
+                .containsSubsequence(
+                        "refused in one delivery", "-> InvalidParameterException", "CreateService", "DeleteService");
     }
 
     @Test
@@ -59,14 +74,14 @@ class SoakIT {
     private static Stream<LifeCycle.Violation> violations(
             SoakStatistics statistics, LifeCycle.Interceptor interceptor) {
         return LongStream.rangeClosed(SEEDS.first(), SEEDS.last())
-                .mapToObj(seed -> LifeCycle.run(ENVIRONMENT, seed, statistics, Optional.empty(), interceptor))
+                .mapToObj(seed -> LifeCycle.run(WORKER, seed, statistics, Optional.empty(), interceptor))
                 .flatMap(Optional::stream);
     }
 
     /** Leaves out the handlers' log, because its request ids are numbered across all accounts and differ each time. */
     private static List<String> traceOf(long seed) {
         List<String> lines = new ArrayList<>();
-        LifeCycle.run(ENVIRONMENT, seed, new SoakStatistics(), Optional.of(lines::add), LifeCycle.Interceptor.NONE);
+        LifeCycle.run(WORKER, seed, new SoakStatistics(), Optional.of(lines::add), LifeCycle.Interceptor.NONE);
         return lines.stream().filter(line -> !line.contains(" log ")).toList();
     }
 }

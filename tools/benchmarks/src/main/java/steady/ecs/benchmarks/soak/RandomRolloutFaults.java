@@ -1,0 +1,47 @@
+package steady.ecs.benchmarks.soak;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.Arrays;
+import java.util.Set;
+import steady.ecs.simulator.scenario.Fault;
+
+/** Gives a template's revision one of the simulator's named faults. */
+record RandomRolloutFaults(LifeCycleContext context) {
+    /** These delay a rollout by an hour or more, so they are drawn less often than the others. */
+    private static final Set<Fault> SLOW = Set.of(Fault.LONG_BAKE, Fault.PAUSED_HOOK, Fault.PROTECTED_TASKS);
+
+    /** Returns the words that the failure's message must contain. */
+    String injectDoomed(ObjectNode template) {
+        Fault fault = inject(template, true);
+        // The handler needs another call to learn the log group's name, and gives its verdict even if that call fails.
+        if (fault == Fault.MISSING_LOG_GROUP) {
+            return fault.expectedInMessage();
+        }
+        return context.account().expectedInMessage(fault, revisionOf(template));
+    }
+
+    /** A template with a circuit breaker gets no such fault, because the breaker may rightly fail the rollout. */
+    void maybeInjectHealing(ObjectNode template) {
+        if (!template.has("DeploymentConfiguration") && context.random().percent(15)) {
+            context.statistics().count("Sound rollouts with a fault that heals");
+            inject(template, false);
+        }
+    }
+
+    /** Tasks that never finish draining are left to the verdicts benchmark, since no later step could succeed. */
+    private Fault inject(ObjectNode template, boolean doomed) {
+        boolean slowToo = context.random().percent(25);
+        Fault fault = context.random()
+                .pick(Arrays.stream(Fault.values())
+                        .filter(each -> each.doomed() == doomed && each != Fault.STUCK_DRAINING)
+                        .filter(each -> slowToo || !SLOW.contains(each))
+                        .toList());
+        context.trace().note(fault::label);
+        context.account().inject(fault, revisionOf(template));
+        return fault;
+    }
+
+    private static String revisionOf(ObjectNode template) {
+        return template.get("TaskDefinition").asText();
+    }
+}

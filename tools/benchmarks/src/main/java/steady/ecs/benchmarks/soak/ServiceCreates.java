@@ -1,0 +1,132 @@
+package steady.ecs.benchmarks.soak;
+
+import static steady.ecs.benchmarks.soak.CloudFormationDriver.NEVER;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.function.IntPredicate;
+import steady.ecs.simulator.history.Call;
+import steady.ecs.simulator.scenario.Propagation;
+import steady.ecs.simulator.support.ApiException;
+
+/** The ways in which a service's create can go, each followed by a check of the state in ECS. */
+final class ServiceCreates {
+    static final String NAME = "web";
+
+    private final LifeCycleContext context;
+    private final CloudFormationDriver cloudFormation;
+    private final String cluster;
+    private final RandomChoices random;
+    private final RandomRolloutFaults faults;
+    private final ServiceChecks checks;
+
+    ServiceCreates(LifeCycleContext context, CloudFormationDriver cloudFormation, String cluster) {
+        this.context = context;
+        this.cloudFormation = cloudFormation;
+        this.cluster = cluster;
+        this.random = context.random();
+        this.faults = new RandomRolloutFaults(context);
+        this.checks = new ServiceChecks(context.fixture(), cluster);
+    }
+
+    void createUnderATakenName() {
+        context.begin("Service creates under a stranger's name");
+        ForeignResource foreign = foreignService();
+        context.pause();
+        takeover().createAfter(foreign);
+        deleteForeignService();
+    }
+
+    void loseTheNameToAStranger() {
+        context.begin("Service creates whose name a stranger takes meanwhile");
+        takeover().createBefore(this::foreignService);
+        deleteForeignService();
+    }
+
+    void failCreate() {
+        context.begin("Service creates, doomed and deleted");
+        ObjectNode wanted = newTemplate();
+        String cause = faults.injectDoomed(wanted);
+        runCreate(wanted, NEVER).requireFailure(cause);
+        undoCreate();
+    }
+
+    void cancelCreate() {
+        context.begin("Service creates, cancelled and deleted");
+        runCreate(newTemplate(), CloudFormationDriver.after(random.between(1, 4)))
+                .requireNoFailure();
+        undoCreate();
+    }
+
+    /** CloudFormation acts on the reply of the delivery that was refused. */
+    void cancelAfterOneDeliveryIsRefusedAndOneAccepted() {
+        context.begin("Service creates, refused in one delivery, accepted in another, and cancelled");
+        ApiException refusal = ApiException.invalid("Creation of service was not idempotent.");
+        context.account().clearCalls();
+        context.account().failNext("CreateService", 1, refusal);
+        IntPredicate cancel = callbacks -> {
+            boolean refused =
+                    context.account().calls().stream().map(Call::outcome).anyMatch(refusal.code()::equals);
+            if (refused) {
+                context.apiFaults().suspend();
+                cloudFormation.deliverAgain();
+                context.apiFaults().resume();
+            }
+            return refused;
+        };
+        cloudFormation.create(newTemplate(), cancel, checks::exists).requireNoFailure();
+        undoCreate();
+    }
+
+    ServiceUpdates create() {
+        context.begin("Service creates");
+        ObjectNode template = newTemplate();
+        faults.maybeInjectHealing(template);
+        OperationResult result = runCreate(template, NEVER).requireSuccess();
+        ObjectNode identified =
+                template.deepCopy().put("ServiceArn", result.identifier().orElse(""));
+        checks.requireTemplate(identified);
+        return new ServiceUpdates(context, cloudFormation, checks, identified);
+    }
+
+    private OperationResult runCreate(ObjectNode wanted, IntPredicate cancel) {
+        context.apiFaults()
+                .maybeAddPropagationError(
+                        Propagation.SERVICE_LINKED_ROLE,
+                        Propagation.TARGET_GROUP_NOT_ATTACHED,
+                        Propagation.LOAD_BALANCER_ROLE,
+                        Propagation.CLUSTER_NOT_FOUND,
+                        Propagation.PASS_ROLE,
+                        Propagation.NAME_STILL_TAKEN,
+                        Propagation.INFRASTRUCTURE_ROLE);
+        int before = checks.rollouts();
+        OperationResult result = cloudFormation.create(wanted, cancel, checks::exists);
+        checks.requireAtMostOne();
+        checks.requireRollouts(before, 1);
+        return result;
+    }
+
+    private void undoCreate() {
+        cloudFormation.undoCreate();
+        checks.requireGone();
+    }
+
+    private NameTakeover takeover() {
+        return new NameTakeover(context, cloudFormation, newTemplate().put("ServiceName", NAME));
+    }
+
+    private ForeignResource foreignService() {
+        return ForeignResource.service(context, cluster, NAME);
+    }
+
+    /** The next create may then find the name still draining. */
+    private void deleteForeignService() {
+        context.fixture().call("DeleteService", "{cluster: '" + cluster + "', service: '" + NAME + "', force: true}");
+        checks.ignoreTasksSoFar();
+    }
+
+    private ObjectNode newTemplate() {
+        ObjectNode wanted =
+                new RandomTemplates(random).service(cluster, context.fixture().newRevision());
+        return random.percent(60) ? wanted.put("ServiceName", NAME) : wanted;
+    }
+}

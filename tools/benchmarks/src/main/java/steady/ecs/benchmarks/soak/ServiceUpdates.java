@@ -1,0 +1,213 @@
+package steady.ecs.benchmarks.soak;
+
+import static steady.ecs.benchmarks.soak.CloudFormationDriver.NEVER;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.time.Duration;
+import java.util.List;
+import steady.ecs.benchmarks.lab.RelaxedJson;
+import steady.ecs.simulator.scenario.Propagation;
+import steady.ecs.simulator.support.Arns;
+
+/** The operations on an existing service, each followed by a check of the state in ECS. */
+final class ServiceUpdates {
+    private static final String REVISION = "TaskDefinition";
+    private static final String COUNT = "DesiredCount";
+
+    /** Long enough for a sound deployment of someone else's. */
+    private static final Duration OUTSIDE_DEPLOYMENT = Duration.ofMinutes(5);
+
+    private final LifeCycleContext context;
+    private final CloudFormationDriver cloudFormation;
+    private final ServiceChecks checks;
+    private final RandomChoices random;
+    private final RandomTemplates templates;
+    private final RandomRolloutFaults faults;
+    private ObjectNode template;
+
+    ServiceUpdates(
+            LifeCycleContext context, CloudFormationDriver cloudFormation, ServiceChecks checks, ObjectNode template) {
+        this.context = context;
+        this.cloudFormation = cloudFormation;
+        this.checks = checks;
+        this.template = template;
+        this.random = context.random();
+        this.templates = new RandomTemplates(random);
+        this.faults = new RandomRolloutFaults(context);
+    }
+
+    void importElsewhere() {
+        context.begin("Service imports");
+        cloudFormation.importElsewhere(template, checks.live(template), arn());
+    }
+
+    void update() {
+        context.apiFaults().maybeAddPropagationError(Propagation.PASS_ROLE, Propagation.INFRASTRUCTURE_ROLE);
+        boolean announced = cloudFormation.limits().rollbackIsAnnounced();
+        int percentile = random.between(1, 100);
+        if (percentile <= 18) {
+            failUpdate();
+        } else if (percentile <= 38) {
+            cancelUpdate();
+        } else if (percentile <= 50) {
+            failUpdateWithoutRollback();
+        } else if (percentile <= 57 && announced) {
+            refuseUpdateAfterAnOutsideChange();
+        } else if (percentile <= 64 && announced) {
+            rollBackToADeregisteredRevision();
+        } else {
+            context.begin("Service updates");
+            updateSuccessfully(changed(random.percent(45)));
+        }
+    }
+
+    void read() {
+        context.begin("Service reads");
+        TemplateComparison.ofRead(template, cloudFormation.read()).requireService();
+    }
+
+    void delete() {
+        context.begin("Service deletes");
+        context.apiFaults().maybeAddPropagationError(Propagation.DEPLOYMENTS_ACTIVE);
+        cloudFormation.delete(NEVER).requireDeleted();
+        checks.requireGone();
+    }
+
+    private void updateSuccessfully(ObjectNode next) {
+        if (!next.get(REVISION).equals(template.get(REVISION))) {
+            faults.maybeInjectHealing(next);
+        }
+        int before = checks.rollouts();
+        int needed = rolloutsNeeded(next);
+        moveTo(next);
+        checks.requireRollouts(before, needed);
+        Invariant.RIGHT_STATE.requireEqual("rollouts started", checks.rollouts() - before, needed);
+    }
+
+    private void failUpdate() {
+        context.begin("Service updates, doomed and rolled back");
+        ObjectNode next = changed(true);
+        String cause = faults.injectDoomed(next);
+        int before = checks.rollouts();
+        cloudFormation.update(next, NEVER).requireFailure(cause);
+        rollBack(next, before);
+    }
+
+    /** An update that ends before the cancel comes is rolled back too, as when another resource fails. */
+    private void cancelUpdate() {
+        context.begin("Service updates, cancelled and rolled back");
+        ObjectNode next = changed(random.percent(60));
+        int before = checks.rollouts();
+        int callbacks = random.pick(List.of(1, 2, 2, 3, 5, 8, 20));
+        cloudFormation.update(next, CloudFormationDriver.after(callbacks)).requireNoFailure();
+        rollBack(next, before);
+    }
+
+    /** The failed template may be sent again. Then either it is mended, or the last good one is sent. */
+    private void failUpdateWithoutRollback() {
+        context.begin("Service updates, doomed and not rolled back");
+        boolean known = cloudFormation.limits().unfinishedUpdateIsKnown();
+        ObjectNode failed = known ? changed(true) : withNewRevision(template);
+        String cause = faults.injectDoomed(failed);
+        cloudFormation.update(failed, NEVER).requireFailure(cause);
+        context.pause();
+        if ((known || checks.isRollingOut(failed)) && random.percent(50)) {
+            context.begin("Service updates that send a failed template again");
+            failed = RandomTemplates.withOneMoreTag(failed, "retry");
+            cloudFormation.update(failed, NEVER).requireFailure(cause);
+            context.pause();
+        }
+        boolean reversed = known && random.percent(50);
+        context.begin("Service updates that " + (reversed ? "reverse" : "mend") + " a failed one");
+        moveTo(reversed ? RandomTemplates.withOneMoreTag(template, "reversed") : withNewRevision(failed));
+    }
+
+    /** The refused template names what an autoscaler or a pipeline has made live, which the rollback must keep. */
+    private void refuseUpdateAfterAnOutsideChange() {
+        boolean pipeline = cloudFormation.limits().unfinishedUpdateIsKnown() && random.percent(50);
+        context.begin("Service updates, refused after " + (pipeline ? "a pipeline's" : "an autoscaler's") + " change");
+        ObjectNode outside =
+                pipeline ? withNewRevision(template) : template.deepCopy().put(COUNT, 4);
+        changeOutside(outside);
+        ObjectNode refused = pipeline
+                ? RelaxedJson.with(outside, RandomTemplates.loadBalancerFor("nginx"))
+                : outside.deepCopy().put(REVISION, "shop:999");
+        int before = checks.rollouts();
+        cloudFormation.update(refused, NEVER).requireFailure(pipeline ? "nginx" : "shop:999");
+        cloudFormation.rollBack();
+        JsonNode live = checks.live(template);
+        Invariant.STRANGER_UNTOUCHED.requireEqual(
+                "the revision and count that someone else set",
+                List.of(liveRevision(), live.path("desiredCount").asInt()),
+                List.of(outside.get(REVISION).asText(), outside.get(COUNT).asInt()));
+        checks.requireRollouts(before, 0);
+        changeOutside(template);
+    }
+
+    /** ECS refuses to be sent the earlier revision, so the later one may stay. A sound update then replaces either. */
+    private void rollBackToADeregisteredRevision() {
+        context.begin("Service rollbacks to a deregistered revision");
+        ObjectNode next = changed(true);
+        cloudFormation
+                .update(next, CloudFormationDriver.after(random.pick(List.of(3, 8, 1000))))
+                .requireNoFailure();
+        context.fixture().call("DeregisterTaskDefinition", "{taskDefinition: " + template.get(REVISION) + "}");
+        context.pause();
+        cloudFormation.rollBack();
+        boolean stayed = liveRevision().equals(next.get(REVISION).asText());
+        checks.requireTemplate(stayed ? template.deepCopy().set(REVISION, next.get(REVISION)) : template);
+        context.pause();
+        moveTo(withNewRevision(template));
+    }
+
+    private void rollBack(ObjectNode failed, int rolloutsBefore) {
+        checks.requireRollouts(rolloutsBefore, rolloutsNeeded(failed));
+        int started = checks.rollouts() - rolloutsBefore;
+        context.account().advance(random.seconds(0, 10));
+        cloudFormation.rollBack();
+        int needed = cloudFormation.limits().rollbackIsAnnounced() ? started : rolloutsNeeded(failed);
+        checks.requireRollouts(rolloutsBefore + started, needed);
+        checks.requireTemplate(template);
+    }
+
+    private void moveTo(ObjectNode next) {
+        cloudFormation.update(next, NEVER).requireSuccess();
+        template = next;
+        checks.requireTemplate(template);
+    }
+
+    private void changeOutside(ObjectNode to) {
+        context.fixture()
+                .call(
+                        "UpdateService",
+                        "{cluster: %s, service: '%s', taskDefinition: %s, desiredCount: %s}"
+                                .formatted(to.get("Cluster"), arn(), to.get(REVISION), to.get(COUNT)));
+        context.account().advance(OUTSIDE_DEPLOYMENT);
+        context.waitOutStaleReads();
+    }
+
+    private int rolloutsNeeded(ObjectNode next) {
+        return RandomTemplates.needsDeployment(template, next) ? 1 : 0;
+    }
+
+    private String liveRevision() {
+        return Arns.name(checks.live(template).path("taskDefinition").asText());
+    }
+
+    private String arn() {
+        return template.path("ServiceArn").asText();
+    }
+
+    private ObjectNode changed(boolean newImage) {
+        ObjectNode next = templates.changeService(template, cloudFormation.limits());
+        if (newImage) {
+            return withNewRevision(next);
+        }
+        return next.equals(template) ? changed(false) : next;
+    }
+
+    private ObjectNode withNewRevision(ObjectNode from) {
+        return from.deepCopy().put(REVISION, context.fixture().newRevision());
+    }
+}
