@@ -30,13 +30,21 @@ public interface EcsReader {
     /** The cluster with its tags, settings, configuration and attachments, unless it is missing or deleted. */
     Optional<Cluster> cluster(String nameOrArn);
 
+    /** The same, but a deleted cluster is returned too, as INACTIVE. */
+    Optional<Cluster> clusterInAnyStatus(String nameOrArn);
+
     Page clusterArns(String token, int most);
 
     /** Those of the named providers that run tasks on instances. No call is made if all are Fargate's. */
     List<CapacityProvider> instanceCapacityProviders(Collection<String> names);
 
     /** The ARN by which the service deployment API knows a deployment. That API can list a new deployment late. */
-    Optional<String> serviceDeploymentArn(ServiceRef ref, String deploymentId);
+    default Optional<String> serviceDeploymentArn(ServiceRef ref, String deploymentId) {
+        return serviceDeploymentArn(ref, deploymentId, null);
+    }
+
+    /** The same. The deployment's time of creation, unless it is null, narrows the search in a long history. */
+    Optional<String> serviceDeploymentArn(ServiceRef ref, String deploymentId, Instant createdAt);
 
     Optional<ServiceDeployment> serviceDeployment(String arn);
 

@@ -1,5 +1,6 @@
 package steady.ecs.core.aws;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
@@ -35,6 +36,15 @@ import steady.ecs.core.model.Services;
 /** Reads ECS through the AWS SDK. */
 @RequiredArgsConstructor
 final class SdkEcsReader implements EcsReader {
+    /** How far apart a deployment and its service deployment are taken to have been created, at the most. */
+    private static final Duration CREATION_MARGIN = Duration.ofMinutes(5);
+
+    /** ECS refuses a filter that reaches back three months. */
+    private static final Duration OLDEST_FILTER = Duration.ofDays(80);
+
+    /** Pages can be short, and come in no promised order. */
+    private static final int MOST_DEPLOYMENT_PAGES = 10;
+
     private final AwsCalls aws;
 
     @Override
@@ -84,11 +94,15 @@ final class SdkEcsReader implements EcsReader {
 
     @Override
     public Optional<Cluster> cluster(String nameOrArn) {
+        return clusterInAnyStatus(nameOrArn).filter(cluster -> !"INACTIVE".equals(cluster.status()));
+    }
+
+    @Override
+    public Optional<Cluster> clusterInAnyStatus(String nameOrArn) {
         var request = DescribeClustersRequest.builder().clusters(nameOrArn);
         request.include(
                 ClusterField.TAGS, ClusterField.SETTINGS, ClusterField.CONFIGURATIONS, ClusterField.ATTACHMENTS);
         return aws.read(request.build(), EcsClient::describeClusters).clusters().stream()
-                .filter(cluster -> !"INACTIVE".equals(cluster.status()))
                 .findFirst();
     }
 
@@ -112,21 +126,28 @@ final class SdkEcsReader implements EcsReader {
 
     /** The service deployment of deployment ecs-svc/N is the one whose target revision ends in N. */
     @Override
-    public Optional<String> serviceDeploymentArn(ServiceRef ref, String deploymentId) {
+    public Optional<String> serviceDeploymentArn(ServiceRef ref, String deploymentId, Instant createdAt) {
         String revision = Arns.nameOf(deploymentId);
         var request = ListServiceDeploymentsRequest.builder()
                 .cluster(ref.cluster())
                 .service(ref.name())
                 .maxResults(Page.SIZE);
-        Page found = Page.collect(null, 1, token -> {
-            var reply = aws.read(request.nextToken(token).build(), EcsClient::listServiceDeployments);
-            List<String> matching = reply.serviceDeployments().stream()
+        if (createdAt != null && createdAt.isAfter(now().minus(OLDEST_FILTER))) {
+            request.createdAt(
+                    filter -> filter.after(createdAt.minus(CREATION_MARGIN)).before(createdAt.plus(CREATION_MARGIN)));
+        }
+        for (int page = 0; page < MOST_DEPLOYMENT_PAGES; page++) {
+            var reply = aws.read(request.build(), EcsClient::listServiceDeployments);
+            Optional<String> found = reply.serviceDeployments().stream()
                     .filter(brief -> revision.equals(Arns.nameOf(String.valueOf(brief.targetServiceRevisionArn()))))
                     .map(ServiceDeploymentBrief::serviceDeploymentArn)
-                    .toList();
-            return new Page(matching, reply.nextToken());
-        });
-        return found.arns().stream().findFirst();
+                    .findFirst();
+            if (found.isPresent() || reply.nextToken() == null) {
+                return found;
+            }
+            request.nextToken(reply.nextToken());
+        }
+        return Optional.empty();
     }
 
     @Override
