@@ -10,6 +10,7 @@ import steady.ecs.core.watch.LogTailReader;
 import steady.ecs.core.watch.RolloutWatcher;
 import steady.ecs.core.watch.WatchState;
 import steady.ecs.provider.HandlerFailure;
+import steady.ecs.provider.handler.CallbackTimer;
 import steady.ecs.provider.handler.Invocation;
 import steady.ecs.provider.handler.Outcome;
 import steady.ecs.provider.handler.Steps;
@@ -25,8 +26,11 @@ record WatchStep(Invocation invocation, ServiceRef ref) {
         AwsCalls aws = invocation.aws();
         RolloutWatcher.Poll poll = new RolloutWatcher(aws.ecs(), ref, settings, aws::log).poll(state);
         facts.store(poll.state());
-        if (poll.shouldPollAgainForCause() && !facts.seekingCause.hasPassed(Consistency.SECOND_LOOK, aws)) {
-            return Outcome.again("Checking what went wrong");
+        if (!poll.shouldPollAgain()) {
+            facts.seekingCause = new CallbackTimer();
+        } else if (!facts.seekingCause.hasPassed(Consistency.SECOND_LOOK, aws)) {
+            return Outcome.again(
+                    poll.verdict() instanceof Verdict.Failed ? "Checking what went wrong" : "Checking the tasks");
         }
         return outcomeOf(poll.verdict(), settings.logLines());
     }
@@ -47,7 +51,8 @@ record WatchStep(Invocation invocation, ServiceRef ref) {
                 invocation.disown();
             }
             throw HandlerFailure.notFound(VerdictText.of(verdict));
-        } else if (verdict instanceof Verdict.Replaced && !invocation.isRollback()) {
+        } else if (verdict instanceof Verdict.NeverShown
+                || (verdict instanceof Verdict.Replaced && !invocation.isRollback())) {
             throw HandlerFailure.notStabilized(VerdictText.of(verdict));
         }
         // The rollout has converged, or someone has deployed over a rollback, which leaves it nothing to do.

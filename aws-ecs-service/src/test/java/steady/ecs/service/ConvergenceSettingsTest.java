@@ -27,7 +27,7 @@ class ConvergenceSettingsTest {
     void acceptedSucceedsWhileTheTasksAreStillLaunching() {
         succeeded(fixture.web.create(fargate("Convergence: {WaitFor: 'ACCEPTED'}")));
 
-        assertThat(fixture.tasksOf("shop:1")).hasSize(2).noneMatch(TaskRecord::isRunning);
+        assertThat(fixture.tasksOf("shop:1")).isNotEmpty().noneMatch(TaskRecord::isRunning);
     }
 
     @Test

@@ -26,16 +26,19 @@ class NamedFaultsTest {
     private static final Duration PROMPTLY = Duration.ofSeconds(20);
     private static final Duration GRACE = Duration.ofSeconds(180);
 
-    private static final Set<Fault> PERMANENT =
-            Set.of(Fault.MISSING_IMAGE, Fault.MISSING_SECRET_KEY, Fault.MISSING_LOG_GROUP, Fault.MISSING_ENTRY_POINT);
-    private static final Set<Fault> HOUR_LONG = Set.of(Fault.LONG_BAKE, Fault.PAUSED_HOOK);
+    private static final Set<Fault> PERMANENT = Set.of(
+            Fault.MISSING_IMAGE,
+            Fault.MISSING_SECRET_KEY,
+            Fault.MISSING_LOG_GROUP,
+            Fault.MISSING_ENTRY_POINT,
+            Fault.MALFORMED_IMAGE);
+    private static final Set<Fault> SLOW = Set.of(Fault.LONG_BAKE, Fault.PAUSED_HOOK, Fault.PROTECTED_TASKS);
     private static final Set<Fault> STRIKING = Set.of(
             Fault.CRASH_LOOP,
             Fault.OUT_OF_MEMORY,
             Fault.FAILING_HEALTH_CHECK,
             Fault.FAILING_TARGET_HEALTH,
-            Fault.NO_ROUTE_TO_REGISTRY,
-            Fault.ACCESS_DENIED,
+            Fault.CRASH_BESIDE_SIDECAR,
             Fault.EXITS_ZERO);
 
     @AutoClose
@@ -49,6 +52,14 @@ class NamedFaultsTest {
         return cases(STRIKING::contains, 1, 2, 20);
     }
 
+    static Stream<Arguments> neverStarting() {
+        return cases(Set.of(Fault.NO_ROUTE_TO_REGISTRY, Fault.ACCESS_DENIED)::contains, 1, 2, 20);
+    }
+
+    static Stream<Arguments> stalling() {
+        return cases(Fault.UNHEALTHY_PROXY::equals, 2);
+    }
+
     static Stream<Arguments> noInstances() {
         return cases(Fault.NO_INSTANCES::equals, 2);
     }
@@ -57,12 +68,12 @@ class NamedFaultsTest {
         return cases(Set.of(Fault.ALARM, Fault.FAILED_HOOK)::contains, 2);
     }
 
-    static Stream<Arguments> hourLong() {
-        return cases(HOUR_LONG::contains, 2);
+    static Stream<Arguments> slow() {
+        return cases(SLOW::contains, 2);
     }
 
     static Stream<Arguments> sound() {
-        return cases(fault -> !fault.doomed() && !HOUR_LONG.contains(fault), 1, 120);
+        return cases(fault -> !fault.doomed() && !SLOW.contains(fault), 1, 120);
     }
 
     @ParameterizedTest
@@ -80,6 +91,29 @@ class NamedFaultsTest {
         String message = failure(fault, update, count);
 
         assertThat(fixture.since(whenTheStrikeRuleWasMet(count))).as(message).isBetween(Duration.ZERO, PROMPTLY);
+    }
+
+    @ParameterizedTest
+    @MethodSource
+    void neverStarting(Fault fault, boolean update, int count) {
+        String message = failure(fault, update, count);
+
+        Instant graceEnd = struck().get(0).createdAt().plus(GRACE);
+        TaskRecord firstAfterGrace = struck().stream()
+                .filter(task -> task.createdAt().isAfter(graceEnd))
+                .findFirst()
+                .orElseThrow();
+        assertThat(fixture.since(stopOf(firstAfterGrace))).as(message).isLessThanOrEqualTo(PROMPTLY);
+    }
+
+    @ParameterizedTest
+    @MethodSource
+    void stalling(Fault fault, boolean update, int count) {
+        String message = failure(fault, update, count);
+
+        assertThat(fixture.since(rollout().startedAt()))
+                .as(message)
+                .isBetween(Duration.ofMinutes(30), Duration.ofMinutes(31));
     }
 
     @ParameterizedTest
@@ -103,7 +137,7 @@ class NamedFaultsTest {
     }
 
     @ParameterizedTest
-    @MethodSource({"sound", "hourLong"})
+    @MethodSource({"sound", "slow"})
     void sound(Fault fault, boolean update, int count) {
         fixture.ecs.inject(fault, "shop:2");
 

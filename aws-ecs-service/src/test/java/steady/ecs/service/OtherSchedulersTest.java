@@ -1,6 +1,7 @@
 package steady.ecs.service;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static steady.ecs.provider.testing.ResourceDriver.failed;
 import static steady.ecs.provider.testing.ResourceDriver.props;
 import static steady.ecs.provider.testing.ResourceDriver.succeeded;
 import static steady.ecs.service.ServiceFixture.fargate;
@@ -13,6 +14,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import steady.ecs.simulator.history.Call;
+import steady.ecs.simulator.scenario.Fault;
 
 /** Daemons, and services that CodeDeploy or an external controller deploys. Operations here wait as they do by default. */
 class OtherSchedulersTest {
@@ -139,5 +141,17 @@ class OtherSchedulersTest {
                 .asText();
         fixture.call("UpdateServicePrimaryTaskSet", "{cluster: 'prod', service: 'web', primaryTaskSet: '" + id + "'}");
         fixture.ecs.advance(Duration.ofMinutes(10));
+    }
+
+    @Test
+    void aScaleUpAfterAMoveAwayFromTheEcsControllerIsStillJudged() {
+        String external = "DeploymentController: {Type: 'EXTERNAL'}";
+        fixture.running("");
+        fixture.outOfBand("deploymentController: {type: 'EXTERNAL'}");
+        fixture.web.imported(fixture.web.identifier(), fargate(external));
+        fixture.ecs.inject(Fault.CRASH_LOOP, "shop:1");
+
+        assertThat(failed(fixture.web.update(fargate(external + ", DesiredCount: 4")), "NotStabilized"))
+                .contains("exit code 1");
     }
 }

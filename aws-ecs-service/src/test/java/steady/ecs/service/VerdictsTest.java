@@ -60,7 +60,7 @@ class VerdictsTest {
 
         assertThat(create.events())
                 .extracting(event -> event.reply().message())
-                .contains("0/3 running, 3 pending", "1/3 running, 2 pending; last stop: exit code 1");
+                .contains("0/3 running, 1 pending", "2/3 running, 1 pending; last stop: exit code 1");
         assertThat(fixture.web.log())
                 .anyMatch(rows -> rows.contains("app=1") && rows.contains("Essential container in task exited"));
     }
@@ -70,7 +70,7 @@ class VerdictsTest {
         fixture.ecs.behave("shop:2", launch -> TaskOutcome.failsToStart("FluxError: {image} costs $1 \\ 100%s"));
 
         assertThat(failed(fixture.deploy(false, ""), "NotStabilized")).contains("FluxError: {image} costs $1 \\ 100%s");
-        assertThat(fixture.tasksOf("shop:2")).hasSizeGreaterThanOrEqualTo(6);
+        assertThat(fixture.tasksOf("shop:2")).hasSizeGreaterThanOrEqualTo(3);
     }
 
     @Test

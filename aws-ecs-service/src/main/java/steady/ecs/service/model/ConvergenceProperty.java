@@ -30,7 +30,8 @@ public final class ConvergenceProperty {
                 given.path("AllowCompletion").asBoolean(defaults.allowCompletion()),
                 given.path("LogLines").asInt(defaults.logLines()),
                 breakerThreshold(Json.at(properties, ServiceProperties.BREAKER.path())),
-                ServiceProperties.choosesCapacity(properties));
+                ServiceProperties.choosesCapacity(properties),
+                defaults.rollback());
     }
 
     /** The RPDK validates a template's properties, but not the type configuration. */

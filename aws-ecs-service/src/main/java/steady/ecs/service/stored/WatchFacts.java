@@ -13,7 +13,7 @@ public final class WatchFacts {
     private String stoppedCursor;
     private Instant loggedTo;
 
-    /** How long a failure has been held back in order to learn its cause. */
+    /** How long the present verdict has been held back for evidence that a poll lacked. */
     public CallbackTimer seekingCause = new CallbackTimer();
 
     public static WatchFacts atStartOf(Rollout rollout) {

@@ -34,6 +34,17 @@ class WatchFactsTest {
     }
 
     @Test
+    void soDoTheFieldsThatHaveBeenAddedSince() {
+        stored.withObject("/memory/progress").put("protectedAt", "2026-12-01T08:41:00.123Z");
+        stored.withObject("/memory/tally/streak").put("firstLateStopAt", "2026-12-01T08:42:00.123Z");
+        stored.withObject("/memory/tally").setAll((ObjectNode) Json.literal("""
+                {causes: [{causeName: 'EXITED', container: 'app', count: 43, zone: 'a', lastAt: '2026-12-01T08:44:00Z'}],
+                 main: {causeName: 'EXITED', quote: 'exit code 1', at: '2026-12-01T08:44:00Z', taskId: '45'}}"""));
+
+        everyFieldSurvivesTheWayThroughTheGatesOwnTypes();
+    }
+
+    @Test
     void aCauseThatThisReleaseLacksIsReadAsUnknown() {
         stored.withObject("/memory/tally/last").put("causeName", "ADDED_LATER");
 

@@ -1,8 +1,11 @@
 package steady.ecs.core.model;
 
+import java.util.List;
 import java.util.Optional;
+import software.amazon.awssdk.services.ecs.model.AwsVpcConfiguration;
 import software.amazon.awssdk.services.ecs.model.DeploymentController;
 import software.amazon.awssdk.services.ecs.model.DeploymentControllerType;
+import software.amazon.awssdk.services.ecs.model.NetworkConfiguration;
 import software.amazon.awssdk.services.ecs.model.Service;
 
 /** Questions about ECS's record of a service. */
@@ -20,6 +23,20 @@ public final class Services {
         return Optional.ofNullable(service.deploymentController())
                 .map(DeploymentController::type)
                 .orElse(DeploymentControllerType.ECS);
+    }
+
+    /** A service that has moved away from the ECS controller keeps its deployments until it is given a task set. */
+    public static boolean usesTaskSets(Service service) {
+        return controllerOf(service) != DeploymentControllerType.ECS
+                && (!service.taskSets().isEmpty() || service.deployments().isEmpty());
+    }
+
+    /** Empty unless the service uses the awsvpc network mode. */
+    public static List<String> subnetsOf(Service service) {
+        return Optional.ofNullable(service.networkConfiguration())
+                .map(NetworkConfiguration::awsvpcConfiguration)
+                .map(AwsVpcConfiguration::subnets)
+                .orElse(List.of());
     }
 
     public static boolean isFargateProvider(String capacityProvider) {

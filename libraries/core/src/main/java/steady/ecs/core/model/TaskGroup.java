@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import software.amazon.awssdk.services.ecs.model.Deployment;
-import software.amazon.awssdk.services.ecs.model.DeploymentControllerType;
 import software.amazon.awssdk.services.ecs.model.Service;
 import software.amazon.awssdk.services.ecs.model.StabilityStatus;
 import software.amazon.awssdk.services.ecs.model.TaskSet;
@@ -30,9 +29,9 @@ public record TaskGroup(
         String reason,
         Instant createdAt) {
     public static List<TaskGroup> allOf(Service service) {
-        return Services.controllerOf(service) == DeploymentControllerType.ECS
-                ? service.deployments().stream().map(TaskGroup::of).toList()
-                : service.taskSets().stream().map(TaskGroup::of).toList();
+        return Services.usesTaskSets(service)
+                ? service.taskSets().stream().map(TaskGroup::of).toList()
+                : service.deployments().stream().map(TaskGroup::of).toList();
     }
 
     public static Optional<TaskGroup> primaryOf(Service service) {

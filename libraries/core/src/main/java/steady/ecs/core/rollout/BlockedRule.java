@@ -28,8 +28,8 @@ final class BlockedRule implements Rule {
                 return Optional.of(graceEnd.plus(view.settings().grace()));
             }
             // Managed scaling may take longer than the grace to add an instance, so only StallSeconds applies to it.
-            boolean mayScale =
-                    view.snapshot().capacity().map(Snapshot.Capacity::scales).orElse(true);
+            boolean mayScale = blocker.cause().impliesManagedScaling()
+                    || view.snapshot().capacity().map(Snapshot.Capacity::scales).orElse(true);
             return mayScale ? Optional.empty() : Optional.of(graceEnd.plus(state.startUpAllowance(view)));
         });
     }

@@ -48,7 +48,12 @@ final class ConvergedRule implements Rule {
                 .filter(sample -> !sample.complete() && strikes.total() == 0)
                 .map(sample -> Math.min(view.needed(), sample.tasks().size() / 2))
                 .orElse(view.needed());
+        boolean failuresAreAnswered = !strikes.areUnanswered()
+                || view.stoppedTasks().stream()
+                        .anyMatch(task -> view.isAllowedCompletion(task)
+                                && task.stoppedAt().isAfter(strikes.latestAt()));
         return strikes.completedTasks() > 0
+                && failuresAreAnswered
                 && strikes.completedTasks() + new ProvenTasks(view, state).count() >= enough;
     }
 
@@ -68,7 +73,9 @@ final class ConvergedRule implements Rule {
                         .serviceDeployment()
                         .filter(DeploymentStages::isOpen)
                         .isPresent();
-        if (ecsIsStillDeploying || view.hasOldTasks()) {
+        boolean awaitsOldTasks =
+                view.oldTasks().remain() && !EarlySuccess.of(view.service()).defersCleanup();
+        if (ecsIsStillDeploying || awaitsOldTasks) {
             return false;
         }
         // ECS completes a deployment only once its tasks are healthy, so the gate need not check them again.
@@ -81,12 +88,15 @@ final class ConvergedRule implements Rule {
 
     /**
      * ECS stops an old task once a new target is healthy. With a low MinimumHealthyPercent it also stops old tasks first,
-     * so only a stop that came after enough new tasks were running shows that the new targets are healthy.
+     * so only a stop that came after enough new tasks were running shows that the new targets are healthy. A stop
+     * that protection has prevented shows the same.
      */
     private static boolean isServing(RolloutView view, RolloutState state) {
         Instant enoughSince = state.progress().enoughRunningSince();
         TaskHealth health = new TaskHealth(view, state);
-        return view.lastOldTaskStopAt()
+        return view.oldTasks()
+                .lastStopIn(view.rollout())
+                .or(() -> Optional.ofNullable(state.progress().protectedAt()))
                 .filter(stop -> health.containersAreHealthy())
                 .filter(stop -> (enoughSince != null && stop.isAfter(enoughSince)) || health.targetsAreHealthy())
                 .isPresent();

@@ -9,6 +9,7 @@ import lombok.With;
  *
  * @param breakerThreshold the threshold of an enabled circuit breaker, if the deployer has set one
  * @param choosesCapacity whether the deployer has set a launch type or a capacity provider strategy
+ * @param rollback whether the rollout undoes a failed update
  */
 @With
 public record ConvergenceSettings(
@@ -22,7 +23,8 @@ public record ConvergenceSettings(
         boolean allowCompletion,
         int logLines,
         Optional<BreakerThreshold> breakerThreshold,
-        boolean choosesCapacity) {
+        boolean choosesCapacity,
+        boolean rollback) {
 
     public static final ConvergenceSettings DEFAULTS = new ConvergenceSettings(
             WaitFor.STABLE,
@@ -35,7 +37,8 @@ public record ConvergenceSettings(
             false,
             0,
             Optional.empty(),
-            true);
+            true,
+            false);
 
     public enum WaitFor {
         ACCEPTED,
@@ -56,8 +59,15 @@ public record ConvergenceSettings(
         }
     }
 
+    /** How many failed tasks the deployer allows the circuit breaker, or 0 if that is left to ECS. */
+    int failuresAllowedByBreaker(int desired) {
+        return breakerThreshold
+                .map(threshold -> threshold.failedTasksAt(desired))
+                .orElse(0);
+    }
+
     /** A rollback gets no early verdict and no soak, since a failed rollback leaves a stack that cannot be updated. */
     public ConvergenceSettings forRollback() {
-        return withFailFast(false).withSoak(Duration.ZERO);
+        return withFailFast(false).withSoak(Duration.ZERO).withRollback(true);
     }
 }

@@ -23,9 +23,8 @@ final class EndedOrReplacedRule implements Rule {
                 view.others().stream().filter(TaskGroup::primary).findFirst();
         if (announced.isEmpty()
                 && otherPrimary.filter(other -> isNewerThanOurs(other, view)).isPresent()) {
-            // A deployment that had already converged counts as good, even if someone deploys during its soak.
             return Optional.of(
-                    state.progress().convergedAt() != null
+                    isInASoundSoak(state)
                             ? new Verdict.Converged()
                             : new Verdict.Replaced(id, otherPrimary.get(), Status.of(view, state)));
         }
@@ -40,11 +39,23 @@ final class EndedOrReplacedRule implements Rule {
                 .map(ending -> failure(ending, view, state));
     }
 
+    /** A soak that someone cuts short counts as passed, unless tasks were failing in it. */
+    private static boolean isInASoundSoak(RolloutState state) {
+        Strikes strikes = state.strikes();
+        Instant convergedAt = state.progress().convergedAt();
+        return convergedAt != null
+                && !(strikes.areUnanswered() && strikes.latestAt().isAfter(convergedAt));
+    }
+
     /** An alarm or a hook is a cause in itself. When the circuit breaker trips, this reports why the tasks failed. */
     private static Verdict failure(Finding ending, RolloutView view, RolloutState state) {
-        boolean isOwnCause = ending.cause() == Cause.ALARM_TRIGGERED || ending.cause() == Cause.HOOK_FAILED;
-        Finding cause = isOwnCause ? ending : state.likeliestCause(view).orElse(ending);
-        return Verdict.Failed.of(new Reason.EndedByEcs(ending), cause, view, state);
+        Optional<Finding> cause =
+                switch (ending.cause()) {
+                    case ALARM_TRIGGERED, HOOK_FAILED -> Optional.empty();
+                    case CIRCUIT_BREAKER -> LikeliestCause.ofTrippedBreaker(view, state);
+                    default -> LikeliestCause.ofStop(view, state);
+                };
+        return Verdict.Failed.of(new Reason.EndedByEcs(ending), cause.orElse(ending), view, state);
     }
 
     private static Optional<Finding> failedServiceDeployment(RolloutView view) {

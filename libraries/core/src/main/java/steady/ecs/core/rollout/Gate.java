@@ -13,7 +13,8 @@ import java.util.stream.Stream;
  */
 public final class Gate {
     /** These come before progress is recorded, because the snapshot may not show our deployment at all. */
-    private static final List<Rule> ON_THE_DEPLOYMENT = List.of(new EndedOrReplacedRule(), new StaleReadRule());
+    private static final List<Rule> ON_THE_DEPLOYMENT =
+            List.of(new EndedOrReplacedRule(), new StaleReadRule(), new ScaledToZeroRule());
 
     private static final Rule CONVERGED_OR_SOAKING = new ConvergedRule();
 
@@ -21,9 +22,13 @@ public final class Gate {
     private static final List<Rule> EARLY_FAILURES = List.of(
             new PermanentCauseRule(),
             new NoRoomToRollRule(),
+            new NeverStartedRule(),
             new StrikeLimitRule(),
             new BlockedRule(),
+            new MisconfiguredRule(),
             new StalledRule());
+
+    private static final List<Rule> ROLLBACK_FAILURES = List.of(new FailingRollbackRule());
 
     /** A verdict, and the state to pass in with the next snapshot. */
     public record Judgement(Verdict verdict, RolloutState state) {}
@@ -41,8 +46,15 @@ public final class Gate {
         if (converged.isPresent()) {
             return new Judgement(converged.get(), state.withProgress(progress.afterConverging(view.now())));
         }
-        Optional<Verdict> failed = firstAnswer(settings.failFast() ? EARLY_FAILURES : List.of(), view, state);
+        Optional<Verdict> failed = firstAnswer(failureRules(settings), view, state);
         return new Judgement(failed.orElseGet(() -> waiting(view, state)), state);
+    }
+
+    private static List<Rule> failureRules(ConvergenceSettings settings) {
+        if (settings.rollback()) {
+            return ROLLBACK_FAILURES;
+        }
+        return settings.failFast() ? EARLY_FAILURES : List.of();
     }
 
     private static Optional<Verdict> firstAnswer(List<Rule> rules, RolloutView view, RolloutState state) {

@@ -17,7 +17,10 @@ final class NoRoomToRollRule implements Rule {
     public Optional<Verdict> apply(RolloutView view, RolloutState state) {
         DeploymentConfiguration settings = view.service().deploymentConfiguration();
         boolean tasksAreMoving = view.pending() > 0 || state.progress().draining();
-        if (settings == null || view.isDaemon() || tasksAreMoving || !view.hasOldTasks()) {
+        if (settings == null
+                || view.isDaemon()
+                || tasksAreMoving
+                || !view.oldTasks().remain()) {
             return Optional.empty();
         }
         int maximum = Objects.requireNonNullElse(settings.maximumPercent(), 200);

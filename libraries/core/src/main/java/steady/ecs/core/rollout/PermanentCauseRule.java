@@ -6,7 +6,10 @@ import steady.ecs.core.diagnosis.Cause;
 import steady.ecs.core.diagnosis.Finding;
 import steady.ecs.core.diagnosis.StoppedTask;
 
-/** A task could not start for a cause that every task will meet, and no task of the rollout has run. */
+/**
+ * A task could not start for a cause that every task will meet, and no task of the rollout has run. An image that ECR lacks
+ * is only a strike, since it may be a replica that has yet to arrive.
+ */
 final class PermanentCauseRule implements Rule {
     @Override
     public Optional<Verdict> apply(RolloutView view, RolloutState state) {
@@ -15,7 +18,7 @@ final class PermanentCauseRule implements Rule {
         }
         Stream<Finding> events = view.ownsLaunchEvents() ? view.events().failedLaunches() : Stream.empty();
         return Stream.concat(view.stoppedTasks().stream().map(StoppedTask::finding), events)
-                .filter(finding -> finding.is(Cause.Kind.PERMANENT))
+                .filter(finding -> finding.is(Cause.Kind.PERMANENT) && !finding.isMissingEcrImage())
                 .findFirst()
                 .map(finding -> Verdict.Failed.of(new Reason.PermanentCause(), finding, view, state));
     }

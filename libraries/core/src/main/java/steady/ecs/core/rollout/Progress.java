@@ -13,7 +13,7 @@ import steady.ecs.core.model.Times;
  * How far a rollout has got. Only a new high or low is progress, so tasks that start and fail over and over make none.
  *
  * @param lastProgressAt when there was last progress, or when ECS was last seen to pause on purpose
- * @param mostLaunched the highest count of our running and pending tasks
+ * @param mostLaunched the highest count of our running and pending tasks, up to the desired count
  * @param fewestOld the lowest sum of the running and desired counts of the other deployments
  * @param paused whether ECS was pausing on purpose at the last poll
  * @param draining whether old tasks were draining when that could last be seen
@@ -21,6 +21,7 @@ import steady.ecs.core.model.Times;
  * @param blockedSince since when launches have been failing without leaving a task, with no progress
  * @param allLaunchedAt when every needed task was last seen to have been launched
  * @param convergedAt when the rollout first converged, which starts the soak
+ * @param protectedAt when ECS first said that old tasks are protected from scale-in. It need not say so again
  */
 @With
 public record Progress(
@@ -34,38 +35,23 @@ public record Progress(
         Instant enoughRunningSince,
         Instant blockedSince,
         Instant allLaunchedAt,
-        Instant convergedAt) {
+        Instant convergedAt,
+        Instant protectedAt) {
 
     static Progress atStartOf(Rollout rollout) {
         int running = rollout.alreadyRunning();
-        // Tasks from before the rollout count as proven. If there are enough of them, no time has to pass.
-        Instant enoughSince = running > 0 && running >= rollout.desired() ? Instant.EPOCH : null;
+        Instant enoughSince = running > 0 && running >= rollout.desired() ? rollout.beganAt() : null;
         return new Progress(
-                rollout.beganAt(), running, running, null, null, false, false, enoughSince, null, null, null);
+                rollout.beganAt(), running, running, null, null, false, false, enoughSince, null, null, null, null);
     }
 
     /** Adds what a poll shows, given the strikes before and after that poll. */
     Progress after(RolloutView view, Strikes before, Strikes strikes) {
-        int old = view.others().stream()
-                .mapToInt(other -> other.running() + other.desired())
-                .sum();
-        Optional<Integer> instances = view.snapshot().capacity().map(Snapshot.Capacity::instances);
-        Progress next = new Progress(
-                lastProgressAt,
-                Math.max(mostLaunched, view.launched()),
-                Math.max(mostRunning, view.running()),
-                fewestOld == null ? old : Math.min(fewestOld, old),
-                instances
-                        .map(count -> Math.max(count, Services.orZero(mostInstances)))
-                        .orElse(mostInstances),
-                DeploymentStages.pause(view).isPresent(),
-                view.isDraining() || (draining && view.snapshot().stopped().isEmpty()),
-                enoughRunningSince(view, strikes.total() > before.total()),
-                blockedSince,
-                view.launched() >= view.needed() ? view.now() : allLaunchedAt,
-                convergedAt);
-        Instant lastTaskProgress =
-                Times.latest(strikes.lastProofAt(), view.lastOldTaskStopAt().orElse(null));
+        Progress read = withReadings(view, strikes.total() > before.total());
+        Progress next = read.withPaused(read.paused || read.isHeldByProtection(view, strikes));
+        Instant lastTaskProgress = Times.latest(
+                strikes.lastProofAt(),
+                view.oldTasks().lastStopIn(view.rollout()).orElse(null));
         Instant progressAt = Times.latest(next.isAheadOf(this) ? view.now() : lastProgressAt, lastTaskProgress);
         Instant blockedAt = next.blocker(view, strikes)
                 .map(finding -> Times.latest(finding.at(), progressAt))
@@ -73,6 +59,16 @@ public record Progress(
         return next.withLastProgressAt(progressAt)
                 .withBlockedSince(
                         progressAt.equals(lastProgressAt) ? Times.earliest(blockedSince, blockedAt) : blockedAt);
+    }
+
+    /** Whether any poll has shown the rollout. */
+    public boolean wasShown() {
+        return fewestOld != null;
+    }
+
+    /** How many old tasks protection keeps. ECS does not say when it ends, so it lasts until they are told to stop. */
+    int protectedTasks(RolloutView view) {
+        return protectedAt == null ? 0 : view.oldTasks().notToldToStop();
     }
 
     /** Records a poll at which the rollout had converged. That counts as progress, so that a soak is no stall. */
@@ -86,6 +82,44 @@ public record Progress(
         return view.placementFailure()
                 .or(() -> view.events().failedLaunches().findFirst().filter(event -> !strikes.fromTasks()))
                 .filter(finding -> Times.isAfter(finding.at(), Times.latest(allLaunchedAt, lastFailedTaskAt)));
+    }
+
+    /**
+     * Protected tasks can take up the room that new ones need, but do not make them fail. If ECS reported them only before
+     * the rollout, they explain a wait only while nothing else does.
+     */
+    private boolean isHeldByProtection(RolloutView view, Strikes strikes) {
+        boolean newTasksAreInTrouble = !view.hasEnoughRunning()
+                && (view.pending() > 0
+                        || strikes.areUnanswered()
+                        || view.placementFailure().isPresent());
+        return protectedTasks(view) > 0
+                && !strikes.sinceProof().includeAReplacement()
+                && (view.rollout().covers(protectedAt) || !newTasksAreInTrouble);
+    }
+
+    private Progress withReadings(RolloutView view, boolean hasNewStrike) {
+        int old = view.others().stream()
+                .mapToInt(other -> other.running() + other.desired())
+                .sum();
+        Optional<Integer> instances = view.snapshot().capacity().map(Snapshot.Capacity::instances);
+        return new Progress(
+                lastProgressAt,
+                Math.max(mostLaunched, Math.min(view.launched(), view.desired())),
+                Math.max(mostRunning, Math.min(view.running(), view.desired())),
+                fewestOld == null ? old : Math.min(fewestOld, old),
+                instances
+                        .map(count -> Math.max(count, Services.orZero(mostInstances)))
+                        .orElse(mostInstances),
+                DeploymentStages.pause(view).isPresent(),
+                view.isDraining() || (draining && view.snapshot().stopped().isEmpty()),
+                enoughRunningSince(view, hasNewStrike),
+                blockedSince,
+                view.launched() >= view.needed() ? view.now() : allLaunchedAt,
+                convergedAt,
+                protectedAt == null
+                        ? view.events().taskProtection().map(Finding::at).orElse(null)
+                        : protectedAt);
     }
 
     /** The first reading of the old tasks or of the instances has nothing to be compared with, so it is no progress. */

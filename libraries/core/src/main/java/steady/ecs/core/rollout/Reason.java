@@ -13,6 +13,11 @@ public sealed interface Reason {
 
     record StrikeLimit() implements Reason {}
 
+    /** The desired count fell to zero while tasks were failing, so no task can show that the revision runs. */
+    record ScaledToZero() implements Reason {}
+
+    record FailingRollback(Duration failingFor) implements Reason {}
+
     record Blocked(Duration waited) implements Reason {}
 
     record Stalled(Duration idle) implements Reason {}

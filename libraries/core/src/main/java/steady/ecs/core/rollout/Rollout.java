@@ -4,7 +4,6 @@ import java.time.Instant;
 import java.util.Objects;
 import java.util.Optional;
 import lombok.With;
-import software.amazon.awssdk.services.ecs.model.DeploymentControllerType;
 import software.amazon.awssdk.services.ecs.model.Service;
 import steady.ecs.core.model.Services;
 import steady.ecs.core.model.TaskGroup;
@@ -15,7 +14,7 @@ import steady.ecs.core.model.Times;
  *
  * @param deploymentId the PRIMARY deployment that the call returned, or null if the service has task sets instead
  * @param desiredBefore the count that the call replaced, or null if it kept the count. A read that shows it is stale
- * @param alreadyRunning the deployment's tasks that were running before the call, and so count as proven
+ * @param alreadyRunning the deployment's tasks that were running before the call
  * @param deploymentWasComplete whether ECS had already completed the deployment, as in a change of count. The
  *     deployment's state then says nothing about the new tasks
  */
@@ -34,12 +33,13 @@ public record Rollout(
      *
      * @param service the service as the call left it
      * @param notBefore a time no later than the call
+     * @param deploymentBefore the PRIMARY deployment before the call. If it still is, it is judged from notBefore on
      */
     public static Rollout of(Service service, Instant notBefore, Integer desiredBefore, String deploymentBefore) {
         Optional<TaskGroup> primary = TaskGroup.primaryOf(service);
         Optional<TaskGroup> created = primary.filter(group -> !group.id().equals(deploymentBefore));
         Optional<TaskGroup> existing = primary.filter(group -> created.isEmpty());
-        boolean hasDeployments = Services.controllerOf(service) == DeploymentControllerType.ECS;
+        boolean hasDeployments = !Services.usesTaskSets(service);
         int desired = Services.orZero(service.desiredCount());
         return new Rollout(
                 hasDeployments ? primary.map(TaskGroup::id).orElse(null) : null,
@@ -50,6 +50,21 @@ public record Rollout(
                 Objects.equals(desiredBefore, desired) ? null : desiredBefore,
                 existing.map(TaskGroup::running).orElse(0),
                 existing.filter(TaskGroup::isCompleted).isPresent());
+    }
+
+    /** Whether a read shows the call's count, and its deployment or a later one. If not, the read may be stale. */
+    public boolean isShownBy(Service service) {
+        boolean showsDeployment = deploymentId == null
+                || TaskGroup.primaryOf(service)
+                        .filter(primary -> !Services.usesTaskSets(service))
+                        .filter(primary -> primary.id().equals(deploymentId) || primary.isNewerThan(beganAt))
+                        .isPresent();
+        return showsDeployment && !mayPredateTheCall(Services.orZero(service.desiredCount()));
+    }
+
+    /** If the call changed only the count, nothing else dates a read, so any lower count may be from an earlier time. */
+    boolean mayPredateTheCall(int count) {
+        return desiredBefore != null && (count == desiredBefore || (deploymentWasComplete && count < desired));
     }
 
     /** Whether something that happened at this time belongs to the rollout. What has no timestamp does not. */

@@ -4,8 +4,11 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import lombok.AccessLevel;
 import lombok.Getter;
 import software.amazon.awssdk.services.ecs.model.SchedulingStrategy;
 import software.amazon.awssdk.services.ecs.model.Service;
@@ -42,10 +45,11 @@ public final class RolloutView {
     /** Our deployment's tasks that have not been told to stop, whenever they were launched. */
     private final List<Task> liveTasks;
 
-    /** Tasks of other deployments that the scheduler has told to stop. One that failed by itself is not among them. */
-    private final List<ScaledIn> scaledIn;
+    /** Our deployment's failed tasks that were launched before the rollout. They are no strikes of it. */
+    private final List<StoppedTask> failedEarlier;
 
-    private record ScaledIn(Task task, Instant at) {}
+    @Getter(AccessLevel.PACKAGE)
+    private final OldTasks oldTasks;
 
     public RolloutView(Snapshot snapshot, Rollout rollout, ConvergenceSettings settings) {
         this.snapshot = snapshot;
@@ -60,22 +64,17 @@ public final class RolloutView {
         others =
                 all.stream().filter(each -> id != null && !id.equals(each.id())).toList();
         StopClassifier classifier = new StopClassifier(snapshot.definition());
-        stoppedTasks = tasksIn(snapshot.stopped())
-                .filter(this::isOurs)
+        Map<Boolean, List<StoppedTask>> byLaunch = tasksIn(snapshot.stopped())
+                .filter(this::isOfOurDeployment)
                 .flatMap(task -> classifier.classify(task).stream())
                 .sorted(Comparator.comparing(StoppedTask::stoppedAt))
-                .toList();
+                .collect(Collectors.partitioningBy(task -> rollout.covers(task.launchedAt())));
+        stoppedTasks = byLaunch.get(true);
+        failedEarlier = byLaunch.get(false).stream().filter(this::isFailure).toList();
         liveTasks = tasksIn(snapshot.live())
                 .filter(task -> !Tasks.isToldToStop(task) && isOfOurDeployment(task))
                 .toList();
-        scaledIn = tasksIn(snapshot.stopped())
-                .filter(task -> id != null && !isOfOurDeployment(task))
-                .flatMap(task -> classifier
-                        .classify(task)
-                        .filter(stop -> stop.cause() == Cause.SCALE_IN)
-                        .map(stop -> new ScaledIn(task, stop.stoppedAt()))
-                        .stream())
-                .toList();
+        oldTasks = new OldTasks(others, id == null ? List.of() : scaledIn(classifier));
     }
 
     Service service() {
@@ -118,9 +117,15 @@ public final class RolloutView {
         return Math.max(Services.orZero(service().desiredCount()), ofDaemon);
     }
 
-    /** How many tasks must run for the rollout to converge. An autoscaler can lower that number, but not raise it. */
-    public int needed() {
+    /** How many tasks the rollout is meant to run. An autoscaler can lower that number, but not raise it. */
+    int wanted() {
         return isDaemon() ? desired() : Math.min(rollout.desired(), desired());
+    }
+
+    /** How many tasks must run for the rollout to converge. Early success is for deployments, not changes of count. */
+    public int needed() {
+        boolean changesOnlyTheCount = rollout.deploymentWasComplete() && rollout.desiredBefore() != null;
+        return changesOnlyTheCount ? wanted() : EarlySuccess.of(service()).healthyTasksOf(wanted());
     }
 
     int running() {
@@ -156,29 +161,35 @@ public final class RolloutView {
                 .map(this::since);
     }
 
-    /** Whether a live task has run for this long. A task from before the rollout only has to be running. */
+    /** Whether a live task has run for this long. */
     boolean isProven(Task task, Duration age) {
-        return healthyRun(task)
-                .filter(run -> run.compareTo(age) >= 0 || !isOurs(task))
-                .isPresent();
+        return healthyRun(task).filter(run -> run.compareTo(age) >= 0).isPresent();
     }
 
-    /** Whether tasks of the deployments that ours replaces still run. ECS's counts leave out tasks that are draining. */
-    boolean hasOldTasks() {
-        return others.stream().anyMatch(other -> other.running() + other.pending() > 0)
-                || stoppingOldTasks()
-                        .anyMatch(task -> Tasks.isRunning(task) || "DEACTIVATING".equals(task.lastStatus()));
+    /** The sample of live tasks. A listing that was cut short before it found any has shown nothing, and is left out. */
+    Optional<Snapshot.Sample> liveSample() {
+        return snapshot.live()
+                .filter(sample -> sample.complete() || !sample.tasks().isEmpty());
+    }
+
+    /** Whether the task's stop counts against its revision. */
+    boolean isFailure(StoppedTask task) {
+        return task.cause().isStrike() && !isAllowedCompletion(task);
+    }
+
+    boolean isAllowedCompletion(StoppedTask task) {
+        return task.cause() == Cause.COMPLETED && settings.allowCompletion();
+    }
+
+    /** Whether the sample shows a failed task of our deployment, whenever it was launched. */
+    public boolean showsAFailedTask() {
+        return !failedEarlier.isEmpty()
+                || stoppedTasks.stream().anyMatch(task -> task.cause().isStrike());
     }
 
     /** Whether old tasks have been told to stop and have not yet. That lasts as long as their connections do. */
     boolean isDraining() {
-        return stoppingOldTasks().findAny().isPresent()
-                || (hasEnoughRunning() && hasOldTasks() && others.stream().allMatch(other -> other.desired() == 0));
-    }
-
-    /** When the scheduler last told an old task to stop, during this rollout. */
-    Optional<Instant> lastOldTaskStopAt() {
-        return scaledIn.stream().map(ScaledIn::at).filter(rollout::covers).max(Comparator.naturalOrder());
+        return oldTasks.areStopping() || (hasEnoughRunning() && oldTasks.areUnwanted());
     }
 
     /** The latest event or stopped task that shows that tasks could not be placed. */
@@ -204,12 +215,15 @@ public final class RolloutView {
                 : Optional.empty();
     }
 
-    /** A task whose deployment ECS no longer lists is left out, since ECS is not waiting for it either. */
-    private Stream<Task> stoppingOldTasks() {
-        return scaledIn.stream()
-                .map(ScaledIn::task)
-                .filter(task -> !Tasks.hasStopped(task))
-                .filter(task -> others.stream().anyMatch(other -> other.id().equals(task.startedBy())));
+    private List<OldTasks.ScaledIn> scaledIn(StopClassifier classifier) {
+        return tasksIn(snapshot.stopped())
+                .filter(task -> !isOfOurDeployment(task))
+                .flatMap(task -> classifier
+                        .classify(task)
+                        .filter(stop -> stop.cause() == Cause.SCALE_IN)
+                        .map(stop -> new OldTasks.ScaledIn(task, stop.stoppedAt()))
+                        .stream())
+                .toList();
     }
 
     private boolean isOfOurDeployment(Task task) {

@@ -34,8 +34,9 @@ final class StalledRule implements Rule {
 
     private static Verdict failure(RolloutView view, RolloutState state) {
         Duration idle = view.since(state.progress().lastProgressAt());
-        boolean isStuckDraining = view.isDraining() && view.hasEnoughRunning();
-        Optional<Finding> finding = isStuckDraining ? Optional.empty() : state.likeliestCause(view);
+        boolean isStuckDraining =
+                view.isDraining() && view.hasEnoughRunning() && state.progress().protectedTasks(view) == 0;
+        Optional<Finding> finding = isStuckDraining ? Optional.empty() : LikeliestCause.ofStall(view, state);
         if (finding.isEmpty()) {
             Cause cause = isStuckDraining ? Cause.STUCK_DRAINING : Cause.STALLED;
             return new Verdict.Failed(new Reason.Stalled(idle), cause, Optional.empty(), Status.of(view, state));

@@ -3,8 +3,8 @@ package steady.ecs.core.rollout;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import software.amazon.awssdk.services.ecs.model.NetworkConfiguration;
 import software.amazon.awssdk.services.ecs.model.Task;
+import steady.ecs.core.model.Services;
 import steady.ecs.core.model.Tasks;
 import steady.ecs.core.model.Times;
 
@@ -26,18 +26,19 @@ final class StrikeLimitRule implements Rule {
     public Optional<Verdict> apply(RolloutView view, RolloutState state) {
         Strikes strikes = state.strikes();
         return isMet(view, strikes)
-                ? Optional.of(Verdict.Failed.of(new Reason.StrikeLimit(), strikes.latest(), view, state))
+                ? Optional.of(Verdict.Failed.of(
+                        new Reason.StrikeLimit(), strikes.mainCause().orElseThrow(), view, state))
                 : Optional.empty();
     }
 
     /** A wave is the unproven tasks. It has a lower bound, because one or two tasks can fail together by chance. */
-    static int wave(int unproven, int needed) {
-        return Math.min(Math.max(unproven, SMALLEST_WAVE), Math.min(LARGEST_WAVE, needed));
+    static int wave(int unproven, int wanted) {
+        return Math.min(Math.max(unproven, SMALLEST_WAVE), Math.min(LARGEST_WAVE, wanted));
     }
 
     private static boolean isMet(RolloutView view, Strikes strikes) {
         StrikesSinceProof recent = strikes.sinceProof();
-        boolean liveTasksAreKnown = view.snapshot().live().isPresent() || view.launched() == 0;
+        boolean liveTasksAreKnown = view.liveSample().isPresent() || view.launched() == 0;
         if (recent.afterGrace() == 0 || !liveTasksAreKnown) {
             return false;
         }
@@ -45,28 +46,24 @@ final class StrikeLimitRule implements Rule {
         List<Task> unprovenLive = view.liveTasks().stream()
                 .filter(task -> !view.isProven(task, proofAge))
                 .toList();
-        int unproven = view.needed() - estimateProven(view, view.liveTasks().size() - unprovenLive.size());
-        int wave = wave(unproven, view.needed());
-        boolean aReplacementFailed = recent.lastLaunchAt().isAfter(recent.firstStopAt());
-        return unproven > 0
+        int proven = estimateProven(view, view.liveTasks().size() - unprovenLive.size());
+        int wave = wave(view.wanted() - proven, view.wanted());
+        return proven < view.needed()
                 && recent.count() >= limit(view, strikes, wave)
                 && recent.afterGrace() >= wave
-                && aReplacementFailed
+                && recent.includeAReplacement()
                 && unprovenLive.stream().noneMatch(task -> mayStillBecomeProven(task, view, strikes));
     }
 
     /** A deployer who allows the circuit breaker more failures than Strikes would is allowed as many here. */
     private static int limit(RolloutView view, Strikes strikes, int wave) {
-        int ofBreaker = view.settings()
-                .breakerThreshold()
-                .map(threshold -> threshold.failedTasksAt(view.desired()))
-                .orElse(0);
+        int ofBreaker = view.settings().failuresAllowedByBreaker(view.desired());
         return Math.max(view.settings().strikes() * wave * zoneFactor(view, strikes), ofBreaker);
     }
 
     /** If only a sample of the live tasks was read, the same share of all tasks is taken to be proven. */
     private static int estimateProven(RolloutView view, int provenInSample) {
-        if (view.snapshot().live().map(Snapshot.Sample::complete).orElse(true)) {
+        if (view.liveSample().map(Snapshot.Sample::complete).orElse(true)) {
             return provenInSample;
         }
         double share = view.liveTasks().isEmpty()
@@ -76,7 +73,13 @@ final class StrikeLimitRule implements Rule {
     }
 
     private static int zoneFactor(RolloutView view, Strikes strikes) {
-        String zone = strikes.sinceProof().zone();
+        // Until a task has run, the latest cause may be one zone's, after an earlier one that met every zone has
+        // healed.
+        String zone = strikes.causes()
+                .like(strikes.latest())
+                .filter(count -> !strikes.anyTaskRan())
+                .map(CauseCounts.Count::zone)
+                .orElse(strikes.sinceProof().zone());
         if (zone == null) {
             return 1;
         }
@@ -87,10 +90,7 @@ final class StrikeLimitRule implements Rule {
         if (runsInAnotherZone) {
             return OTHER_ZONE_WORKS;
         }
-        boolean hasSeveralSubnets = Optional.ofNullable(view.service().networkConfiguration())
-                .map(NetworkConfiguration::awsvpcConfiguration)
-                .filter(vpc -> vpc.subnets().size() > 1)
-                .isPresent();
+        boolean hasSeveralSubnets = Services.subnetsOf(view.service()).size() > 1;
         return hasSeveralSubnets && strikes.longestRunSeconds() == 0 ? OTHER_ZONE_UNTRIED : 1;
     }
 

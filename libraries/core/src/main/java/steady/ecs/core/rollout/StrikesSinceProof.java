@@ -12,10 +12,22 @@ import steady.ecs.core.model.Times;
  * @param zone the Availability Zone of all of them, or null if they are in several or it is unknown
  * @param afterGrace how many of their tasks were launched after the grace
  * @param waveEndAt the last launch in the first wave of those tasks
+ * @param firstLateStopAt the first stop of one of those tasks
  */
 public record StrikesSinceProof(
-        int count, Instant firstStopAt, Instant lastLaunchAt, String zone, int afterGrace, Instant waveEndAt) {
-    static final StrikesSinceProof NONE = new StrikesSinceProof(0, null, null, null, 0, null);
+        int count,
+        Instant firstStopAt,
+        Instant lastLaunchAt,
+        String zone,
+        int afterGrace,
+        Instant waveEndAt,
+        Instant firstLateStopAt) {
+    static final StrikesSinceProof NONE = new StrikesSinceProof(0, null, null, null, 0, null, null);
+
+    /** Whether one of the tasks was launched after another had stopped. */
+    boolean includeAReplacement() {
+        return count > 0 && lastLaunchAt.isAfter(firstStopAt);
+    }
 
     /** @param wave how many tasks make up the first wave after the grace */
     StrikesSinceProof plus(List<StoppedTask> strikes, Instant graceEnd, int wave) {
@@ -33,6 +45,7 @@ public record StrikesSinceProof(
                 Times.latest(lastLaunchAt, strike.launchedAt()),
                 count == 0 || Objects.equals(zone, strike.zone()) ? strike.zone() : null,
                 isAfterGrace ? afterGrace + 1 : afterGrace,
-                isAfterGrace && afterGrace < wave ? Times.latest(waveEndAt, strike.launchedAt()) : waveEndAt);
+                isAfterGrace && afterGrace < wave ? Times.latest(waveEndAt, strike.launchedAt()) : waveEndAt,
+                isAfterGrace ? Times.earliest(firstLateStopAt, strike.stoppedAt()) : firstLateStopAt);
     }
 }

@@ -4,7 +4,6 @@ import java.time.Duration;
 import java.time.Instant;
 import software.amazon.awssdk.services.ecs.model.HealthStatus;
 import software.amazon.awssdk.services.ecs.model.Task;
-import steady.ecs.core.diagnosis.Cause;
 import steady.ecs.core.diagnosis.Finding;
 import steady.ecs.core.model.Tasks;
 import steady.ecs.core.model.Times;
@@ -16,7 +15,7 @@ record TaskHealth(RolloutView view, RolloutState state) {
 
     boolean containersAreHealthy() {
         boolean hasHealthCheck = hasHealthCheck();
-        boolean isUnknown = view.snapshot().live().isEmpty()
+        boolean isUnknown = view.liveSample().isEmpty()
                 || (!hasHealthCheck && view.snapshot().definition().isEmpty());
         if (isUnknown) {
             return view.liveTasks().stream().noneMatch(Tasks::isUnhealthy) && serviceIsSteady();
@@ -47,7 +46,7 @@ record TaskHealth(RolloutView view, RolloutState state) {
     /** ECS has reported a steady state, or has had time enough to report a failing check. An emulator sends no events. */
     private boolean serviceIsSteady() {
         Instant unhealthyAt =
-                view.events().latest(Cause.Kind.CRASH).map(Finding::at).orElse(null);
+                view.events().latestHealthFailure().map(Finding::at).orElse(null);
         Instant steadyAt = view.events().lastSteadyStateAt().orElse(null);
         return Times.isAfter(steadyAt, Times.latest(lastTaskChangeAt(), unhealthyAt))
                 || view.service().events().isEmpty()

@@ -34,7 +34,7 @@ public sealed interface Verdict {
                     finding.cause() == Cause.TARGET_UNHEALTHY && finding.task().isPresent();
             Diagnosis diagnosis = new Diagnosis(
                     finding,
-                    strikes.total(),
+                    strikes.countLike(finding),
                     view.since(Objects.requireNonNullElse(strikes.firstLaunchAt(), finding.at())),
                     Objects.requireNonNullElse(view.rollout().taskDefinition(), ""),
                     view.snapshot().containerDefinitions(),
@@ -46,6 +46,9 @@ public sealed interface Verdict {
 
     /** Someone else started a deployment before ours had finished. */
     record Replaced(String deploymentId, TaskGroup by, Status status) implements Verdict {}
+
+    /** ECS accepted the request, but no read has shown the service in all this time. */
+    record NeverShown(ServiceRef service, Duration waited) implements Verdict {}
 
     /** Someone deleted the service during the rollout, and may have created another of the same name. */
     record ServiceDeleted(ServiceRef service, boolean nameWasReused) implements Verdict {}

@@ -37,8 +37,11 @@ public final class VerdictText {
         } else if (verdict instanceof Verdict.Replaced replaced) {
             return "Another deployment, " + replaced.by().id() + " of task definition "
                     + Arns.nameOf(String.valueOf(replaced.by().taskDefinition())) + ", replaced this one ("
-                    + replaced.deploymentId() + ") before it finished" + lastStop(replaced.status())
+                    + replaced.deploymentId() + ") before it finished" + failedTasks(replaced.status())
                     + ". Deploy from one place at a time.";
+        } else if (verdict instanceof Verdict.NeverShown never) {
+            return "ECS accepted the request, but no read has shown service " + never.service() + " in "
+                    + Text.duration(never.waited()) + ". Check that the cluster still exists, and try again.";
         } else if (verdict instanceof Verdict.ServiceDeleted deleted) {
             return "Service " + deleted.service() + " was deleted during the rollout, "
                     + (deleted.nameWasReused()
@@ -67,7 +70,30 @@ public final class VerdictText {
                         : Text.clip(finding.quote(), SHORT_QUOTE))
                 .map(text -> "; " + text)
                 .orElse("");
-        return counts(status) + unhealthy(status) + pause + draining + blocker + lastStop(status);
+        return counts(status)
+                + unhealthy(status)
+                + pause
+                + protection(status)
+                + draining
+                + blocker
+                + delay(status)
+                + lastStop(status);
+    }
+
+    private static String delay(Status status) {
+        return status.delay()
+                .map(finding -> "; "
+                        + finding.task()
+                                .map(task -> "waiting for container \"" + task.container() + "\": ")
+                                .orElse("")
+                        + Text.clip(finding.quote(), SHORT_QUOTE))
+                .orElse("");
+    }
+
+    private static String protection(Status status) {
+        return status.protectedTasks() == 0
+                ? ""
+                : "; waiting for " + Text.count(status.protectedTasks(), "old task") + " under scale-in protection";
     }
 
     private static String pause(Status.Pause pause) {
@@ -92,7 +118,8 @@ public final class VerdictText {
                                 + failed.diagnosis().orElseThrow().finding().quote() + ")";
                     default -> evidence(failed.diagnosis().orElseThrow(), circumstance);
                 };
-        return fill(cause.headline(), failed) + evidence + ". " + fill(cause.fix(), failed);
+        return fill(cause.headline(), failed) + evidence + ". "
+                + fill(failed.diagnosis().map(Diagnosis::fix).orElse(cause.fix()), failed);
     }
 
     /** Why the rollout was failed at this moment, where the cause alone does not say. Otherwise an empty string. */
@@ -102,6 +129,10 @@ public final class VerdictText {
         } else if (failed.reason() instanceof Reason.Stalled stalled) {
             String counts = failed.diagnosis().isPresent() ? ", " + counts(failed.status()) : "";
             return "no progress for " + Text.duration(stalled.idle()) + counts;
+        } else if (failed.reason() instanceof Reason.ScaledToZero) {
+            return "then the desired count was set to 0";
+        } else if (failed.reason() instanceof Reason.FailingRollback rollback) {
+            return "the rollback has been failing for " + Text.duration(rollback.failingFor());
         } else if (failed.reason() instanceof Reason.EndedByEcs ended
                 && ended.announcement().cause() != failed.cause()) {
             return "ECS ended the deployment: " + Text.clip(ended.announcement().quote(), SHORT_QUOTE);
@@ -111,6 +142,7 @@ public final class VerdictText {
 
     private static String evidence(Diagnosis diagnosis, String circumstance) {
         String details = Stream.of(
+                        diagnosis.containerNotInHeadline().map(name -> "container \"" + name + "\""),
                         diagnosis.finding().task().map(task -> tasks(diagnosis, task.id())),
                         Optional.of(circumstance).filter(text -> !text.isEmpty()),
                         diagnosis
@@ -144,6 +176,14 @@ public final class VerdictText {
         return status.lastStop()
                 .map(stop -> "; last stop: " + Text.clip(stop.quote(), SHORT_QUOTE))
                 .orElse("");
+    }
+
+    private static String failedTasks(Status status) {
+        return status.mainCause()
+                .filter(main -> main.strikes() > 1)
+                .map(main -> "; " + main.strikes() + " tasks had failed with: "
+                        + Text.clip(main.finding().quote(), SHORT_QUOTE))
+                .orElseGet(() -> lastStop(status));
     }
 
     private static String lastEvent(Status status) {

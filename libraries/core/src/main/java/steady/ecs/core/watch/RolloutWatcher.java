@@ -1,5 +1,6 @@
 package steady.ecs.core.watch;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Objects;
 import java.util.Optional;
@@ -16,33 +17,37 @@ import steady.ecs.core.model.Services;
 import steady.ecs.core.rollout.ConvergenceSettings;
 import steady.ecs.core.rollout.Gate;
 import steady.ecs.core.rollout.Rollout;
+import steady.ecs.core.rollout.RolloutState;
 import steady.ecs.core.rollout.Snapshot;
 import steady.ecs.core.rollout.Verdict;
 
 /** Polls a rollout: reads a snapshot and gives it to the gate. The caller waits between polls and keeps the state. */
 @RequiredArgsConstructor
 public final class RolloutWatcher {
+    /** ECS shows a deleted service as INACTIVE, so one that no read has shown is far more likely late than deleted. */
+    private static final Duration LONGEST_UNSEEN = Duration.ofMinutes(15);
+
     private final EcsReader ecs;
     private final ServiceRef ref;
     private final ConvergenceSettings settings;
     private final Consumer<String> log;
 
-    /** The result of one poll. The flag is set for a failure that another poll may explain better. */
-    public record Poll(Verdict verdict, WatchState state, boolean shouldPollAgainForCause) {}
+    /** The result of one poll. The flag is set for a verdict that lacks evidence which another poll may find. */
+    public record Poll(Verdict verdict, WatchState state, boolean shouldPollAgain) {}
 
     /** Fails with an AwsError only if the service itself cannot be read. */
     public Poll poll(WatchState state) {
-        if (settings.waitFor() == ConvergenceSettings.WaitFor.ACCEPTED) {
-            return new Poll(new Verdict.Converged(), state, false);
-        }
         Optional<Service> service = ecs.service(ref);
-        return verdictOnTheService(service, state.gate().rollout())
+        return absence(service, state.gate())
+                .or(() ->
+                        withoutWatchingTasks(service.orElseThrow(), state.gate().rollout()))
                 .map(verdict -> new Poll(verdict, state, false))
                 .orElseGet(() -> judge(service.orElseThrow(), state));
     }
 
-    /** The verdict if there is no rollout to judge: the service is missing, or an external controller runs its tasks. */
-    private Optional<Verdict> verdictOnTheService(Optional<Service> service, Rollout rollout) {
+    /** The verdict if the read does not show our service as ACTIVE. */
+    private Optional<Verdict> absence(Optional<Service> service, RolloutState state) {
+        Rollout rollout = state.rollout();
         // A name that is used again gets the same ARN, so only the time of creation tells two such services apart.
         int createdVersusOurs = service.map(Service::createdAt)
                 .filter(created -> rollout.serviceCreatedAt() != null)
@@ -52,14 +57,38 @@ public final class RolloutWatcher {
             return Optional.of(new Verdict.ServiceDeleted(ref, true));
         }
         if (service.isEmpty() || createdVersusOurs < 0) {
-            boolean mayBeStale = ecs.now().isBefore(rollout.beganAt().plus(Consistency.AFTER_WRITE));
-            return Optional.of(mayBeStale ? Verdict.NotShown.SERVICE : new Verdict.ServiceDeleted(ref, false));
+            return Optional.of(missing(state));
         }
-        if (!Services.isActive(service.get())) {
-            return Optional.of(new Verdict.ServiceDeleted(ref, false));
+        return Services.isActive(service.get())
+                ? Optional.empty()
+                : Optional.of(new Verdict.ServiceDeleted(ref, false));
+    }
+
+    private Verdict missing(RolloutState state) {
+        Duration waited = waitedFor(state.rollout());
+        if (state.progress().wasShown()) {
+            return readMayBeStale(state.rollout()) ? Verdict.NotShown.SERVICE : new Verdict.ServiceDeleted(ref, false);
         }
-        boolean isExternal = Services.controllerOf(service.get()) == DeploymentControllerType.EXTERNAL;
-        return isExternal ? Optional.of(new Verdict.Converged()) : Optional.empty();
+        return waited.compareTo(LONGEST_UNSEEN) < 0 ? Verdict.NotShown.SERVICE : new Verdict.NeverShown(ref, waited);
+    }
+
+    /** The verdict if WaitFor is ACCEPTED, or an external controller runs the tasks. A read must still show our write. */
+    private Optional<Verdict> withoutWatchingTasks(Service service, Rollout rollout) {
+        boolean isExternal =
+                Services.controllerOf(service) == DeploymentControllerType.EXTERNAL && Services.usesTaskSets(service);
+        if (!isExternal && settings.waitFor() != ConvergenceSettings.WaitFor.ACCEPTED) {
+            return Optional.empty();
+        }
+        boolean isStale = !rollout.isShownBy(service) && readMayBeStale(rollout);
+        return Optional.of(isStale ? Verdict.NotShown.DEPLOYMENT : new Verdict.Converged());
+    }
+
+    private boolean readMayBeStale(Rollout rollout) {
+        return waitedFor(rollout).compareTo(Consistency.AFTER_WRITE) < 0;
+    }
+
+    private Duration waitedFor(Rollout rollout) {
+        return Duration.between(rollout.beganAt(), ecs.now());
     }
 
     private Poll judge(Service service, WatchState before) {
@@ -67,10 +96,23 @@ public final class RolloutWatcher {
         SnapshotReader reader = new SnapshotReader(ecs, reads, ref, before);
         Snapshot snapshot = reader.read(service, settings);
         Gate.Judgement judgement = Gate.judge(snapshot, before.gate(), settings);
-        // Task reads can lag the circuit breaker. Another poll may let the message name a task.
-        boolean pollAgain = judgement.verdict() instanceof Verdict.Failed failed
-                && (reads.hadTransientFailure() || failed.cause() == Cause.CIRCUIT_BREAKER);
-        return new Poll(judgement.verdict(), logTasks(snapshot, reader.state()).withGate(judgement.state()), pollAgain);
+        return new Poll(
+                judgement.verdict(),
+                logTasks(snapshot, reader.state()).withGate(judgement.state()),
+                lacksEvidence(judgement, reads));
+    }
+
+    /**
+     * Task reads can lag the circuit breaker, so another poll may let a failure name a task. A success on tasks from before
+     * the rollout can come at the first poll, which may have missed that others like them have crashed.
+     */
+    private static boolean lacksEvidence(Gate.Judgement judgement, OptionalReads reads) {
+        if (judgement.verdict() instanceof Verdict.Failed failed) {
+            return reads.hadTransientFailure() || failed.cause() == Cause.CIRCUIT_BREAKER;
+        }
+        return judgement.verdict() instanceof Verdict.Converged
+                && judgement.state().rollout().alreadyRunning() > 0
+                && reads.hadTransientFailure();
     }
 
     private WatchState logTasks(Snapshot snapshot, WatchState state) {

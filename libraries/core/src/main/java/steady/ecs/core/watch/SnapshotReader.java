@@ -1,6 +1,6 @@
 package steady.ecs.core.watch;
 
-import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -24,8 +24,6 @@ import steady.ecs.core.model.Arns;
 import steady.ecs.core.model.ServiceRef;
 import steady.ecs.core.model.TaskGroup;
 import steady.ecs.core.rollout.ConvergenceSettings;
-import steady.ecs.core.rollout.DeploymentStages;
-import steady.ecs.core.rollout.Progress;
 import steady.ecs.core.rollout.Rollout;
 import steady.ecs.core.rollout.RolloutView;
 import steady.ecs.core.rollout.Snapshot;
@@ -42,8 +40,6 @@ final class SnapshotReader {
     /** A longer token is dropped, so that the stored state stays small. */
     private static final int LONGEST_TOKEN = 2000;
 
-    private static final Duration IDLE_AFTER = Duration.ofMinutes(2);
-
     private final EcsReader ecs;
     private final OptionalReads reads;
     private final ServiceRef ref;
@@ -55,39 +51,15 @@ final class SnapshotReader {
     Snapshot read(Service service, ConvergenceSettings settings) {
         Rollout rollout = state.gate().rollout();
         RolloutView serviceOnly = new RolloutView(Snapshot.of(ecs.now(), service), rollout, settings);
-        Snapshot snapshot =
-                serviceOnly.snapshot().withStopped(readIf(serviceOnly.needed() > 0, () -> stoppedTasks(serviceOnly)));
+        boolean hasOrHadTasks = serviceOnly.needed() > 0 || rollout.desired() > 0;
+        Snapshot snapshot = serviceOnly.snapshot().withStopped(readIf(hasOrHadTasks, () -> stoppedTasks(serviceOnly)));
         RolloutView view = new RolloutView(snapshot, rollout, settings);
         Optional<TaskGroup> ours = view.deployment();
-
-        boolean hasStrikes = state.gate().strikes().total() > 0
-                || view.stoppedTasks().stream().anyMatch(task -> task.cause().isStrike());
-        Progress progress = state.gate().progress();
-        boolean isIdle =
-                progress.paused() || progress.lastProgressAt().plus(IDLE_AFTER).isBefore(snapshot.now());
-        boolean hasEnded =
-                ours.filter(group -> group.primary() && !group.isFailed()).isEmpty();
-        boolean ecsIsDone = ours.filter(group -> group.isCompleted() || group.state() == null)
-                .isPresent();
-        boolean servingIsEnough = settings.waitFor() == ConvergenceSettings.WaitFor.SERVING;
-        boolean mayConverge = view.needed() > 0 && view.hasEnoughRunning() && (ecsIsDone || servingIsEnough || isIdle);
-        boolean gateChecksHealth = rollout.deploymentWasComplete()
-                || servingIsEnough
-                || ours.map(TaskGroup::state).isEmpty();
-
-        boolean needsLiveTasks = ours.isPresent() && (hasStrikes || mayConverge);
-        boolean needsStages = rollout.deploymentId() != null
-                && !rollout.deploymentWasComplete()
-                && (hasEnded || isIdle || DeploymentStages.applyTo(service));
-        boolean needsCapacity = view.placementFailure().isPresent() || (view.isDaemon() && view.needed() == 0);
-        boolean needsDefinition = rollout.taskDefinition() != null
-                && (hasStrikes
-                        || view.events().failedLaunches().findAny().isPresent()
-                        || (mayConverge && gateChecksHealth));
-        return snapshot.withLive(readIf(needsLiveTasks, () -> liveTasks(ours.orElseThrow(), hasStrikes)))
-                .withServiceDeployment(readIf(needsStages, () -> serviceDeployment(rollout)))
-                .withCapacity(readIf(needsCapacity, () -> capacity(service)))
-                .withDefinition(readIf(needsDefinition, () -> ecs.taskDefinition(rollout.taskDefinition())));
+        NeededReads needs = new NeededReads(view, state.gate());
+        return snapshot.withLive(readIf(needs.liveTasks(), () -> liveTasks(ours.orElseThrow(), needs.hasFailedTasks())))
+                .withServiceDeployment(readIf(needs.serviceDeployment(), () -> serviceDeployment(rollout, ours)))
+                .withCapacity(readIf(needs.capacity(), () -> capacity(service)))
+                .withDefinition(readIf(needs.definition(), () -> ecs.taskDefinition(rollout.taskDefinition())));
     }
 
     private <T> Optional<T> readIf(boolean needed, Supplier<T> read) {
@@ -123,10 +95,12 @@ final class SnapshotReader {
         return new Snapshot.Sample(ecs.tasks(ref.cluster(), page.arns()), page.isLast());
     }
 
-    private ServiceDeployment serviceDeployment(Rollout rollout) {
+    private ServiceDeployment serviceDeployment(Rollout rollout, Optional<TaskGroup> ours) {
         if (state.serviceDeploymentArn() == null) {
-            state = state.withServiceDeploymentArn(
-                    ecs.serviceDeploymentArn(ref, rollout.deploymentId()).orElse(null));
+            Instant createdAt =
+                    ours.map(TaskGroup::createdAt).orElse(rollout.alreadyRunning() == 0 ? rollout.beganAt() : null);
+            state = state.withServiceDeploymentArn(ecs.serviceDeploymentArn(ref, rollout.deploymentId(), createdAt)
+                    .orElse(null));
         }
         return Optional.ofNullable(state.serviceDeploymentArn())
                 .flatMap(ecs::serviceDeployment)

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static steady.ecs.core.rollout.PreparedRollout.STEADY;
 
 import java.time.Duration;
-import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -36,25 +35,32 @@ class ConvergedRuleTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"30, 0, 60, Converged", "150, 0, 300, Converged", "200, 0, 300, Converged", "200, 1, 400, Soaking"})
-    void aTaskMustRunTwiceAsLongAsOneThatExitedForAtMostFiveMinutesWithoutASoak(
+    @CsvSource({
+        "30, 0, 60, Converged",
+        "330, 0, 660, Converged",
+        "900, 0, 1800, Converged",
+        "3600, 0, 4500, Converged",
+        "200, 1, 400, Soaking"
+    })
+    void aTaskMustRunTwiceAsLongAsOneThatExitedButAtMostFifteenMinutesLonger(
             int crashedAfter, int soak, int mustRun, String outcome) {
         ecs.settings = ecs.settings.withSoak(Duration.ofSeconds(soak));
         ecs.exited(0, crashedAfter, 1);
-        ecs.running(2, 200);
+        ecs.running(2, crashedAfter);
         ecs.ours.rolloutState("COMPLETED");
 
-        ecs.assertChangesAt(200 + mustRun, outcome);
+        ecs.assertChangesAt(crashedAfter + mustRun, outcome);
     }
 
     @ParameterizedTest
-    @CsvSource({"true, Converged", "false, Waiting"})
-    void afterAFailedTaskTheCountsAreNotTrustedAlone(boolean sampleIsRead, String outcome) {
+    @CsvSource({"1, Converged", "0, Waiting", ", Waiting"})
+    void afterAFailedTaskTheCountsAreNotTrustedAlone(Integer partialSample, String outcome) {
         ecs.exited(0, 5, 1);
         ecs.running(2, 10);
         ecs.ours.rolloutState("COMPLETED");
-        ecs.onEachPoll(snapshot -> snapshot.withLive(
-                Optional.of(new Snapshot.Sample(List.of(), false)).filter(sample -> sampleIsRead)));
+        ecs.onEachPoll(snapshot -> snapshot.withLive(snapshot.live()
+                .filter(all -> partialSample != null)
+                .map(all -> new Snapshot.Sample(all.tasks().subList(0, partialSample), false))));
 
         ecs.pollAt(10);
 
@@ -257,5 +263,25 @@ class ConvergedRuleTest {
         ecs.running(2, 0);
 
         assertThat(ecs.outcomeAt(40)).isEqualTo(outcome);
+    }
+
+    @Test
+    void aTaskMustOutliveOneThatFailedItsHealthCheckByAMinute() {
+        ecs.stoppedAfterRunning(0, 200, "Task failed ELB health checks");
+        ecs.running(2, 200);
+        ecs.ours.rolloutState("COMPLETED");
+
+        ecs.assertChangesAt(460, "Converged");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"4, Converged", "5, Waiting"})
+    void completedTasksDoNotAnswerALaterCrash(int crashAt, String outcome) {
+        ecs.settings = ecs.settings.withAllowCompletion(true);
+        ecs.exited(0, 5, 0);
+        ecs.exited(0, 5, 0);
+        ecs.exited(0, crashAt, 1);
+
+        assertThat(ecs.outcomeAt(10)).isEqualTo(outcome);
     }
 }

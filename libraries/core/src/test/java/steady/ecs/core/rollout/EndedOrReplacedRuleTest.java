@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static steady.ecs.core.rollout.PreparedRollout.OLD;
 
 import java.time.Duration;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -94,12 +95,12 @@ class EndedOrReplacedRuleTest {
     }
 
     @Test
-    void anOlderPrimaryDeploymentIsAStaleReadForThreeMinutes() {
+    void anOlderPrimaryDeploymentIsAStaleReadAtFirst() {
         ecs.deployments.clear();
         ecs.otherDeployment(OLD, "PRIMARY", -1000);
 
-        assertThat(ecs.pollAt(179)).isEqualTo(Verdict.NotShown.DEPLOYMENT);
-        assertThat(ecs.textAt(180))
+        assertThat(ecs.pollAt(329)).isEqualTo(Verdict.NotShown.DEPLOYMENT);
+        assertThat(ecs.textAt(330))
                 .startsWith("ECS rolled the deployment back: the service is back on deployment ecs-svc/1.");
     }
 
@@ -133,5 +134,40 @@ class EndedOrReplacedRuleTest {
         ecs.serviceDeployment(deployment -> deployment.status(status));
 
         assertThat(ecs.outcomeAt(10)).isEqualTo(outcome);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"100, Replaced", "2000, Converged"})
+    void aDeploymentDuringTheSoakFailsOursAfterACrashThatNoTaskHasOutlived(int replacedAt, String outcome) {
+        ecs.settings = ecs.settings.withSoak(Duration.ofHours(1));
+        ecs.running(2, 0);
+        ecs.ours.rolloutState("COMPLETED");
+        ecs.pollAt(40);
+        ecs.exited(0, 90, 1);
+
+        ecs.ours.status("ACTIVE");
+        ecs.otherDeployment("ecs-svc/3", "PRIMARY", replacedAt);
+
+        assertThat(ecs.outcomeAt(replacedAt)).isEqualTo(outcome);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1, 30, ROLLED_BACK", "2, 650, EXITED", "2, 651, ROLLED_BACK"})
+    void aStopIsBlamedOnTheTasksOnlyIfSeveralWereFailingAtTheTime(int crashes, int stoppedAt, Cause cause) {
+        IntStream.range(0, crashes).forEach(each -> ecs.exited(0, 10, 1));
+        ecs.serviceDeployment(deployment -> deployment
+                .status("ROLLBACK_REQUESTED")
+                .rollback(rollback -> rollback.reason("Service deployment rolled back by user.")));
+
+        assertThat(((Verdict.Failed) ecs.pollAt(stoppedAt)).cause()).isEqualTo(cause);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0, Converged", "1, ScaledToZero"})
+    void aCountOfZeroFailsARolloutWhoseTasksWereFailing(int crashes, String outcome) {
+        IntStream.range(0, crashes).forEach(each -> ecs.exited(0, 10, 1));
+        ecs.service.desiredCount(0);
+
+        assertThat(ecs.outcomeAt(20)).isEqualTo(outcome);
     }
 }

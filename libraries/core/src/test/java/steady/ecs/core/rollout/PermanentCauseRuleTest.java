@@ -2,7 +2,6 @@ package steady.ecs.core.rollout;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -47,11 +46,10 @@ class PermanentCauseRuleTest {
 
     @Test
     void nothingFailsEarlyWithoutFailFast() {
-        ecs.settings = ecs.settings.withSoak(Duration.ofHours(1)).forRollback();
+        ecs.settings = ecs.settings.withFailFast(false);
         ecs.failedToStart(0, 25, NO_IMAGE);
 
         assertThat(ecs.outcomeAt(100_000)).isEqualTo("Waiting");
-        assertThat(ecs.settings.soak()).isZero();
     }
 
     @ParameterizedTest
@@ -64,5 +62,17 @@ class PermanentCauseRuleTest {
         ecs.event(5, OVER_QUOTA);
 
         assertThat(ecs.outcomeAt(10)).isEqualTo(outcome);
+    }
+
+    @Test
+    void anImageThatEcrLacksMayBeAReplicaThatHasYetToArrive() {
+        String reason = "CannotPullContainerError: 123456789012.dkr.ecr.us-east-1.amazonaws.com/shop:v2: not found";
+        ecs.failedToStart(0, 25, reason);
+        ecs.failedToStart(180, 205, reason);
+        assertThat(ecs.outcomeAt(205)).isEqualTo("Waiting");
+
+        ecs.failedToStart(210, 235, reason);
+
+        assertThat(ecs.textAt(235)).contains("does not exist", "3 tasks");
     }
 }

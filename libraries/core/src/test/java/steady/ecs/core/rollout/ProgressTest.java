@@ -3,7 +3,6 @@ package steady.ecs.core.rollout;
 import static org.assertj.core.api.Assertions.assertThat;
 import static steady.ecs.core.rollout.PreparedRollout.at;
 
-import java.time.Instant;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -121,11 +120,11 @@ class ProgressTest {
 
     @ParameterizedTest
     @CsvSource({"2, 2, true", "1, 2, false", "0, 0, false"})
-    void enoughTasksFromBeforeTheRolloutNeedNoTime(int alreadyRunning, int desired, boolean needNoTime) {
+    void enoughTasksFromBeforeTheRolloutCountFromItsStart(int alreadyRunning, int desired, boolean areEnough) {
         Progress progress = Progress.atStartOf(
                 ecs.rollout.withAlreadyRunning(alreadyRunning).withDesired(desired));
 
-        assertThat(progress.enoughRunningSince()).isEqualTo(needNoTime ? Instant.EPOCH : null);
+        assertThat(progress.enoughRunningSince()).isEqualTo(areEnough ? ecs.rollout.beganAt() : null);
     }
 
     @Test

@@ -3,7 +3,10 @@ package steady.ecs.core.rollout;
 import static org.assertj.core.api.Assertions.assertThat;
 import static steady.ecs.core.rollout.PreparedRollout.at;
 
+import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import software.amazon.awssdk.services.ecs.model.Service;
 
 class RolloutTest {
@@ -33,9 +36,38 @@ class RolloutTest {
 
     @Test
     void aServiceWithTaskSetsHasNoDeploymentToFollow() {
-        service.deploymentController(controller -> controller.type("CODE_DEPLOY"));
+        service.deploymentController(controller -> controller.type("CODE_DEPLOY"))
+                .deployments(List.of());
 
         assertThat(Rollout.of(service.build(), at(0), null, null))
                 .isEqualTo(new Rollout(null, "shop:0", at(0), at(-1000), 4, null, 0, false));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"CODE_DEPLOY, false, ecs-svc/2", "EXTERNAL, false, ecs-svc/2", "EXTERNAL, true,"})
+    void aServiceThatLeftTheEcsControllerKeepsItsDeploymentUntilItHasATaskSet(
+            String type, boolean hasTaskSet, String id) {
+        service.deploymentController(controller -> controller.type(type));
+        if (hasTaskSet) {
+            service.taskSets(set -> set.id("ecs-svc/7").status("PRIMARY"));
+        }
+
+        assertThat(Rollout.of(service.build(), at(60), 3, "ecs-svc/2").deploymentId())
+                .isEqualTo(id);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "ecs-svc/2, 5, 3, true",
+        "ecs-svc/2, 5, 4, false",
+        "ecs-svc/3, 6, 3, false",
+        "ecs-svc/3, 4, 3, true",
+        ", 6, 3, true"
+    })
+    void aReadShowsARolloutIfItHasItsCountAndItsDeploymentOrALaterOne(
+            String id, int beganAt, int countBefore, boolean shown) {
+        Rollout rollout = new Rollout(id, "shop:2", at(beganAt), at(-1000), 6, countBefore, 0, false);
+
+        assertThat(rollout.isShownBy(service.build())).isEqualTo(shown);
     }
 }

@@ -38,16 +38,16 @@ class StalledRuleTest {
         ecs.behindALoadBalancer();
         ecs.event(
                 -500,
-                "deregistered 1 targets in (target-group arn:aws:elasticloadbalancing:r:1:targetgroup/tg-old/02)");
+                "deregistered 1 targets in (target-group arn:aws:elasticloadbalancing:r:1:targetgroup/tg-left/02)");
         ecs.running(2, 0);
         ecs.oldDeployment(0);
         ecs.oldTask(100, "DEACTIVATING");
 
-        assertThat(ecs.textAt(100)).isEqualTo("2/2 running; old tasks draining from target group tg-old, tg-a");
+        assertThat(ecs.textAt(100)).isEqualTo("2/2 running; old tasks draining from target group tg-a");
         ecs.assertChangesAt(100 + 1800 + 3720, "Stalled");
         assertThat(ecs.textAt(5620))
                 .startsWith(
-                        "The new tasks are running, but the old ones are stuck draining from target group tg-old, tg-a (no progress for 92 min).");
+                        "The new tasks are running, but the old ones are stuck draining from target group tg-a (no progress for 92 min).");
     }
 
     @ParameterizedTest
@@ -77,7 +77,7 @@ class StalledRuleTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"11, 0, NO_INSTANCES", "10, 0, EXITED", "11, 2, EXITED"})
+    @CsvSource({"11, 0, NO_INSTANCES", "10, 0, EXITED", "11, 2, STALLED"})
     void namesTheLaterOfTheLastStrikeAndAPlacementFailureThatStillMatters(int placementAt, int running, Cause cause) {
         ecs.exited(0, 10, 1);
         ecs.event(placementAt, NO_INSTANCES);
@@ -95,5 +95,29 @@ class StalledRuleTest {
         assertThat(ecs.textAt(1800))
                 .startsWith(
                         "Tasks keep failing the load balancer's health checks: (service web) (port 80) is unhealthy in (elb web) (no progress for 30 min, 0/2 running).");
+    }
+
+    @Test
+    void aPendingCountBeyondTheDesiredOneIsNoProgress() {
+        ecs.settings = ecs.settings.withStall(Duration.ofSeconds(150));
+        for (int time = 0; time < 160; time += 10) {
+            ecs.pending(time);
+            assertThat(ecs.outcomeAt(time)).isEqualTo("Waiting");
+        }
+        ecs.pending(160);
+
+        assertThat(ecs.outcomeAt(160)).isEqualTo("Stalled");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1160, EXITED", "1159, STALLED"})
+    void blamesTasksThatAreBeingReplacedOnlyIfOneHasFailedLately(int lastCrashAt, Cause cause) {
+        ecs.exited(0, 0, 1);
+        ecs.exited(lastCrashAt - 10, lastCrashAt, 1);
+        ecs.pending(1700);
+        ecs.settings = ecs.settings.withStrikes(100);
+        ecs.state = RolloutState.atStartOf(ecs.rollout.withAlreadyRunning(1));
+
+        assertThat(((Verdict.Failed) ecs.pollAt(1800)).cause()).isEqualTo(cause);
     }
 }

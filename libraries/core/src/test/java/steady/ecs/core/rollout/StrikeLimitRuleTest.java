@@ -88,7 +88,7 @@ class StrikeLimitRuleTest {
         "1, 1, 15, StrikeLimit",
         "1, 1, 14, Waiting",
         "1, 0, 9, StrikeLimit",
-        "0, 0, 9, StrikeLimit",
+        "0, 0, 9, Waiting",
         "0, 1, 29, Waiting"
     })
     void aPartialSampleOfTheLiveTasksStandsForAllOfThem(

@@ -24,7 +24,7 @@ class StrikesTest {
         Strikes strikes = strikesAt(100);
 
         assertThat(strikes.total()).isEqualTo(1);
-        assertThat(strikes.sinceProof()).isEqualTo(new StrikesSinceProof(1, at(20), at(5), null, 0, null));
+        assertThat(strikes.sinceProof()).isEqualTo(new StrikesSinceProof(1, at(20), at(5), null, 0, null, null));
         assertThat(strikes.firstLaunchAt()).isEqualTo(at(5));
         assertThat(strikes.anyTaskRan()).isTrue();
     }
@@ -91,7 +91,7 @@ class StrikesTest {
         ecs.failedToStart(190, 202, NO_START).availabilityZone("a");
 
         assertThat(strikesAt(210).sinceProof())
-                .isEqualTo(new StrikesSinceProof(4, at(10), at(190), shared, 3, at(185)));
+                .isEqualTo(new StrikesSinceProof(4, at(10), at(190), shared, 3, at(185), at(200)));
     }
 
     @Test

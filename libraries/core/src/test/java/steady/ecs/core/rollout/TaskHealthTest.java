@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static steady.ecs.core.rollout.PreparedRollout.STARTED;
 import static steady.ecs.core.rollout.PreparedRollout.STEADY;
 
+import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -99,5 +101,29 @@ class TaskHealthTest {
     private TaskHealth healthAt(int time) {
         ecs.pollAt(time);
         return new TaskHealth(ecs.viewAt(time), ecs.state);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"true, true", "false, false"})
+    void aListingThatWasCutShortBeforeAnyTaskShowsNothingAboutHealth(boolean steady, boolean healthy) {
+        ecs.definition(ContainerDefinition.builder()
+                .healthCheck(check -> check.command("true"))
+                .build());
+        ecs.running(2, 0);
+        ecs.event(5, steady ? STEADY : STARTED);
+        ecs.onEachPoll(snapshot -> snapshot.withLive(Optional.of(new Snapshot.Sample(List.of(), false))));
+
+        assertThat(healthAt(50).containersAreHealthy()).isEqualTo(healthy);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"TARGET IS NOT FOUND", "TARGET GROUP IS NOT FOUND"})
+    void aMissingTargetOrTargetGroupIsNotSteadyHoweverLongItLasts(String reason) {
+        ecs.behindALoadBalancer();
+        ecs.running(2, 0);
+        ecs.event(5, "(service web) (port 80) is not healthy in target-group (tg-a) due to " + reason);
+        ecs.pollAt(5);
+
+        assertThat(healthAt(1000).targetsAreHealthy()).isFalse();
     }
 }

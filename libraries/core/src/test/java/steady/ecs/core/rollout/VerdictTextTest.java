@@ -111,7 +111,7 @@ class VerdictTextTest {
                 failed.withDiagnosis(failed.diagnosis().map(diagnosis -> diagnosis.withLogTail(Optional.of(tail)))));
 
         assertThat(VerdictText.hasRoomForLog(failed)).isTrue();
-        assertThat(text).isEqualTo(VerdictText.of(failed) + " " + ending);
+        assertThat(text).startsWith(CRASH).endsWith("Look at the container's log. " + ending);
     }
 
     @ParameterizedTest
@@ -130,5 +130,15 @@ class VerdictTextTest {
                 .image(name + ":1")
                 .logConfiguration(logs -> logs.logDriver(driver).options(options))
                 .build();
+    }
+
+    @Test
+    void aReasonThatIsOneContainersNamesThatContainerWhateverItsCause() {
+        ecs.failedToStart(0, 5, "Task failed to start")
+                .containers(
+                        Container.builder().name("app").build(),
+                        Container.builder().name("metrics").reason("FluxError").build());
+
+        assertThat(ecs.textAt(10)).startsWith("Tasks keep failing: FluxError").contains("(container \"metrics\"; task");
     }
 }

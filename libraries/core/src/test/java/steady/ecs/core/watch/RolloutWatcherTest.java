@@ -4,12 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.mockito.ArgumentMatchers.any;
 import static org.mockito.ArgumentMatchers.anyInt;
 import static org.mockito.Mockito.mock;
+import static org.mockito.Mockito.never;
 import static org.mockito.Mockito.times;
 import static org.mockito.Mockito.verify;
-import static org.mockito.Mockito.verifyNoInteractions;
 import static org.mockito.Mockito.verifyNoMoreInteractions;
 import static org.mockito.Mockito.when;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -58,38 +59,77 @@ class RolloutWatcherTest {
         when(ecs.taskArns(any(), any(), any(), anyInt())).thenReturn(new Page(List.of(), null));
     }
 
-    @Test
-    void acceptedConvergesWithoutARead() {
+    @ParameterizedTest
+    @CsvSource({"ecs-svc/2, 10, Converged", "ecs-svc/1, 329, NotShown", "ecs-svc/1, 330, Converged"})
+    void acceptedNeedsOnlyAReadOfTheServiceThatShowsOurDeployment(String primary, int time, String verdict) {
         settings = settings.withWaitFor(ConvergenceSettings.WaitFor.ACCEPTED);
+        ours.id(primary);
 
-        assertThat(new RolloutWatcher(ecs, WEB, settings, log::add).poll(state).verdict())
-                .isEqualTo(new Verdict.Converged());
-        verifyNoInteractions(ecs);
+        assertThat(pollAt(time).verdict().getClass().getSimpleName()).isEqualTo(verdict);
+        verify(ecs, never()).taskArns(any(), any(), any(), anyInt());
     }
 
-    @Test
-    void anExternalControllerLeavesNothingToWatch() {
+    @ParameterizedTest
+    @CsvSource({", true, Converged", "ecs-svc/2, true, NotShown", "ecs-svc/2, false, Waiting"})
+    void anExternalControllersTaskSetsLeaveNothingToWatchUnlessWeHaveJustLeftIt(
+            String deploymentId, boolean hasTaskSet, String verdict) {
+        state = WatchState.atStartOf(state.gate().rollout().withDeploymentId(deploymentId));
         service.deploymentController(controller -> controller.type("EXTERNAL"));
+        if (hasTaskSet) {
+            service.taskSets(set -> set.id("ecs-svc/2").status("PRIMARY"));
+        }
 
-        assertThat(pollAt(10).verdict()).isEqualTo(new Verdict.Converged());
+        assertThat(pollAt(10).verdict().getClass().getSimpleName()).isEqualTo(verdict);
     }
 
     @ParameterizedTest
     @CsvSource({
-        ",         0,  179, Waiting for ECS to show the service",
-        ",         0,  180, by something other than this stack.",
-        "INACTIVE, -1, 179, Waiting for ECS to show the service",
-        "DRAINING, 0,  10,  by something other than this stack.",
-        "ACTIVE,   1,  10,  and another has taken its name.",
+        ",         0,  true,  329, Waiting for ECS to show the service",
+        ",         0,  true,  330, by something other than this stack.",
+        ",         0,  false, 899, Waiting for ECS to show the service",
+        ",         0,  false, 900, no read has shown service web in cluster prod in 15 min",
+        "INACTIVE, -1, false, 329, Waiting for ECS to show the service",
+        "DRAINING, 0,  false, 10,  by something other than this stack.",
+        "ACTIVE,   1,  false, 10,  and another has taken its name.",
     })
     void aServiceThatIsMissingOrNotOursEndsTheWatchUnlessTheReadMayBeStale(
-            String status, int createdAt, int time, String ending) {
+            String status, int createdAt, boolean wasSeen, int time, String words) {
+        if (wasSeen) {
+            pollAt(5);
+        }
         service.status(status).createdAt(START.plusSeconds(createdAt));
         if (status == null) {
             when(ecs.service(WEB)).thenReturn(Optional.empty());
         }
 
-        assertThat(VerdictText.of(pollAt(time).verdict())).endsWith(ending);
+        assertThat(VerdictText.of(pollAt(time).verdict())).contains(words);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"2, true, true", "2, false, false", "0, true, false"})
+    void aSuccessOnTasksFromBeforeTheRolloutIsWorthAnotherPollAfterAThrottle(
+            int alreadyRunning, boolean throttled, boolean pollAgain) {
+        state = WatchState.atStartOf(state.gate().rollout().withAlreadyRunning(alreadyRunning));
+        ours.runningCount(2).rolloutState("COMPLETED");
+        when(ecs.taskArns(any(), any(), any(), anyInt())).thenThrow(throttled ? THROTTLED : DENIED);
+        pollAt(10);
+
+        RolloutWatcher.Poll poll = pollAt(50);
+
+        assertThat(poll.verdict()).isEqualTo(new Verdict.Converged());
+        assertThat(poll.shouldPollAgain()).isEqualTo(pollAgain);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1800, 120, 0", "1800, 121, 1", "100, 50, 0", "100, 51, 1"})
+    void pendingTasksAndTheirDefinitionAreReadOnceTheRolloutIsIdle(int stallSeconds, int time, int reads) {
+        settings = settings.withStall(Duration.ofSeconds(stallSeconds));
+        ours.pendingCount(2);
+
+        pollAt(time);
+
+        verify(ecs, times(reads)).taskArns("prod", TaskFilter.ofDeployment("ecs-svc/2"), null, 100);
+        verify(ecs, times(reads)).taskDefinition("shop:2");
     }
 
     @Test
@@ -134,7 +174,7 @@ class RolloutWatcherTest {
         RolloutWatcher.Poll poll = pollAt(10);
 
         assertThat(poll.verdict()).isInstanceOf(Verdict.Failed.class);
-        assertThat(poll.shouldPollAgainForCause()).isEqualTo(pollAgain);
+        assertThat(poll.shouldPollAgain()).isEqualTo(pollAgain);
     }
 
     @Test
@@ -159,7 +199,7 @@ class RolloutWatcherTest {
     @ParameterizedTest
     @CsvSource({"1, Failed", "0, Waiting"})
     void anIdleRolloutReadsItsServiceDeploymentUnlessThatEndedEarlier(int finishedAt, String verdict) {
-        when(ecs.serviceDeploymentArn(WEB, "ecs-svc/2")).thenReturn(Optional.of("arn"));
+        when(ecs.serviceDeploymentArn(WEB, "ecs-svc/2", START)).thenReturn(Optional.of("arn"));
         when(ecs.serviceDeployment("arn"))
                 .thenReturn(Optional.of(ServiceDeployment.builder()
                         .status("STOPPED")
@@ -170,7 +210,7 @@ class RolloutWatcherTest {
         pollAt(121);
 
         assertThat(pollAt(130).verdict().getClass().getSimpleName()).isEqualTo(verdict);
-        verify(ecs, times(1)).serviceDeploymentArn(any(), any());
+        verify(ecs, times(1)).serviceDeploymentArn(any(), any(), any());
     }
 
     @ParameterizedTest
