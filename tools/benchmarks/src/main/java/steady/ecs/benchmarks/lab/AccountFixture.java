@@ -17,7 +17,7 @@ public final class AccountFixture implements AutoCloseable {
     private static final ObjectNode DEFINITION = RelaxedJson.of("""
             {family: 'shop', networkMode: 'awsvpc', cpu: '256', memory: '512', requiresCompatibilities: ['FARGATE'],
              executionRoleArn: 'arn:aws:iam::123456789012:role/exec',
-             containerDefinitions: [{name: 'app', essential: true, portMappings: [{containerPort: 80}],
+             containerDefinitions: [{name: 'app', essential: true, portMappings: [{name: 'http', containerPort: 80}],
                logConfiguration: {logDriver: 'awslogs', options:
                  {'awslogs-group': '/ecs/shop', 'awslogs-region': 'us-east-1', 'awslogs-stream-prefix': 'ecs'}}}]}""");
     private static final ObjectNode SERVICE = RelaxedJson.of("""
