@@ -80,6 +80,27 @@ class ReportedFailuresTest {
         assertThat(fixture.since(start).minusSeconds(300)).isBetween(Duration.ZERO, PROMPTLY);
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            was unable to reach steady state. Reason: No Container Instances were found in your capacity provider. | no container instance to run | 120
+            Timed out waiting for Amazon ECS Agent to start.                               | agent on the instances    | 120
+            was unable to place tasks because the tasks provisioning capacity limit was exceeded. | waiting for capacity | 120
+            is not healthy in target-group (a) due to TARGET GROUP IS NOT FOUND.           | target group does not exist | 180
+            IAM permissions policies have been misconfigured or changed                    | role lacks permissions    | 180
+            IAM trust relationship has been misconfigured or changed                       | cannot assume             | 180
+            is not healthy in target-group (a) due to TARGET IS NOT FOUND.                 | missing from its target   | 300
+            operations are being throttled. Will try again later.                          | scheduler is being throttled | 300
+            is unable to consistently start tasks successfully.                            | backing off               | 300
+            could not launch 3 tasks for deployment ecs-svc/1.                             | could not launch some     | 300
+            is unable to place a task in us-east-1a.                                       | The rollout is stuck      | 300
+            """)
+    void anEventThatStandsIsNamedWhenItsClassSays(String event, String cause, int seconds) {
+        behave(TaskOutcome.unplaceable(event));
+
+        assertThat(failure("PlacementGraceSeconds: 120, StallSeconds: 300")).contains(cause);
+        assertThat(fixture.since(start).minusSeconds(seconds)).isBetween(Duration.ZERO, PROMPTLY);
+    }
+
     @Test
     void theGuardDutySidecarIsNotBlamed() {
         fixture.ecs.inject(Fault.CRASH_BESIDE_SIDECAR, revision);
