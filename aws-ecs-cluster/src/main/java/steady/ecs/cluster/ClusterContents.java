@@ -1,5 +1,6 @@
 package steady.ecs.cluster;
 
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import software.amazon.awssdk.services.ecs.EcsClient;
@@ -14,8 +15,10 @@ import steady.ecs.core.aws.EcsReader;
 import steady.ecs.core.aws.Page;
 import steady.ecs.core.aws.TaskFilter;
 import steady.ecs.core.model.Arns;
+import steady.ecs.core.model.Consistency;
 import steady.ecs.core.model.Tasks;
 import steady.ecs.core.model.Text;
+import steady.ecs.core.model.Times;
 
 /**
  * What keeps a cluster from being deleted: about a page of each kind.
@@ -48,6 +51,29 @@ record ClusterContents(
                         .filter(task -> !Tasks.hasStopped(task))
                         .toList(),
                 instancesOf(aws, cluster));
+    }
+
+    /**
+     * The part that a drain may remove. Reads of clusters and services can trail those of tasks. So until they have had
+     * time to catch up, a service's task may belong to a live service, and what came after the delete began may be in
+     * another cluster of this name.
+     */
+    ClusterContents knownToBeOurs(Instant deleteBeganAt, Instant now) {
+        Instant shownByNow = now.minus(Consistency.AFTER_WRITE);
+        Instant cutOff = shownByNow.isAfter(deleteBeganAt) ? shownByNow : deleteBeganAt.plusSeconds(1);
+        boolean mayHaveService = standalone.stream()
+                .anyMatch(task -> Tasks.belongsToAService(task) && Times.isAfter(task.createdAt(), shownByNow));
+        return new ClusterContents(
+                hasServices,
+                services,
+                standalone.stream()
+                        .filter(task -> !(mayHaveService && Tasks.belongsToAService(task)))
+                        .filter(task -> !Times.isAfter(task.createdAt(), cutOff))
+                        .toList(),
+                stopping,
+                instances.stream()
+                        .filter(instance -> !mayHaveService && !Times.isAfter(instance.registeredAt(), cutOff))
+                        .toList());
     }
 
     /** Whether anything is here that only its owner, or OnDelete: DRAIN, will remove. */

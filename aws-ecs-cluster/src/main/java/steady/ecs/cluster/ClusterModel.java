@@ -4,9 +4,17 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
+import software.amazon.awssdk.services.ecs.EcsClient;
 import software.amazon.awssdk.services.ecs.model.Cluster;
+import software.amazon.awssdk.services.ecs.model.UpdateClusterRequest;
+import steady.ecs.core.aws.AwsCalls;
+import steady.ecs.core.aws.AwsError;
 import steady.ecs.core.aws.EcsReader;
+import steady.ecs.core.model.Services;
 import steady.ecs.provider.HandlerFailure;
+import steady.ecs.provider.history.PreviousSource;
+import steady.ecs.provider.history.TemplateChange;
 import steady.ecs.provider.properties.Json;
 import steady.ecs.provider.properties.Property;
 import steady.ecs.provider.properties.SdkMapping;
@@ -30,6 +38,10 @@ final class ClusterModel {
 
     static final List<Property> UPDATABLE =
             List.of(PROVIDERS, STRATEGY, SETTINGS, NAMESPACE, EXEC, STORAGE_KEY, FARGATE_KEY);
+
+    /** What the tags record of a template. */
+    static final List<Property> TRACKED =
+            Stream.concat(UPDATABLE.stream(), Stream.of(TemplateChange.TAGS)).toList();
 
     /** The properties that CreateCluster does not take as they stand. */
     static final List<String> NOT_FOR_CREATE = List.of("Arn", "OnDelete", "Tags");
@@ -68,6 +80,43 @@ final class ClusterModel {
             all.remove(NAMESPACE.path());
         }
         return Json.treeOf(Json.bind(all, ResourceModel.class));
+    }
+
+    static PreviousSource sourceOf(JsonNode previous, boolean inStack) {
+        return PreviousSource.of(
+                previous,
+                List.of("ClusterName", "Arn"),
+                List.of("Arn", "OnDelete", PROVIDERS.path(), STRATEGY.path(), EXEC.path()),
+                inStack);
+    }
+
+    /** Whether the cluster is empty and has these properties, as it would just after a create from them. */
+    static boolean isAsCreatedFrom(JsonNode properties, Cluster cluster) {
+        ObjectNode live = of(cluster);
+        boolean isEmpty = Stream.of(
+                        cluster.activeServicesCount(), cluster.runningTasksCount(), cluster.pendingTasksCount())
+                .allMatch(count -> Services.orZero(count) == 0);
+        // A namespace is attached later, and a reply may leave the settings and the configuration out.
+        return isEmpty
+                && onDelete(cluster).equals(properties.path("OnDelete").asText(onDelete(cluster)))
+                && Stream.of(PROVIDERS, STRATEGY)
+                        .filter(property -> property.isDeclaredIn(properties))
+                        .allMatch(property -> property.isLive(properties, live));
+    }
+
+    /** Whether ECS has the cluster. An empty update changes nothing and, unlike a read, its reply is never stale. */
+    static boolean existsNow(AwsCalls aws, String name) {
+        try {
+            Cluster cluster = aws.write(
+                            UpdateClusterRequest.builder().cluster(name).build(), EcsClient::updateCluster)
+                    .cluster();
+            return !"INACTIVE".equals(cluster.status());
+        } catch (AwsError error) {
+            if (error.is("ClusterNotFoundException") || error.says("was not ACTIVE")) {
+                return false;
+            }
+            throw error;
+        }
     }
 
     static boolean isBeingDeleted(Cluster cluster) {

@@ -3,6 +3,7 @@ package steady.ecs.cluster;
 import static steady.ecs.cluster.ClusterModel.isBeingDeleted;
 
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -13,11 +14,13 @@ import software.amazon.cloudformation.proxy.HandlerErrorCode;
 import steady.ecs.core.aws.AwsError;
 import steady.ecs.core.aws.TaskStopper;
 import steady.ecs.core.model.Consistency;
+import steady.ecs.core.model.Services;
 import steady.ecs.provider.HandlerFailure;
 import steady.ecs.provider.handler.CallbackTimer;
 import steady.ecs.provider.handler.Handler;
 import steady.ecs.provider.handler.Invocation;
 import steady.ecs.provider.handler.Outcome;
+import steady.ecs.provider.handler.OwnershipCheck;
 import steady.ecs.provider.handler.Reply;
 import steady.ecs.provider.handler.Steps;
 import steady.ecs.provider.tags.ResourceTags;
@@ -47,7 +50,21 @@ final class DeleteHandler extends Handler {
 
         /** The cluster's contents when a listing last showed any. A stale or short listing can show nothing. */
         String inTheWay;
+
+        /** The cluster that the delete began with, and when. They are null until the first call has to be repeated. */
+        ClusterIdentity identity;
+
+        Instant beganAt;
+
+        /** How long reads have not shown that cluster, although ECS has one of its name. */
+        CallbackTimer hidden = new CallbackTimer();
+
+        /** How long the look-up of the stack's events has been retried. */
+        CallbackTimer lookUp = new CallbackTimer();
     }
+
+    /** The cluster, if this invocation has just found it to be ours. */
+    private Cluster justFound;
 
     DeleteHandler(Invocation invocation) {
         super(invocation);
@@ -62,60 +79,75 @@ final class DeleteHandler extends Handler {
     }
 
     private Outcome find(Facts facts) {
-        if (ecs.cluster(name()).isPresent()) {
-            return Outcome.goTo("DELETE");
+        Optional<Cluster> cluster = ecs.cluster(name());
+        if (cluster.isEmpty()) {
+            // Reads may not show a cluster whose create was just cancelled, and whose it is must be read before a
+            // delete.
+            if (ClusterModel.existsNow(aws, name()) && !facts.hidden.hasPassed(Consistency.AFTER_WRITE, aws)) {
+                return Outcome.again("Waiting for ECS to show the cluster");
+            }
+            throw ClusterModel.notFound(name());
         }
-        // Reads may not show a cluster whose create was just cancelled, but DeleteCluster finds it.
+        Cluster found = cluster.get();
+        new OwnershipCheck(invocation, facts.lookUp)
+                .require(new OwnershipCheck.Found(
+                        name(), found.clusterArn(), found.tags(), () -> ClusterModel.isAsCreatedFrom(model, found)));
+        facts.hidden = new CallbackTimer();
+        justFound = found;
+        return Outcome.goTo("DELETE");
+    }
+
+    /** Every try first checks that the name still means the cluster that the delete began with. */
+    private Outcome delete(Facts facts) {
+        Optional<Cluster> cluster = Optional.ofNullable(justFound)
+                .or(() -> ecs.cluster(name()))
+                .filter(found -> facts.identity == null || facts.identity.matches(found, invocation.tags()));
+        if (cluster.isPresent()) {
+            facts.hidden = new CallbackTimer();
+            return tryToDelete(cluster.get(), facts);
+        }
+        if (!ClusterModel.existsNow(aws, name())) {
+            return Outcome.goTo("AWAIT_GONE");
+        }
+        if (!facts.hidden.hasPassed(Consistency.AFTER_WRITE, aws)) {
+            return Outcome.again("Checking that the cluster is still this stack's");
+        }
+        return leaveSuccessor();
+    }
+
+    private Outcome tryToDelete(Cluster cluster, Facts facts) {
         try {
-            if (isBeingDeleted(deleteCluster())) {
+            aws.write(DeleteClusterRequest.builder().cluster(name()).build(), EcsClient::deleteCluster);
+            return Outcome.goTo("AWAIT_GONE");
+        } catch (AwsError error) {
+            // An earlier delivery of this step may have succeeded.
+            boolean notActive = error.says("was not ACTIVE");
+            if (error.is("ClusterNotFoundException") || (notActive && ClusterModel.isBeingDeleted(cluster))) {
                 return Outcome.goTo("AWAIT_GONE");
             }
-        } catch (AwsError error) {
-            if (NOT_EMPTY.contains(error.code())) {
-                return Outcome.goTo("DELETE");
+            if (facts.identity == null) {
+                facts.beganAt = ecs.now();
+                facts.identity = ClusterIdentity.of(cluster, invocation.tags(), tagsOf(cluster));
             }
-            if (error.isTransient() || error.is("UpdateInProgressException")) {
-                throw error;
-            }
-        }
-        throw ClusterModel.notFound(name());
-    }
-
-    private Outcome delete(Facts facts) {
-        try {
-            deleteCluster();
-        } catch (AwsError error) {
-            if (NOT_EMPTY.contains(error.code())) {
-                return awaitEmpty(facts, error);
-            }
-            if (!error.is("ClusterNotFoundException") && !error.says("was not ACTIVE")) {
-                throw error;
-            }
-            // An earlier delivery of this step succeeded, unless the cluster is not yet ready to be deleted.
-            if (ecs.cluster(name()).filter(cluster -> !isBeingDeleted(cluster)).isPresent()) {
+            if (notActive) {
                 return Outcome.again("Waiting for the cluster to settle");
             }
+            if (!NOT_EMPTY.contains(error.code())) {
+                throw error;
+            }
+            return awaitEmpty(cluster, facts, error);
         }
-        return Outcome.goTo("AWAIT_GONE");
     }
 
-    private Outcome awaitEmpty(Facts facts, AwsError refusal) {
-        Optional<Cluster> cluster = ecs.cluster(name());
-        boolean drain = "DRAIN"
-                .equals(model.path("OnDelete")
-                        .asText(cluster.map(ClusterModel::onDelete).orElse("")));
-        ClusterContents contents = ClusterContents.of(
-                aws, name(), cluster.map(Cluster::activeServicesCount).orElse(0) > 0);
+    private Outcome awaitEmpty(Cluster cluster, Facts facts, AwsError refusal) {
+        boolean drain = "DRAIN".equals(model.path("OnDelete").asText(ClusterModel.onDelete(cluster)));
+        ClusterContents contents = ClusterContents.of(aws, name(), Services.orZero(cluster.activeServicesCount()) > 0);
         // The delete cannot succeed while the cluster has a service, and a drain would only stop that service's tasks.
-        if (drain && !contents.hasServices() && cluster.isPresent()) {
-            Cluster live = cluster.get();
-            new Drain(
-                            aws,
-                            new TaskStopper(aws, name(), Invocation.DELETE_REASON),
-                            new ResourceTags(aws, invocation.tags(), live.clusterArn(), live.tags()))
-                    .advance(contents);
+        if (drain && !contents.hasServices() && !refusal.is("ClusterContainsServicesException")) {
+            new Drain(aws, new TaskStopper(aws, name(), Invocation.DELETE_REASON), tagsOf(cluster))
+                    .advance(contents.knownToBeOurs(facts.beganAt, ecs.now()));
         }
-        int instances = cluster.map(Cluster::registeredContainerInstancesCount).orElse(0);
+        int instances = Services.orZero(cluster.registeredContainerInstancesCount());
         boolean instancesLeaving = facts.instances != null && instances < facts.instances;
         facts.instances = facts.instances == null ? instances : Math.min(instances, facts.instances);
         boolean needsTheUser = drain ? contents.hasServices() : contents.hasServicesOrTasks();
@@ -145,6 +177,10 @@ final class DeleteHandler extends Handler {
             throw HandlerFailure.notStabilized("ECS could not detach the capacity providers of cluster " + name()
                     + ". Check their Auto Scaling groups, then delete again.");
         }
+        return leaveSuccessor();
+    }
+
+    private Outcome leaveSuccessor() {
         aws.log("Someone has created another cluster named " + name() + " since ours was deleted.");
         return Outcome.done();
     }
@@ -156,9 +192,8 @@ final class DeleteHandler extends Handler {
         return drain ? "Remove them, then delete again." : "Remove them and delete again, or set OnDelete: DRAIN.";
     }
 
-    private Cluster deleteCluster() {
-        return aws.write(DeleteClusterRequest.builder().cluster(name()).build(), EcsClient::deleteCluster)
-                .cluster();
+    private ResourceTags tagsOf(Cluster cluster) {
+        return new ResourceTags(aws, invocation.tags(), cluster.clusterArn(), cluster.tags());
     }
 
     private String name() {

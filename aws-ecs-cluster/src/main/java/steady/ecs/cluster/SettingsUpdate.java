@@ -11,6 +11,7 @@ import software.amazon.awssdk.services.ecs.model.SettingName;
 import software.amazon.awssdk.services.ecs.model.UpdateClusterRequest;
 import steady.ecs.core.aws.AwsCalls;
 import steady.ecs.core.aws.AwsError;
+import steady.ecs.provider.history.UpdateHistory;
 import steady.ecs.provider.properties.Changes;
 import steady.ecs.provider.properties.Json;
 import steady.ecs.provider.properties.Property;
@@ -35,6 +36,13 @@ record SettingsUpdate(AwsCalls aws, JsonNode desired, JsonNode live) {
         aws.write(request, EcsClient::updateCluster);
     }
 
+    /** Whether the live state has caught up with the write. Someone may have changed a value again since. */
+    boolean isShown(List<Property> changed, JsonNode previous) {
+        return changed.stream()
+                .filter(property -> !property.equals(ClusterModel.PROVIDERS) && !property.equals(ClusterModel.STRATEGY))
+                .allMatch(property -> property.isLive(desired, live) || !property.isLive(previous, live));
+    }
+
     /** ECS does not say whether it merges a configuration or replaces it, so it is sent whole. */
     private void keepUnchangedConfiguration(List<Property> changed, ObjectNode values) {
         ClusterModel.UPDATABLE.stream()
@@ -43,9 +51,14 @@ record SettingsUpdate(AwsCalls aws, JsonNode desired, JsonNode live) {
     }
 
     /** The reset table. A template without ClusterSettings means the account's default, which is read only if it matters. */
-    static List<Property> updatable(AwsCalls aws, JsonNode previous, JsonNode desired) {
+    static List<Property> updatable(AwsCalls aws, JsonNode previous, JsonNode desired, UpdateHistory history) {
         String path = ClusterModel.SETTINGS.path();
-        if (previous.path(path).isEmpty() == desired.path(path).isEmpty()) {
+        boolean mayHaveBeenSet =
+                history.wasDeclared(ClusterModel.SETTINGS) || history.wasLeftUnfinished(ClusterModel.SETTINGS);
+        boolean matters = desired.path(path).isEmpty()
+                ? !previous.path(path).isEmpty() || mayHaveBeenSet
+                : previous.path(path).isEmpty();
+        if (!matters) {
             return ClusterModel.UPDATABLE;
         }
         JsonNode reset = ClusterModel.SETTINGS.reset().deepCopy();

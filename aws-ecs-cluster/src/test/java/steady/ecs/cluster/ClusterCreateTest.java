@@ -204,7 +204,7 @@ class ClusterCreateTest {
         create.step();
         fixture.call("DeleteCluster", "{cluster: 'prod'}");
 
-        assertThat(failed(create.run(), "NotFound")).contains("deleted while");
+        assertThat(failed(create.run(), "NotFound")).contains("has not shown it", "whether something has deleted it");
     }
 
     @Test

@@ -9,6 +9,7 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import steady.ecs.provider.testing.PermissionUsage;
 import steady.ecs.simulator.cloudformation.Action;
+import steady.ecs.simulator.cloudformation.Readings;
 
 /** Each handler's permissions are those of the calls that it can make, and it needs no others. */
 class ClusterPermissionsTest {
@@ -41,6 +42,12 @@ class ClusterPermissionsTest {
                 .contains("service web");
         succeeded(usage.record(Action.UPDATE, fixture.ecs, fixture.prod::rollBack));
 
+        fixture.prod
+                .readings(Readings.DEFAULT.withRollbackFlagSent(false))
+                .typeConfiguration("{BookkeepingTags: false}");
+        succeeded(usage.record(
+                Action.UPDATE, fixture.ecs, () -> fixture.prod.update(cluster("CapacityProviders: ['FARGATE']"))));
+
         usage.assertExact(Action.UPDATE, "kms:DescribeKey");
     }
 
@@ -51,6 +58,10 @@ class ClusterPermissionsTest {
         fixture.run(1, "launchType: 'EC2'");
 
         succeeded(usage.record(Action.DELETE, fixture.ecs, fixture.prod::delete));
+
+        failed(usage.record(Action.DELETE, fixture.ecs, fixture.prod::delete), "NotFound");
+        fixture.call("CreateCluster", "{clusterName: 'prod'}");
+        succeeded(usage.record(Action.DELETE, fixture.ecs, fixture.prod.imported("prod", cluster(""))::delete));
 
         usage.assertExact(Action.DELETE);
     }

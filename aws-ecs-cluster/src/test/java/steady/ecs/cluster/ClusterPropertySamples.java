@@ -108,6 +108,9 @@ final class ClusterPropertySamples implements PropertySamples {
         state.set("tags", EcsJson.usersTagsOf(state));
         state.withObjectProperty("configuration")
                 .putIfAbsent("executeCommandConfiguration", props("{logging: 'DEFAULT'}"));
+        // A namespace that has been replaced stays in the list.
+        state.withArrayProperty("attachments")
+                .removeIf(each -> each.path("status").asText().equals("DELETED"));
         return state.without("attachmentsStatus");
     }
 

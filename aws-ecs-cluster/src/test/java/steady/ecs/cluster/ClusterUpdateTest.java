@@ -302,7 +302,13 @@ class ClusterUpdateTest {
 
         assertThat(fixture.writes()).containsOnly("TagResource");
         assertThat(EcsJson.tagsOf(fixture.live()))
-                .containsOnlyKeys("steady:request", "steady:config-hash", "steady:on-delete");
+                .containsOnlyKeys(
+                        "steady:request",
+                        "steady:owner",
+                        "steady:update",
+                        "steady:template",
+                        "steady:config-hash",
+                        "steady:on-delete");
     }
 
     private List<String> drift(String properties) {

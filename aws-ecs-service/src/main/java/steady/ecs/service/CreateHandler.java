@@ -3,7 +3,6 @@ package steady.ecs.service;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import software.amazon.awssdk.services.ecs.EcsClient;
@@ -23,6 +22,7 @@ import steady.ecs.provider.handler.Invocation;
 import steady.ecs.provider.handler.Outcome;
 import steady.ecs.provider.handler.Reply;
 import steady.ecs.provider.handler.Steps;
+import steady.ecs.provider.history.UpdateHistory;
 import steady.ecs.provider.properties.SdkMapping;
 import steady.ecs.provider.tags.CreationTags;
 import steady.ecs.provider.tags.SteadyTags;
@@ -38,6 +38,8 @@ final class CreateHandler extends Handler {
     /** How long an earlier service of the same name can drain: the longest deregistration delay, and a little more. */
     private static final Duration LONGEST_DRAIN = Duration.ofMinutes(65);
 
+    private boolean nameWasFree;
+
     CreateHandler(Invocation invocation) {
         super(invocation);
     }
@@ -51,24 +53,23 @@ final class CreateHandler extends Handler {
     }
 
     private Outcome claimName(CreateFacts facts) {
-        withholdIdentifier();
         if (model.path("ServiceName").asText().isEmpty()) {
             model.put("ServiceName", invocation.generatedName());
         }
+        setIdentifiers(invocation.arnOf("service/" + ref().cluster() + "/" + ref().name()));
+        invocation.claimIf(facts.mayHaveCreated());
         CreationTags tags = tags(facts);
         ObjectNode properties = properties();
-        Optional<Service> existing = ecs.service(ref());
-        if (existing.filter(Services::isActive).isPresent()) {
-            // Without our tag, only CreateService can tell our service from someone else's, by the client token.
-            return facts.sent && !tags.identifyTheOperation()
-                    ? Outcome.goTo("CREATE")
-                    : adoptIfOurs(existing.get(), facts);
+        Optional<Outcome> taken = checkName(facts, facts.sent);
+        if (taken.isPresent()) {
+            return taken.get();
         }
-        if (existing.filter(Services::isDraining).isPresent()) {
-            return awaitName(facts.nameBusy, LONGEST_DRAIN);
+        Optional<String> lookAgain = new PreflightStep(invocation, facts.preflight.tick(aws)).beforeCreate(properties);
+        invocation.identify();
+        if (lookAgain.isPresent()) {
+            return Outcome.again(lookAgain.get());
         }
-        new PreflightStep(invocation, TIMEOUT).beforeCreate(properties);
-        identify(invocation.arnOf("service/" + ref().cluster() + "/" + ref().name()));
+        facts.preflight = new CallbackTimer();
         // Without our tag, a second delivery of this invocation would take our service for someone else's. So the next
         // invocation creates it.
         return tags.identifyTheOperation() || facts.sent
@@ -76,33 +77,67 @@ final class CreateHandler extends Handler {
                 : Outcome.resumeAt("CREATE", "Creating the service");
     }
 
+    /** What to do instead of creating the service, if one has its name. */
+    private Optional<Outcome> checkName(CreateFacts facts, boolean mayBeOurs) {
+        Optional<Service> existing = ecs.service(ref());
+        if (existing.filter(Services::isDraining).isPresent()) {
+            invocation.identify();
+            return Optional.of(awaitName(facts.nameBusy, LONGEST_DRAIN));
+        }
+        if (existing.filter(Services::isActive).isEmpty()) {
+            nameWasFree = true;
+            return Optional.empty();
+        }
+        if (SteadyTags.wasWrittenBy(invocation.tags(), existing.get().tags())) {
+            return Optional.of(created(existing.get(), facts));
+        }
+        if (!mayBeOurs || tags(facts).identifyTheOperation()) {
+            throw alreadyExists();
+        }
+        // Without our tag, only CreateService can tell our service from someone else's, by the client token.
+        return Optional.of(send(facts));
+    }
+
+    /** The name is checked before every try, since someone may take it while ECS keeps refusing ours. */
     private Outcome create(CreateFacts facts) {
+        invocation.claimIf(facts.mayHaveCreated());
+        return (nameWasFree ? Optional.<Outcome>empty() : checkName(facts, true)).orElseGet(() -> send(facts));
+    }
+
+    private Outcome send(CreateFacts facts) {
         CreationTags tags = tags(facts);
         CreateServiceRequest request = SdkMapping.fill(CreateServiceRequest.builder(), properties())
                 .clientToken(invocation.requestDigest())
                 .tags(tags.toSdk())
                 .build();
-        facts.sent = true;
         try {
             return created(aws.write(request, EcsClient::createService).service(), facts);
         } catch (AwsError error) {
-            if (error.isDenied() && tags.identifyTheOperation() && !error.says("iam:PassRole")) {
-                facts.tagsRefused = true;
-                return Outcome.again("Creating the service without Steady's own tags, which may be what was denied");
-            }
-            if (error.says("still Draining")) {
-                return awaitName(facts.nameBusy, LONGEST_DRAIN);
-            }
-            if (error.says("was not idempotent")) {
-                // Another service has the name, though reads did not show it. ECS also says this just after a delete.
-                return awaitName(facts.nameRefused, Consistency.AFTER_WRITE);
-            }
-            throw error;
+            facts.recordFailure(error);
+            invocation.claimIf(facts.mayHaveCreated());
+            return afterRefusal(error, tags, facts);
         }
     }
 
+    private Outcome afterRefusal(AwsError error, CreationTags tags, CreateFacts facts) {
+        if (error.isDenied() && tags.identifyTheOperation() && !error.says("iam:PassRole")) {
+            facts.tagsRefused = true;
+            return Outcome.again("Creating the service without Steady's own tags, which may be what was denied");
+        }
+        if (error.says("still Draining")) {
+            return awaitName(facts.nameBusy, LONGEST_DRAIN);
+        }
+        if (!error.says("was not idempotent")) {
+            throw error;
+        }
+        if (!nameWasFree) {
+            throw alreadyExists();
+        }
+        // Another service has the name, though reads did not show it. ECS also says this just after a delete.
+        return awaitName(facts.nameRefused, Consistency.AFTER_WRITE);
+    }
+
     private Outcome awaitName(CallbackTimer waited, Duration limit) {
-        withholdIdentifier();
         if (waited.hasPassed(limit, aws)) {
             throw new HandlerFailure(
                     HandlerErrorCode.AlreadyExists,
@@ -112,31 +147,24 @@ final class CreateHandler extends Handler {
         return Outcome.resumeAt("CLAIM", "Waiting for an earlier service named " + ref().name() + " to go");
     }
 
-    private Outcome adoptIfOurs(Service existing, CreateFacts facts) {
-        if (!SteadyTags.wasWrittenBy(invocation.tags(), existing.tags())) {
-            throw new HandlerFailure(
-                    HandlerErrorCode.AlreadyExists,
-                    "A service named " + ref() + " already exists. Change ServiceName, or import that service. A"
-                            + " replacement needs a new name too, since it is created before the old service goes.");
-        }
-        return created(existing, facts);
+    private HandlerFailure alreadyExists() {
+        return new HandlerFailure(
+                HandlerErrorCode.AlreadyExists,
+                "A service named " + ref() + " already exists. Change ServiceName, or import that service. A"
+                        + " replacement needs a new name too, since it is created before the old service goes.");
     }
 
     private Outcome created(Service service, CreateFacts facts) {
-        identify(service.serviceArn());
+        setIdentifiers(service.serviceArn());
+        facts.sent = true;
+        invocation.claim();
         Instant began = service.createdAt() == null ? ecs.now() : service.createdAt();
         facts.watch = WatchFacts.atStartOf(Rollout.of(service, began, null, null));
         return Outcome.resumeAt("WATCH", "ECS has accepted the service");
     }
 
-    private void identify(String arn) {
+    private void setIdentifiers(String arn) {
         model.put("ServiceArn", arn).put("Name", ref().name());
-        invocation.claim();
-    }
-
-    private void withholdIdentifier() {
-        model.remove(List.of("ServiceArn", "Name"));
-        invocation.disown();
     }
 
     private ObjectNode properties() {
@@ -146,11 +174,17 @@ final class CreateHandler extends Handler {
         } else if (!model.has("DesiredCount")) {
             properties.put("DesiredCount", 1);
         }
+        // A read shows the service-linked role, which ECS uses by default and refuses to be given under awsvpc.
+        if (Arns.nameOf(model.path("Role").asText()).equals("AWSServiceRoleForECS")) {
+            properties.remove("Role");
+        }
         return properties;
     }
 
     private CreationTags tags(CreateFacts facts) {
-        return new CreationTags(invocation.tags(), Map.of(), facts.tagsRefused);
+        Map<String, String> history =
+                UpdateHistory.none(ServiceProperties.tracked()).tagsOfCreate(model);
+        return new CreationTags(invocation.tags(), Map.of(), history, facts.tagsRefused);
     }
 
     private ServiceRef ref() {

@@ -1,8 +1,10 @@
 package steady.ecs.service;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import software.amazon.awssdk.services.ecs.EcsClient;
 import software.amazon.awssdk.services.ecs.model.DeleteServiceRequest;
 import software.amazon.awssdk.services.ecs.model.Service;
@@ -19,10 +21,13 @@ import steady.ecs.core.model.Tasks;
 import steady.ecs.core.model.Text;
 import steady.ecs.provider.handler.Invocation;
 import steady.ecs.provider.handler.Outcome;
+import steady.ecs.provider.handler.OwnershipCheck;
 import steady.ecs.provider.handler.Reply;
 import steady.ecs.provider.handler.Steps;
 import steady.ecs.service.model.ServiceModel;
+import steady.ecs.service.model.ServiceProperties;
 import steady.ecs.service.stored.DeleteFacts;
+import steady.ecs.service.update.UpdateSender;
 
 /** Deletes a service, and ends only when every one of its tasks has stopped. */
 final class DeleteHandler extends ServiceHandler {
@@ -52,14 +57,44 @@ final class DeleteHandler extends ServiceHandler {
         if (ours.filter(Services::isActive).isPresent()) {
             return deleteActive(ours.get(), facts);
         }
-        recordLaunchesEnded(facts);
         // The service may be too new for reads to show, as when its create was cancelled.
+        if (service.filter(Services::isActive).isEmpty() && isHiddenFromReads()) {
+            return facts.hidden.hasPassed(Consistency.AFTER_WRITE, aws)
+                    ? requestDeletion(facts)
+                    : Outcome.again("Waiting for ECS to show the service");
+        }
+        ours.ifPresent(found -> requireOwnership(found, facts));
+        recordLaunchesEnded(facts);
         facts.found |= ours.filter(Services::isDraining).isPresent();
         if (!facts.secondLook.hasPassed(Consistency.SECOND_LOOK, aws)) {
             return Outcome.again(
                     facts.found ? "The service is already draining" : "Making sure that the service is gone");
         }
         return Outcome.goTo("DRAIN");
+    }
+
+    /** An empty update answers from ECS's true state. DeleteService would too, but whose service it is must be read first. */
+    private boolean isHiddenFromReads() {
+        return UpdateSender.currentServiceIfActive(aws, ref()).isPresent();
+    }
+
+    private void requireOwnership(Service service, DeleteFacts facts) {
+        if (!facts.isOurs && !facts.requested) {
+            new OwnershipCheck(invocation, facts.lookUp)
+                    .require(new OwnershipCheck.Found(
+                            model.path("ServiceArn").asText(),
+                            service.serviceArn(),
+                            service.tags(),
+                            () -> isAsDeclared(service)));
+        }
+        facts.isOurs = true;
+    }
+
+    private boolean isAsDeclared(Service service) {
+        ObjectNode live = ServiceModel.of(service);
+        return Stream.of(ServiceProperties.TASK_DEFINITION, ServiceProperties.NETWORK, ServiceProperties.LOAD_BALANCERS)
+                .filter(property -> property.isDeclaredIn(model))
+                .allMatch(property -> property.isLive(model, live));
     }
 
     /** Stale reads can hide a service for longer than the first step waits. After our own delete, ACTIVE is a stale status. */
@@ -70,13 +105,14 @@ final class DeleteHandler extends ServiceHandler {
     }
 
     private Outcome deleteActive(Service service, DeleteFacts facts) {
-        facts.found = true;
+        requireOwnership(service, facts);
         facts.launchesEndedAt = null;
         recordDrainingTasks(service);
         return requestDeletion(facts);
     }
 
     private Outcome requestDeletion(DeleteFacts facts) {
+        facts.found = true;
         DeleteServiceRequest request = DeleteServiceRequest.builder()
                 .cluster(ref().cluster())
                 .service(ref().name())
@@ -85,9 +121,7 @@ final class DeleteHandler extends ServiceHandler {
         try {
             aws.write(request, EcsClient::deleteService);
         } catch (AwsError error) {
-            if (!List.of("ServiceNotFoundException", "ServiceNotActiveException", "ClusterNotFoundException")
-                            .contains(error.code())
-                    || facts.unseen.hasPassed(Consistency.AFTER_WRITE, aws)) {
+            if (!UpdateSender.meansNoActiveService(error) || facts.unseen.hasPassed(Consistency.AFTER_WRITE, aws)) {
                 throw error;
             }
             return Outcome.again("Waiting for ECS to agree on the service's state");

@@ -1,5 +1,6 @@
 package steady.ecs.service;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Map;
 import java.util.Optional;
 import software.amazon.awssdk.services.ecs.model.Service;
@@ -8,8 +9,14 @@ import steady.ecs.core.model.ServiceRef;
 import steady.ecs.core.model.Services;
 import steady.ecs.provider.handler.Handler;
 import steady.ecs.provider.handler.Invocation;
+import steady.ecs.provider.history.PreviousSource;
+import steady.ecs.provider.history.TemplateChange;
+import steady.ecs.provider.history.UpdateHistory;
 import steady.ecs.provider.tags.ResourceTags;
+import steady.ecs.provider.tags.TagRequest;
 import steady.ecs.service.model.ServiceModel;
+import steady.ecs.service.model.ServiceProperties;
+import steady.ecs.service.update.UpdateSender;
 
 /** What the handlers of an existing service share: finding the service, and changing its tags. */
 abstract class ServiceHandler extends Handler {
@@ -26,19 +33,45 @@ abstract class ServiceHandler extends Handler {
         return ecs.service(ref).filter(Services::isActive).orElseThrow(() -> ServiceModel.notFound(ref));
     }
 
+    /** The service to change. If a read lacks it, an empty update says whether it is only too new to show. */
+    Service serviceToChange() {
+        ServiceRef ref = ref();
+        return ecs.service(ref)
+                .filter(Services::isActive)
+                .or(() -> UpdateSender.currentServiceIfActive(aws, ref))
+                .orElseThrow(() -> ServiceModel.notFound(ref));
+    }
+
     /** Empty for a service with an old, short ARN, which cannot have tags. */
     Optional<ResourceTags> tagsOf(Service service) {
-        return Arns.isShortServiceArn(service.serviceArn())
-                ? Optional.empty()
-                : Optional.of(new ResourceTags(aws, invocation.tags(), service.serviceArn(), service.tags()));
+        return tagsOf(service, invocation.tags());
     }
 
     /** Applies the template's and the stack's tags. */
-    Optional<ResourceTags> updateTags(Service service) {
-        Optional<ResourceTags> tags = tagsOf(service);
+    Optional<ResourceTags> updateTags(Service service, TagRequest request) {
+        Optional<ResourceTags> tags = tagsOf(service, request);
         tags.ifPresentOrElse(
                 present -> present.update(Map.of(), Map.of()),
                 () -> aws.log("Skipping the stack's tags: ECS cannot tag a service with a short ARN."));
         return tags;
+    }
+
+    /** The previous properties, as far as a template declared them. */
+    JsonNode previousTemplate(Service service) {
+        return TemplateChange.declaredPartOf(previous, model, sourceOf(previous), historyOf(service));
+    }
+
+    PreviousSource sourceOf(JsonNode properties) {
+        return ServiceProperties.sourceOf(properties, invocation.isInStack());
+    }
+
+    static UpdateHistory historyOf(Service service) {
+        return new UpdateHistory(ServiceProperties.tracked(), service.tags());
+    }
+
+    private Optional<ResourceTags> tagsOf(Service service, TagRequest request) {
+        return Arns.isShortServiceArn(service.serviceArn())
+                ? Optional.empty()
+                : Optional.of(new ResourceTags(aws, request, service.serviceArn(), service.tags()));
     }
 }

@@ -3,32 +3,37 @@ package steady.ecs.service;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Duration;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Stream;
 import software.amazon.awssdk.services.ecs.model.Service;
-import steady.ecs.core.model.ServiceRef;
+import steady.ecs.core.aws.AwsError;
+import steady.ecs.core.model.Consistency;
+import steady.ecs.core.model.Services;
 import steady.ecs.core.model.TaskGroup;
+import steady.ecs.provider.HandlerFailure;
 import steady.ecs.provider.handler.Invocation;
+import steady.ecs.provider.handler.OptionalWork;
 import steady.ecs.provider.handler.Outcome;
 import steady.ecs.provider.handler.Reply;
 import steady.ecs.provider.handler.Steps;
-import steady.ecs.provider.properties.Changes;
+import steady.ecs.provider.history.LastUpdate;
+import steady.ecs.provider.history.PreviousSource;
+import steady.ecs.provider.history.UpdateHistory;
 import steady.ecs.provider.properties.Property;
 import steady.ecs.provider.tags.ResourceTags;
-import steady.ecs.provider.tags.UserTags;
 import steady.ecs.service.model.ServiceModel;
 import steady.ecs.service.model.ServiceProperties;
 import steady.ecs.service.stored.Baseline;
-import steady.ecs.service.stored.Undo;
 import steady.ecs.service.stored.UpdateFacts;
 import steady.ecs.service.stored.WatchFacts;
 import steady.ecs.service.update.LaunchTypeChange;
 import steady.ecs.service.update.ServiceUpdate;
 import steady.ecs.service.update.UpdateSender;
-import steady.ecs.service.update.UpdateValidator;
 
-/** Sends what the template changed, and follows the rollout if that starts one. */
+/** Sends what the template changed, and follows the rollout if that starts one or an earlier update left one. */
 final class UpdateHandler extends ServiceHandler {
     static final Duration TIMEOUT = Duration.ofHours(36);
 
@@ -37,90 +42,141 @@ final class UpdateHandler extends ServiceHandler {
     }
 
     Reply handle() {
+        PlanStep planning = new PlanStep(invocation);
         return new Steps<>(invocation, UpdateFacts.class, TIMEOUT)
-                .step("PLAN", this::plan)
+                .step("PLAN", planning::check)
+                .step("CONFIRM", planning::planFromAFreshRead)
                 .step("WRITE", this::write)
-                .step("WATCH", facts -> new WatchStep(invocation, ref()).run(facts.watch))
+                .step("REVERT", this::revert)
+                .step("SHOW", this::awaitRead)
+                .step(
+                        "WATCH",
+                        facts -> new WatchStep(invocation, ref())
+                                .run(facts.watch)
+                                .thenGoTo("RECORD"))
+                .step("RECORD", this::record)
                 .run();
     }
 
-    private Outcome plan(UpdateFacts facts) {
-        ServiceRef ref = ref();
-        Service service = requireActive(ref);
-        ObjectNode live = ServiceModel.of(service);
-        // This refuses invalid tags before anything is written.
-        UserTags.desired(invocation.tags());
-        LaunchTypeChange launch = new LaunchTypeChange(previous, model, live);
-        launch.check();
-        JsonNode desired = launch.resolve(ecs, ref);
-        List<Property> changed = changes(desired, live);
-        new UpdateValidator(previous, model, live).check(changed, isForced());
-        ServiceUpdate update = new ServiceUpdate(changed, previous, desired, live);
-        if (update.isEmpty() && !isForced()) {
-            updateTags(service).ifPresent(ResourceTags::recordOperation);
-            return Outcome.done();
-        }
-        if (update.replacesTasks() || isForced()) {
-            new PreflightStep(invocation, TIMEOUT)
-                    .beforeUpdate(service, update.result(), update.changes(ServiceProperties.TASK_DEFINITION));
-        }
-        Service before = replacesDrift(update, live) ? UpdateSender.currentService(aws, ref) : service;
-        facts.changed = changed.stream().map(Property::path).toList();
-        facts.baseline = Baseline.of(before, ecs.now());
-        facts.undo = Undo.before(model, ServiceModel.of(before));
-        return Outcome.resumeAt(
-                "WRITE", "Updating " + (changed.isEmpty() ? "the tasks" : String.join(", ", facts.changed)));
-    }
-
-    /**
-     * Whether the update replaces a count or task definition that is not the previous template's. Someone may have
-     * changed it, or the read may be from before the last update, and a rollback must not return to that.
-     */
-    private boolean replacesDrift(ServiceUpdate update, JsonNode live) {
-        return Stream.of(ServiceProperties.TASK_DEFINITION, ServiceProperties.DESIRED_COUNT)
-                .anyMatch(property -> update.changes(property) && !property.isLive(previous, live));
-    }
-
     private Outcome write(UpdateFacts facts) {
-        List<String> paths = Steps.require(facts.changed, "the changes");
-        ServiceRef ref = ref();
-        UpdateSender sender = new UpdateSender(aws, ref, Steps.require(facts.baseline, "the baseline"));
-        Service service = requireActive(ref);
-        ObjectNode live = ServiceModel.of(service);
-        LaunchTypeChange launch = new LaunchTypeChange(previous, model, live);
-        List<Property> changed = ServiceProperties.withPaths(paths, live);
-        ServiceUpdate update = new ServiceUpdate(changed, previous, launch.resolve(ecs, ref), live);
-
-        // Tags go first, so that new tasks inherit them, and so that steady:undo is there before the write.
-        Optional<ResourceTags> tags = updateTags(service);
-        tags.ifPresent(present ->
-                present.writeOptional(Steps.require(facts.undo, "the undo").toTag()));
-        Service after = sender.send(update, service, isForced() || update.needsForce());
-        tags.ifPresent(ResourceTags::recordOperation);
-        launch.confirm(ServiceModel.of(after));
-        // If someone has deployed these values already, ECS starts no deployment, so theirs is watched to its end.
-        boolean isUnfinished = update.replacesTasks()
-                && TaskGroup.primaryOf(after)
-                        .filter(primary -> !primary.isCompleted())
-                        .isPresent();
-        if (!sender.startedRollout(after) && !isUnfinished) {
-            return Outcome.done();
+        UpdateSender sender = senderOf(facts);
+        Service service = serviceToChange();
+        JsonNode before = previousTemplate(service);
+        // Tags go first, so that new tasks inherit them, and so that a rollback knows of any write.
+        Optional<ResourceTags> tags = updateTags(service, invocation.tags().withPreviousProperties(before));
+        if (!recordStart(tags, service, facts)) {
+            return Outcome.again("Recording the update in the service's tags");
         }
-        facts.watch = WatchFacts.atStartOf(sender.rolloutOf(after));
-        return Outcome.resumeAt("WATCH", "ECS has accepted the update");
+        ServiceUpdate update = updateOf(service, facts);
+        boolean forced = Objects.requireNonNullElse(facts.forced, ServiceProperties.forcesDeployment(previous, model));
+        LaunchTypeChange launch = new LaunchTypeChange(before, model, ServiceModel.of(service));
+        Service after;
+        try {
+            after = update.isEmpty() && !forced ? service : sender.send(update, service, forced || update.needsForce());
+        } catch (AwsError error) {
+            if (!launch.isUnproven() || !error.says("No launch type to fall back to")) {
+                throw error;
+            }
+            facts.launchTypeRefusal = launch.refusal().getMessage();
+            return Outcome.goTo("RECORD");
+        }
+        if (launch.isRefutedBy(ServiceModel.of(after))) {
+            facts.launchTypeRefusal = launch.refusal().getMessage();
+            facts.baseline = Baseline.of(after, ecs.now());
+            return Outcome.resumeAt("REVERT", "Putting the earlier settings back, since LaunchType cannot change");
+        }
+        if (facts.watchesEarlierUpdate || sender.startedRollout(update, forced, after)) {
+            if (forced || update.hasWriteOnly()) {
+                recordDeployment(tags, after, facts);
+            }
+            facts.watch = WatchFacts.atStartOf(sender.rolloutOf(after));
+            return Outcome.resumeAt("WATCH", "ECS has accepted the update");
+        }
+        return Outcome.goTo(update.isLiveIn(ServiceModel.of(after)) ? "SHOW" : "RECORD");
     }
 
-    /** CodeDeploy may have deployed a new task definition already, and then the same change in the template needs no write. */
-    private List<Property> changes(JsonNode desired, JsonNode live) {
-        boolean byEcs = ServiceProperties.controllerOf(live).equals("ECS");
-        return Changes.between(ServiceProperties.updatable(live), previous, desired, live).stream()
-                .filter(property -> byEcs
-                        || !ServiceProperties.REPLACING_TASKS.contains(property)
-                        || !property.isLive(desired, live))
-                .toList();
+    /** A rollback takes an older record to mean that nothing was written, so a refusal to replace it is tried again. */
+    private boolean recordStart(Optional<ResourceTags> tags, Service service, UpdateFacts facts) {
+        if (facts.lastUpdate == null) {
+            // An earlier release planned this update.
+            facts.lastUpdate = historyOf(service).start(model, changedIn(service, facts));
+        }
+        Map<String, String> notes =
+                new LinkedHashMap<>(Steps.require(facts.undo, "the undo").toTag());
+        notes.putAll(facts.lastUpdate.toTag());
+        tags.ifPresent(present -> present.writeOptional(notes));
+        return !facts.reads.isMarked()
+                || tags.filter(present -> present.hasOtherValueFor(facts.lastUpdate.toTag()))
+                        .isEmpty()
+                || facts.recordingStart.hasPassed(Consistency.SECOND_LOOK, aws);
     }
 
-    private boolean isForced() {
-        return ServiceProperties.forcesDeployment(previous, model);
+    /** No property shows a forced deployment or a write-only change, so a rollback knows that deployment only by its id. */
+    private void recordDeployment(Optional<ResourceTags> tags, Service after, UpdateFacts facts) {
+        TaskGroup.primaryOf(after)
+                .filter(primary -> !primary.id().equals(facts.baseline.deploymentId()))
+                .ifPresent(primary -> facts.lastUpdate = facts.lastUpdate.withDeployment(primary.id()));
+        tags.ifPresent(present -> aws.optional(() -> present.writeOptional(facts.lastUpdate.toTag())));
+    }
+
+    /** CloudFormation answers NotUpdatable with a replacement, and never rolls this service back. So the update does. */
+    private Outcome revert(UpdateFacts facts) {
+        UpdateSender sender = senderOf(facts);
+        Service service = UpdateSender.currentService(aws, ref());
+        ObjectNode restored = previous.deepCopy();
+        facts.undo.applyTo(restored, model);
+        ServiceUpdate back = new ServiceUpdate(changedIn(service, facts), model, restored, ServiceModel.of(service));
+        facts.watch = WatchFacts.atStartOf(sender.rolloutOf(sender.send(back, service, back.needsForce())));
+        return Outcome.resumeAt("WATCH", "Returning to the earlier configuration");
+    }
+
+    /** A read that follows a successful update must show it. An autoscaler may have moved the count again by then. */
+    private Outcome awaitRead(UpdateFacts facts) {
+        Service service = serviceToChange();
+        boolean shown = updateOf(service, facts).isLiveIn(ServiceModel.of(service))
+                || Services.orZero(service.desiredCount()) != facts.baseline.desiredCount();
+        return shown || facts.unseen.hasPassed(Consistency.AFTER_WRITE, aws)
+                ? Outcome.goTo("RECORD")
+                : Outcome.again("Waiting for ECS to show the update");
+    }
+
+    private Outcome record(UpdateFacts facts) {
+        new OptionalWork(aws, facts.recordingEnd)
+                .run(() -> ecs.service(ref()).ifPresent(service -> recordEnd(service, facts)));
+        if (facts.launchTypeRefusal != null) {
+            throw HandlerFailure.notUpdatable(facts.launchTypeRefusal);
+        }
+        return Outcome.done();
+    }
+
+    private void recordEnd(Service service, UpdateFacts facts) {
+        UpdateHistory history = historyOf(service);
+        PreviousSource source = sourceOf(previous);
+        if (facts.launchTypeRefusal != null) {
+            updateTags(service, invocation.tags().reversed())
+                    .ifPresent(tags -> tags.recordOperation(history.tagsOfRollback(previous, source)));
+            return;
+        }
+        LastUpdate update =
+                Objects.requireNonNullElseGet(facts.lastUpdate, () -> history.start(model, changedIn(service, facts)));
+        // A client of Cloud Control may leave the nonce out of one update, and send it again with the next.
+        List<Property> retained =
+                source == PreviousSource.READ_BY_CLOUD_CONTROL ? List.of(ServiceProperties.FORCE) : List.of();
+        tagsOf(service).ifPresent(tags -> tags.recordOperation(history.tagsOnSuccess(update, model, retained)));
+    }
+
+    private ServiceUpdate updateOf(Service service, UpdateFacts facts) {
+        ObjectNode live = ServiceModel.of(service);
+        JsonNode before = previousTemplate(service);
+        JsonNode target = new LaunchTypeChange(before, model, live).resolve(ecs, ref());
+        return new ServiceUpdate(changedIn(service, facts), before, target, live);
+    }
+
+    private static List<Property> changedIn(Service service, UpdateFacts facts) {
+        return ServiceProperties.withPaths(Steps.require(facts.changed, "the changes"), ServiceModel.of(service));
+    }
+
+    private UpdateSender senderOf(UpdateFacts facts) {
+        return new UpdateSender(aws, ref(), Steps.require(facts.baseline, "the baseline"));
     }
 }

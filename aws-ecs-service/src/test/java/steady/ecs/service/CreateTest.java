@@ -156,11 +156,7 @@ class CreateTest {
 
         assertThat((Object) create.result().model()).isNull();
         assertThat(fixture.ecs.rollouts()).hasSize(1);
-        // Without the tag, the first reply comes before CreateService has been called.
-        assertThat(create.events().stream()
-                        .skip(tagged ? 0 : 1)
-                        .map(event -> event.reply().model()))
-                .noneMatch(model -> model != null && model.has("ServiceArn"));
+        assertThat(fixture.live().get("desiredCount").asInt()).isEqualTo(1);
     }
 
     @Test
@@ -174,12 +170,12 @@ class CreateTest {
     }
 
     @Test
-    void waitsForADrainingNamesakeWithoutHandingOverItsIdentifier() {
+    void waitsForADrainingNamesakeWithItsIdentifiersHandedOver() {
         fixture.running(ServiceFixture.BALANCED);
         fixture.call("DeleteService", "{cluster: 'prod', service: 'web', force: true}");
         Operation create = fixture.web.startCreate(fargate(""));
 
-        assertThat(create.step().model().has("ServiceArn")).isFalse();
+        assertThat(create.step().model().fieldNames()).toIterable().contains("ServiceArn", "Name");
         succeeded(create.run());
 
         assertThat(fixture.runningTasks()).hasSize(2);
@@ -193,14 +189,14 @@ class CreateTest {
         create.step();
         fixture.ecs.injectNext("DescribeServices", 1, ApiFaults.Kind.THROTTLE);
 
-        create.step();
+        assertThat(create.step().model().has("ServiceArn")).isTrue();
 
-        assertThat(create.identifiedModel()).isEmpty();
         succeeded(create.run());
     }
 
     @Test
     void outlastsARefusalOfTheNameThatFollowsALongDrain() {
+        fixture.ecs.setDeregistrationDelay(Duration.ofMinutes(10));
         fixture.running(ServiceFixture.BALANCED);
         fixture.call("DeleteService", "{cluster: 'prod', service: 'web', force: true}");
         fixture.ecs.propagate(Propagation.NAME_STILL_TAKEN, Duration.ofMinutes(1));

@@ -260,9 +260,6 @@ class ExactUpdateTest {
                 "Cluster: null                 | Cluster",
                 "Role: 'other'                 | Role",
                 "SchedulingStrategy: 'DAEMON'  | SchedulingStrategy",
-                "TaskDefinition: null          | TaskDefinition",
-                "NetworkConfiguration: null    | NetworkConfiguration",
-                "NetworkConfiguration: {}      | NetworkConfiguration",
                 "LaunchType: 'EC2'             | LaunchType",
                 "LaunchType: null              | LaunchType"
             })
@@ -270,6 +267,15 @@ class ExactUpdateTest {
         fixture.running("");
 
         assertThat(edits.refused(change + ", " + GRACE, "NotUpdatable")).startsWith(property + " cannot");
+    }
+
+    /** CloudFormation may answer NotUpdatable with a replacement, of which no change set has warned. */
+    @ParameterizedTest
+    @ValueSource(strings = {"TaskDefinition: null", "NetworkConfiguration: null", "NetworkConfiguration: {}"})
+    void aRemovalThatEcsCannotMakeIsAnInvalidRequest(String change) {
+        fixture.running("");
+
+        assertThat(edits.refused(change, "InvalidRequest")).startsWith(change.split(":")[0] + " cannot be removed");
     }
 
     private static String nonce(String nonce) {

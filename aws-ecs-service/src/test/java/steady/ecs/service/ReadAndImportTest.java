@@ -111,7 +111,7 @@ class ReadAndImportTest {
         failed(fixture.web.read(), "NotFound");
         failed(fixture.web.update(fargate("DesiredCount: 3")), "NotFound");
         failed(fixture.web.delete(), "NotFound");
-        assertThat(fixture.writes()).isEmpty();
+        assertThat(fixture.writes()).noneMatch(Call::tookEffect);
     }
 
     @Test
@@ -133,7 +133,14 @@ class ReadAndImportTest {
 
         assertThat(edits.sent("Cluster: '" + PREFIX + "cluster/prod'")).isEmpty();
 
-        assertThat(EcsJson.tagsOf(fixture.live())).containsOnlyKeys("stack", "steady:request", "steady:config-hash");
+        assertThat(EcsJson.tagsOf(fixture.live()))
+                .containsOnlyKeys(
+                        "stack",
+                        "steady:request",
+                        "steady:owner",
+                        "steady:update",
+                        "steady:template",
+                        "steady:config-hash");
         assertThat(fixture.ecs.tasks()).hasSize(2).allMatch(TaskRecord::isRunning);
     }
 

@@ -13,6 +13,7 @@ import org.junit.jupiter.api.Test;
 import steady.ecs.provider.testing.PermissionUsage;
 import steady.ecs.simulator.cloudformation.Action;
 import steady.ecs.simulator.cloudformation.Operation;
+import steady.ecs.simulator.cloudformation.Readings;
 import steady.ecs.simulator.cloudformation.Reply;
 import steady.ecs.simulator.scenario.Fault;
 import steady.ecs.simulator.scenario.TaskOutcome;
@@ -44,6 +45,7 @@ class ServicePermissionsTest {
             succeeded(usage.record(Action.UPDATE, fixture.ecs, fixture.web::rollBack));
         }
         try (ServiceFixture fixture = withShortArn()) {
+            fixture.web.readings(Readings.DEFAULT.withRollbackFlagSent(false));
             succeeded(usage.record(Action.UPDATE, fixture.ecs, () -> fixture.web.update(props("{DesiredCount: 1}"))));
         }
 
@@ -59,6 +61,10 @@ class ServicePermissionsTest {
         }
         try (ServiceFixture fixture = withShortArn()) {
             succeeded(usage.record(Action.DELETE, fixture.ecs, fixture.web::delete));
+            failed(
+                    usage.record(
+                            Action.DELETE, fixture.ecs, fixture.web.imported(ARN + "prod/gone", props("{}"))::delete),
+                    "NotFound");
         }
 
         usage.assertExact(Action.DELETE);

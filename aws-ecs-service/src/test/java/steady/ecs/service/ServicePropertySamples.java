@@ -23,7 +23,7 @@ final class ServicePropertySamples implements PropertySamples {
     private static final ObjectNode FIRST = sample("""
             {TaskDefinition: 'ARN:ecs:HERE:task-definition/app:2', DesiredCount: 2, AvailabilityZoneRebalancing: 'DISABLED',
              CapacityProviderStrategy: [{CapacityProvider: 'pool-a', Base: 1, Weight: 2}],
-             DeploymentController: {Type: 'CODE_DEPLOY'}, EnableECSManagedTags: true, EnableExecuteCommand: true,
+             EnableECSManagedTags: true, EnableExecuteCommand: true,
              HealthCheckGracePeriodSeconds: 30, PlatformVersion: '1.3.0', PropagateTags: 'SERVICE',
              DeploymentConfiguration: {
                Alarms: {AlarmNames: ['errors', 'latency'], Enable: true, Rollback: true},
@@ -48,7 +48,7 @@ final class ServicePropertySamples implements PropertySamples {
              NetworkConfiguration: {AwsvpcConfiguration: {AssignPublicIp: 'ENABLED', SecurityGroups: ['sg-1', 'sg-2'],
                Subnets: ['subnet-b', 'subnet-c']}},
              PlacementConstraints: [{Type: 'memberOf', Expression: 'attribute:ecs.os-type == linux'}],
-             PlacementStrategies: [{Type: 'binpack', Field: 'cpu'}],
+             PlacementStrategies: [{Type: 'binpack', Field: 'CPU'}],
              ServiceConnectConfiguration: {Enabled: true, Namespace: 'ARN:servicediscovery:HERE:namespace/ns-1',
                AccessLogConfiguration: {Format: 'TEXT', IncludeQueryParameters: 'ENABLED'},
                ContainerConfigurations: [{LogLevel: 'debug'}],
@@ -75,7 +75,7 @@ final class ServicePropertySamples implements PropertySamples {
     private static final ObjectNode SECOND = sample("""
             {TaskDefinition: 'ARN:ecs:HERE:task-definition/app:3', DesiredCount: 0, AvailabilityZoneRebalancing: 'ENABLED',
              CapacityProviderStrategy: [{CapacityProvider: 'pool-b', Base: 0, Weight: 0}],
-             DeploymentController: {Type: 'ECS'}, EnableECSManagedTags: false, EnableExecuteCommand: false,
+             EnableECSManagedTags: false, EnableExecuteCommand: false,
              HealthCheckGracePeriodSeconds: 0, PlatformVersion: '1.4.0', PropagateTags: 'TASK_DEFINITION',
              DeploymentConfiguration: {
                Alarms: {AlarmNames: ['errors'], Enable: false, Rollback: false},
@@ -100,7 +100,7 @@ final class ServicePropertySamples implements PropertySamples {
              NetworkConfiguration: {AwsvpcConfiguration: {AssignPublicIp: 'DISABLED', SecurityGroups: ['sg-3'],
                Subnets: ['subnet-d']}},
              PlacementConstraints: [{Type: 'distinctInstance', Expression: 'attribute:ecs.availability-zone == us-east-1a'}],
-             PlacementStrategies: [{Type: 'spread', Field: 'memory'}],
+             PlacementStrategies: [{Type: 'spread', Field: 'MEMORY'}],
              ServiceConnectConfiguration: {Enabled: false, Namespace: 'ARN:servicediscovery:HERE:namespace/ns-2',
                AccessLogConfiguration: {Format: 'JSON', IncludeQueryParameters: 'DISABLED'},
                ContainerConfigurations: [{LogLevel: 'info'}],
@@ -143,6 +143,7 @@ final class ServicePropertySamples implements PropertySamples {
     private static final ObjectNode OFF = props("""
             {serviceConnectConfiguration: {enabled: false}, 'deploymentConfiguration.lifecycleHooks': [],
              'deploymentConfiguration.earlySuccessCriteria': {enable: false}, gatewayConnectors: [],
+             healthCheckGracePeriodSeconds: 0,
              'deploymentConfiguration.alarms': {alarmNames: [], enable: false, rollback: false},
              monitoring: {metricConfigurations: [{metricNames: ['CPUUtilization', 'MemoryUtilization'], resolutionSeconds: 60}]}}""");
 
@@ -164,12 +165,13 @@ final class ServicePropertySamples implements PropertySamples {
     @Override
     public List<String> resetUnits() {
         return Stream.concat(ServiceProperties.updatable(MINIMAL).stream().map(Property::path), Stream.of("Tags"))
+                .filter(path -> !testedApart().contains(path))
                 .toList();
     }
 
     @Override
     public Set<String> testedApart() {
-        return Set.of("LaunchType", "ForceNewDeployment", "Convergence");
+        return Set.of("LaunchType", "DeploymentController", "ForceNewDeployment", "Convergence");
     }
 
     @Override
@@ -187,6 +189,9 @@ final class ServicePropertySamples implements PropertySamples {
         return Set.of(
                 "CapacityProviderStrategy[].CapacityProvider",
                 "DeploymentConfiguration.LifecycleHooks[].HookTargetArn",
+                "DeploymentConfiguration.EarlySuccessCriteria.Enable",
+                "DeploymentConfiguration.EarlySuccessCriteria.HealthyPercent",
+                "DeploymentConfiguration.EarlySuccessCriteria.SourceServiceRevisionCleanup",
                 "ServiceConnectConfiguration.LogConfiguration.LogDriver",
                 "ServiceConnectConfiguration.ContainerConfigurations[].LogLevel",
                 "LoadBalancers[].TargetGroupArn",
@@ -222,11 +227,6 @@ final class ServicePropertySamples implements PropertySamples {
         }
         if (rulesOutRebalancing(valid)) {
             valid.remove("AvailabilityZoneRebalancing");
-        }
-        // Under CodeDeploy most properties cannot change, so that controller is tried alone.
-        if (valid.size() > MINIMAL.size() + 1
-                || !valid.get("NetworkConfiguration").equals(MINIMAL.get("NetworkConfiguration"))) {
-            valid.replace("DeploymentController", valid.has("DeploymentController") ? props("{Type: 'ECS'}") : null);
         }
         return valid.removeNulls();
     }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static steady.ecs.service.ServiceFixture.fargate;
 
 import java.io.IOException;
+import java.time.Duration;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
@@ -14,12 +15,23 @@ import steady.ecs.simulator.cloudformation.Operation;
 import steady.ecs.simulator.history.TaskRecord;
 import steady.ecs.simulator.scenario.ApiFaults;
 import steady.ecs.simulator.scenario.Fault;
+import steady.ecs.simulator.scenario.TaskOutcome;
 
 /** Operations that an earlier release began are finished by this one, from every phase. */
 class StoredContextsTest {
     private final StoredContexts contexts = new StoredContexts(ServiceFixture.HANDLERS, () -> {
         Account account = new ServiceFixture().ecs;
         account.inject(Fault.DATABASE_STARTING, "shop:1");
+        return account;
+    });
+
+    /**
+     * Stored writes replay at their old times, by which a create must be complete if ECS is to roll back to it. Tasks
+     * drain for long enough that a delete sees it.
+     */
+    private final StoredContexts withoutCrashes = new StoredContexts(ServiceFixture.HANDLERS, () -> {
+        Account account = new ServiceFixture().ecs;
+        account.behave("shop:1", launch -> TaskOutcome.runs().drainingFor(Duration.ofSeconds(30)));
         return account;
     });
 
@@ -44,7 +56,7 @@ class StoredContextsTest {
 
     @Test
     void rollback() {
-        contexts.check(
+        withoutCrashes.check(
                 "rollback",
                 (web, ecs) -> {
                     web.create(fargate(""));
@@ -106,7 +118,7 @@ class StoredContextsTest {
 
     @Test
     void deleteThatWasThrottled() {
-        contexts.check(
+        withoutCrashes.check(
                 "delete-throttled",
                 (web, ecs) -> {
                     web.create(fargate(""));

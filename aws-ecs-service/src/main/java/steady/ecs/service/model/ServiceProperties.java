@@ -6,6 +6,9 @@ import static steady.ecs.provider.properties.Property.resetTo;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.stream.Stream;
+import steady.ecs.provider.history.PreviousSource;
+import steady.ecs.provider.history.TemplateChange;
+import steady.ecs.provider.properties.Json;
 import steady.ecs.provider.properties.Property;
 
 /**
@@ -16,8 +19,13 @@ public final class ServiceProperties {
     public static final Property TASK_DEFINITION = kept("TaskDefinition");
     public static final Property DESIRED_COUNT = kept("DesiredCount");
     public static final Property NETWORK = kept("NetworkConfiguration");
+    public static final Property LOAD_BALANCERS = resetTo("LoadBalancers", "[]");
     public static final Property STRATEGY = resetTo("CapacityProviderStrategy", "[]");
-    public static final Property PLATFORM_VERSION = resetTo("PlatformVersion", "'LATEST'");
+    public static final Property PLATFORM_VERSION = resetTo("PlatformVersion", "'LATEST'")
+            // Under CodeDeploy, ECS shows the version that LATEST stood for.
+            .alsoLiveWhen((value, live) ->
+                    value.asText().equals("LATEST") && controllerOf(live).equals("CODE_DEPLOY"));
+    public static final Property FORCE = kept("ForceNewDeployment");
     public static final Property VOLUMES = resetTo("VolumeConfigurations", "[]");
     public static final Property GATEWAY_CONNECTORS = resetTo("GatewayConnectors", "[]");
     public static final Property CONTROLLER = resetTo("DeploymentController", "{Type: 'ECS'}");
@@ -53,7 +61,7 @@ public final class ServiceProperties {
             VOLUMES,
             SERVICE_CONNECT,
             GATEWAY_CONNECTORS,
-            resetTo("LoadBalancers", "[]"),
+            LOAD_BALANCERS,
             resetTo("ServiceRegistries", "[]"),
             resetTo("VpcLatticeConfigurations", "[]"));
 
@@ -101,6 +109,27 @@ public final class ServiceProperties {
                 .flatMap(properties -> properties)
                 .filter(property -> !daemon || !property.equals(DESIRED_COUNT))
                 .toList();
+    }
+
+    /** What the tags record of a template. */
+    public static List<Property> tracked() {
+        return Stream.concat(
+                        updatable(Json.object()).stream(), Stream.of(FORCE, kept("LaunchType"), TemplateChange.TAGS))
+                .toList();
+    }
+
+    public static PreviousSource sourceOf(JsonNode previous, boolean inStack) {
+        return PreviousSource.of(
+                previous,
+                List.of("ServiceArn", "Name", "ServiceName", "Cluster"),
+                List.of(
+                        "Name",
+                        "SchedulingStrategy",
+                        CONTROLLER.path(),
+                        BREAKER.path(),
+                        "EnableExecuteCommand",
+                        "PlacementConstraints"),
+                inStack);
     }
 
     public static boolean isDaemon(JsonNode service) {

@@ -19,6 +19,15 @@ public final class DeleteFacts {
     /** How long DeleteService has not found a service that reads show. */
     public CallbackTimer unseen = new CallbackTimer();
 
+    /** How long reads have not shown a service that ECS has. */
+    public CallbackTimer hidden = new CallbackTimer();
+
+    /** Whether the service has been found to be this stack's. */
+    public boolean isOurs;
+
+    /** How long the look-up of the stack's events has been retried. */
+    public CallbackTimer lookUp = new CallbackTimer();
+
     /** Whether there was a service, or a task of one, to delete. */
     public boolean found;
 

@@ -9,6 +9,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import software.amazon.awssdk.services.ecs.model.Service;
 import steady.ecs.core.model.Arns;
+import steady.ecs.provider.history.LastUpdate;
 import steady.ecs.provider.properties.Json;
 import steady.ecs.provider.tags.SteadyTags;
 import steady.ecs.provider.tags.UserTags;
@@ -30,12 +31,29 @@ public record Undo(String updateHash, String taskDefinition, int count) {
                 live.path("DesiredCount").asInt());
     }
 
-    /** The tag's value, unless an earlier update than the failed one wrote it. */
-    public static Optional<Undo> of(Service service, JsonNode failedUpdate) {
+    /** The tag's value, whichever update wrote it. */
+    public static Optional<Undo> of(Service service) {
         Matcher value = VALUE.matcher(UserTags.toMap(service.tags()).getOrDefault(SteadyTags.UNDO, ""));
-        return value.matches() && value.group(1).equals(hashOf(failedUpdate))
+        return value.matches()
                 ? Optional.of(new Undo(value.group(1), value.group(2), Integer.parseInt(value.group(3))))
                 : Optional.empty();
+    }
+
+    /** Whether an update to this task definition and count wrote it. */
+    public boolean isFor(JsonNode update) {
+        return updateHash.equals(hashOf(update));
+    }
+
+    /** This, with an unfinished update's values for what that one changed: what it left live is nothing to return to. */
+    public Undo after(Undo earlier, LastUpdate unfinished) {
+        return new Undo(
+                updateHash,
+                unfinished.hasSent(ServiceProperties.TASK_DEFINITION) ? earlier.taskDefinition : taskDefinition,
+                unfinished.hasSent(ServiceProperties.DESIRED_COUNT) ? earlier.count : count);
+    }
+
+    public Undo withoutTaskDefinition() {
+        return new Undo(updateHash, "", count);
     }
 
     /** A family name can be too long for a tag. Then only the count is kept. */
@@ -43,7 +61,7 @@ public record Undo(String updateHash, String taskDefinition, int count) {
         String value = "to=" + updateHash + " task=" + taskDefinition + " count=" + count;
         return value.length() <= SteadyTags.VALUE_LIMIT
                 ? Map.of(SteadyTags.UNDO, value)
-                : new Undo(updateHash, "", count).toTag();
+                : withoutTaskDefinition().toTag();
     }
 
     /** Puts back into the restored template what was live, for each of the two that the failed update sent. */

@@ -62,13 +62,18 @@ public record LaunchTypeChange(JsonNode previous, JsonNode desired, JsonNode liv
         return desired;
     }
 
-    /** No read shows the launch type that a service on a strategy was created with. Only the reply to the update does. */
-    public void confirm(JsonNode after) {
-        if (desired.has(LAUNCH_TYPE)
-                && hasStrategy(previous)
-                && !desired.get(LAUNCH_TYPE).equals(after.get(LAUNCH_TYPE))) {
-            throw cannotBecome(desired.get(LAUNCH_TYPE).asText());
-        }
+    /** Whether the update returns the service from a strategy to a launch type, which no read says that it can. */
+    public boolean isUnproven() {
+        return desired.has(LAUNCH_TYPE) && hasStrategy(previous);
+    }
+
+    /** Whether the reply to the update shows that the service was created with another launch type, or with none. */
+    public boolean isRefutedBy(JsonNode after) {
+        return isUnproven() && !desired.get(LAUNCH_TYPE).equals(after.get(LAUNCH_TYPE));
+    }
+
+    public HandlerFailure refusal() {
+        return cannotBecome(desired.path(LAUNCH_TYPE).asText());
     }
 
     private static HandlerFailure cannotBecome(String launchType) {

@@ -6,14 +6,18 @@ import java.util.List;
 import java.util.Optional;
 import lombok.Getter;
 import software.amazon.awssdk.services.ecs.model.Service;
+import steady.ecs.core.diagnosis.Cause;
 import steady.ecs.core.model.Arns;
 import steady.ecs.core.model.TaskGroup;
 import steady.ecs.core.rollout.DeploymentStages;
 import steady.ecs.provider.properties.Changes;
 import steady.ecs.provider.properties.Json;
 import steady.ecs.provider.properties.Property;
+import steady.ecs.provider.tags.SteadyTags;
+import steady.ecs.provider.tags.UserTags;
 import steady.ecs.service.model.ServiceModel;
 import steady.ecs.service.model.ServiceProperties;
+import steady.ecs.service.stored.FailedWrite;
 import steady.ecs.service.stored.Undo;
 
 /** Works out what a failed update has left in the live service, which is all that its rollback may undo. */
@@ -24,27 +28,59 @@ public final class RollbackPlan {
     private final ObjectNode live;
     private final ObjectNode failed;
     private final ObjectNode restored;
-    private final boolean undoTagged;
+    private final Optional<FailedWrite> write;
+    private final boolean sentByEarlierRelease;
 
-    /** The steady:undo tag is given if any read has shown it. */
-    public RollbackPlan(JsonNode failedTemplate, JsonNode restoredTemplate, Service service, Optional<Undo> undo) {
+    /** @param write what the failed update wrote, if the service's tags say */
+    public RollbackPlan(
+            JsonNode failedTemplate,
+            JsonNode restoredTemplate,
+            Service service,
+            Optional<Undo> undo,
+            Optional<FailedWrite> write) {
         this.service = service;
         this.live = ServiceModel.of(service);
         this.failed = failedTemplate.deepCopy();
         this.restored = restoredTemplate.deepCopy();
-
-        undo.ifPresent(tag -> tag.applyTo(restored, failed));
-        this.undoTagged = undo.isPresent();
+        this.write = write;
+        // An earlier release recorded no deployment, but wrote steady:config-hash straight after its call.
+        this.sentByEarlierRelease = write.isEmpty()
+                && undo.isPresent()
+                && SteadyTags.configHash(failedTemplate)
+                        .equals(UserTags.toMap(service.tags()).get(SteadyTags.CONFIG_HASH));
         // A read lacks the write-only properties, so they are taken to be as the failed update left them.
         ServiceProperties.WRITE_ONLY.forEach(property -> Json.put(live, property.path(), failed.path(property.path())));
         if (!ServiceProperties.choosesCapacity(failed) && ServiceProperties.choosesCapacity(restored)) {
             // The failed update left the choice of capacity to the cluster, so the live strategy is what it set.
             Json.put(failed, ServiceProperties.STRATEGY.path(), live.path(ServiceProperties.STRATEGY.path()));
         }
+        // The request lacks the template of an earlier update, so the live values stand for it.
+        write.filter(FailedWrite::byEarlierTemplate).stream()
+                .flatMap(earlier -> ServiceProperties.withPaths(earlier.paths(), live).stream())
+                .forEach(property -> Json.put(failed, property.path(), Json.at(live, property.path())));
+        undo.ifPresent(tag -> tag.applyTo(restored, failed));
     }
 
     public List<Property> stillOurs() {
-        return Changes.stillOurs(ServiceProperties.updatable(live), failed, restored, live);
+        return Changes.stillOurs(written(), failed, restored, live);
+    }
+
+    /**
+     * Whether the service shows that the failed update's write never arrived. That call changes everything or nothing, and
+     * ECS's own rollback would leave an event. A count proves nothing, since an autoscaler may have put it back.
+     */
+    public boolean showsNoWrite() {
+        boolean rolledBack = service.events().stream()
+                .anyMatch(event -> Cause.of(String.valueOf(event.message())) == Cause.ROLLED_BACK);
+        return !rolledBack
+                && !isRolledBackByEcs()
+                && readableChanges().stream()
+                        .filter(property -> !property.equals(ServiceProperties.DESIRED_COUNT))
+                        .anyMatch(property -> property.isLive(restored, live) && !property.isLive(failed, live));
+    }
+
+    public boolean restoresEcsController() {
+        return ServiceProperties.controllerOf(restored).equals("ECS");
     }
 
     /** The update that restores these properties. */
@@ -54,10 +90,10 @@ public final class RollbackPlan {
 
     /** Whether the failed update may have made a write that this read does not show yet. */
     public boolean readMayBeStale() {
-        boolean rolledBackByEcs = TaskGroup.allOf(service).stream()
-                .anyMatch(each -> each.isFailed() || DeploymentStages.isRollbackTarget(each));
-        boolean anyShown = !ServiceProperties.WRITE_ONLY.containsAll(stillOurs());
-        return !anyShown && !rolledBackByEcs && (!changedByUpdate().isEmpty() || wasForced());
+        String deployment = write.map(FailedWrite::deployment).orElse("");
+        boolean lacksDeployment = !deployment.isEmpty()
+                && TaskGroup.allOf(service).stream().noneMatch(each -> each.id().equals(deployment));
+        return !isRolledBackByEcs() && (lacksDeployment || !stillOurs().containsAll(readableChanges()));
     }
 
     /** The failed update's own deployment, if it is unfinished and stopping it leads back to the right tasks. */
@@ -66,9 +102,14 @@ public final class RollbackPlan {
         List<Property> deployed = changedByUpdate().stream()
                 .filter(ServiceProperties.REPLACING_TASKS::contains)
                 .toList();
-        // No read shows a forced deployment or a write-only change, so only the undo tag says that one was sent.
+        // No read shows a forced deployment or a write-only change, so that deployment is known only by its id.
         boolean startedOne = !ServiceProperties.WRITE_ONLY.containsAll(deployed)
-                || (undoTagged && (wasForced() || !deployed.isEmpty()));
+                || (sentByEarlierRelease
+                        && (!deployed.isEmpty() || ServiceProperties.forcesDeployment(restored, failed)))
+                || TaskGroup.primaryOf(service)
+                        .flatMap(primary ->
+                                write.filter(known -> known.deployment().equals(primary.id())))
+                        .isPresent();
         if (!ServiceProperties.controllerOf(live).equals("ECS")
                 || !startedOne
                 || !stillOurs().containsAll(deployed)) {
@@ -94,13 +135,26 @@ public final class RollbackPlan {
                 Json.object().put("TaskDefinition", deployment.taskDefinition()));
     }
 
+    private boolean isRolledBackByEcs() {
+        return TaskGroup.allOf(service).stream()
+                .anyMatch(each -> each.isFailed() || DeploymentStages.isRollbackTarget(each));
+    }
+
+    /** What the failed update may have sent. */
+    private List<Property> written() {
+        return write.map(known -> ServiceProperties.withPaths(known.paths(), live))
+                .orElseGet(() -> ServiceProperties.updatable(live));
+    }
+
     private List<Property> changedByUpdate() {
-        return ServiceProperties.updatable(live).stream()
+        return written().stream()
                 .filter(property -> !property.valueIn(failed).isMissingNode() && !property.isSameIn(failed, restored))
                 .toList();
     }
 
-    private boolean wasForced() {
-        return ServiceProperties.forcesDeployment(restored, failed);
+    private List<Property> readableChanges() {
+        return changedByUpdate().stream()
+                .filter(property -> !ServiceProperties.WRITE_ONLY.contains(property))
+                .toList();
     }
 }

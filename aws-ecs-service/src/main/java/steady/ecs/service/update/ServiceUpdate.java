@@ -53,12 +53,12 @@ public final class ServiceUpdate {
         return changes(ServiceProperties.STRATEGY);
     }
 
-    boolean isWriteOnly() {
-        return ServiceProperties.WRITE_ONLY.containsAll(changed);
+    public boolean hasWriteOnly() {
+        return ServiceProperties.WRITE_ONLY.stream().anyMatch(this::changes);
     }
 
     /** Whether ECS shows all that this call would change. */
-    boolean isLiveIn(JsonNode service) {
+    public boolean isLiveIn(JsonNode service) {
         // After a strategy is cleared, ECS shows the launch type or the cluster's default in its place.
         return changed.stream()
                 .filter(property -> property.isDeclaredIn(values) && !ServiceProperties.WRITE_ONLY.contains(property))

@@ -1,14 +1,18 @@
 package steady.ecs.service.update;
 
+import java.util.List;
+import java.util.Optional;
 import software.amazon.awssdk.services.ecs.EcsClient;
 import software.amazon.awssdk.services.ecs.model.Service;
 import software.amazon.awssdk.services.ecs.model.UpdateServiceRequest;
 import steady.ecs.core.aws.AwsCalls;
+import steady.ecs.core.aws.AwsError;
 import steady.ecs.core.model.ServiceRef;
 import steady.ecs.core.model.Services;
 import steady.ecs.core.model.TaskGroup;
 import steady.ecs.core.rollout.Rollout;
 import steady.ecs.service.model.ServiceModel;
+import steady.ecs.service.model.ServiceProperties;
 import steady.ecs.service.stored.Baseline;
 
 /**
@@ -20,18 +24,33 @@ public record UpdateSender(AwsCalls aws, ServiceRef ref, Baseline baseline) {
 
     /** Returns the service as the update left it. */
     public Service send(ServiceUpdate update, Service seen, boolean force) {
-        // If no read shows our values, a deployment since the baseline could be anyone's. Resending them is harmless.
-        if (isApplied(update, seen) && (force || !update.isWriteOnly())) {
-            return seen;
+        // Forcing twice would deploy twice, and a read may be stale.
+        Service current = force && !isApplied(update, seen) ? currentService(aws, ref) : seen;
+        boolean applied = isApplied(update, current);
+        // No read shows a write-only value, so the new deployment could be anyone's. Sending it again unforced is
+        // harmless.
+        if (applied && !update.hasWriteOnly()) {
+            return current;
         }
-        if (force) {
-            // Forcing twice would deploy twice, and a read may be stale.
-            Service current = currentService(aws, ref);
-            if (isApplied(update, current)) {
-                return current;
+        return aws.write(update.toRequest(ref, force && !applied), EcsClient::updateService)
+                .service();
+    }
+
+    /** Like {@link #currentService}, but empty if ECS has no such active service. */
+    public static Optional<Service> currentServiceIfActive(AwsCalls aws, ServiceRef ref) {
+        try {
+            return Optional.of(currentService(aws, ref)).filter(Services::isActive);
+        } catch (AwsError error) {
+            if (meansNoActiveService(error)) {
+                return Optional.empty();
             }
+            throw error;
         }
-        return aws.write(update.toRequest(ref, force), EcsClient::updateService).service();
+    }
+
+    public static boolean meansNoActiveService(AwsError error) {
+        return List.of("ServiceNotFoundException", "ServiceNotActiveException", "ClusterNotFoundException")
+                .contains(error.code());
     }
 
     /** An empty update changes nothing and, unlike a read, its reply is never stale. */
@@ -47,12 +66,13 @@ public record UpdateSender(AwsCalls aws, ServiceRef ref, Baseline baseline) {
         return Rollout.of(after, baseline.at(), baseline.desiredCount(), baseline.deploymentId());
     }
 
-    /** Whether there are tasks to follow: a deployment under way, or a higher count. */
-    public boolean startedRollout(Service after) {
+    /** Whether the update has left tasks to follow. A deployment that is under way for another reason is not its own. */
+    public boolean startedRollout(ServiceUpdate update, boolean forced, Service after) {
+        // If someone has deployed these values already, ECS starts no deployment, so theirs is watched to its end.
+        boolean deploys = forced || update.replacesTasks() || update.changes(ServiceProperties.CONTROLLER);
         return TaskGroup.primaryOf(after)
-                .filter(primary -> !primary.id().equals(baseline.deploymentId())
-                        || "IN_PROGRESS".equals(primary.state())
-                        || raisedCount(after))
+                .filter(primary -> raisedCount(after)
+                        || (deploys && (!primary.id().equals(baseline.deploymentId()) || !primary.isCompleted())))
                 .isPresent();
     }
 

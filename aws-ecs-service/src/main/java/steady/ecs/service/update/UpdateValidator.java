@@ -11,7 +11,7 @@ import steady.ecs.provider.tags.UserTags;
 import steady.ecs.service.model.ServiceProperties;
 
 /** Refuses the changes that ECS cannot make, by name and before anything is written. */
-public record UpdateValidator(JsonNode previous, JsonNode desired, JsonNode live) {
+record UpdateValidator(JsonNode previous, JsonNode desired, JsonNode live) {
     /** What UpdateService changes for a service that CodeDeploy or an external controller deploys. */
     private static final Set<String> UNDER_ANY_CONTROLLER = Set.of(
             "DesiredCount",
@@ -24,10 +24,12 @@ public record UpdateValidator(JsonNode previous, JsonNode desired, JsonNode live
             "EnableExecuteCommand",
             "AvailabilityZoneRebalancing");
 
-    public void check(List<Property> changed, boolean forced) {
+    /** @param result the properties that the service would have afterwards */
+    void check(List<Property> changed, boolean forced, JsonNode result) {
+        String controller = ServiceProperties.controllerOf(result);
         checkFixed();
-        checkRemovals();
-        checkController(changed, forced);
+        checkRemovals(controller);
+        checkController(changed, forced, controller);
         if (Arns.isShortServiceArn(live.path("ServiceArn").asText())
                 && !UserTags.declaredIn(desired).equals(UserTags.declaredIn(previous))) {
             throw HandlerFailure.invalid(
@@ -48,23 +50,25 @@ public record UpdateValidator(JsonNode previous, JsonNode desired, JsonNode live
         }
     }
 
-    private void checkRemovals() {
-        if (ServiceProperties.controllerOf(desired).equals("EXTERNAL")) {
-            return;
-        }
-        for (Property property : List.of(ServiceProperties.TASK_DEFINITION, ServiceProperties.NETWORK)) {
+    private void checkRemovals(String controller) {
+        // Another controller owns the task definition, so omitting it there asks for no change.
+        List<Property> required =
+                switch (controller) {
+                    case "ECS" -> List.of(ServiceProperties.TASK_DEFINITION, ServiceProperties.NETWORK);
+                    case "CODE_DEPLOY" -> List.of(ServiceProperties.NETWORK);
+                    default -> List.of();
+                };
+        for (Property property : required) {
             if (property.isDeclaredIn(previous)
                     && property.valueIn(desired).isMissingNode()
                     && property.isDeclaredIn(live)) {
-                throw HandlerFailure.notUpdatable(property.path()
+                throw HandlerFailure.invalid(property.path()
                         + " cannot be removed from a running service. Keep it, or create a new service.");
             }
         }
     }
 
-    private void checkController(List<Property> changed, boolean forced) {
-        String controller =
-                ServiceProperties.controllerOf(changed.contains(ServiceProperties.CONTROLLER) ? desired : live);
+    private void checkController(List<Property> changed, boolean forced, String controller) {
         if (controller.equals("ECS")) {
             return;
         }

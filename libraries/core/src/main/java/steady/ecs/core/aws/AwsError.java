@@ -55,6 +55,20 @@ public final class AwsError extends RuntimeException {
         return status >= 500 || is("ServerException");
     }
 
+    /** Whether a write may have been carried out all the same. */
+    public boolean mayHaveTakenEffect() {
+        return is(NO_REPLY) || isServerFault();
+    }
+
+    public boolean hasExpiredCredentials() {
+        return code.startsWith("ExpiredToken");
+    }
+
+    /** Whether the same call may well succeed in a later invocation, which can bring new credentials. */
+    public boolean mayPass() {
+        return isTransient() || hasExpiredCredentials();
+    }
+
     /** Whether the same call may well succeed a little later. */
     public boolean isTransient() {
         return isThrottled() || isServerFault() || is(NO_REPLY) || is(OUT_OF_TIME);

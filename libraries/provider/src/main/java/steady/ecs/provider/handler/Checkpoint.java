@@ -18,6 +18,12 @@ final class Checkpoint {
     /** How long each rule of the error table has been retried, since the last step that succeeded. */
     Map<String, CallbackTimer> retries = new TreeMap<>();
 
+    /** Whether the operation was found to be a rollback, where its request does not say. */
+    Boolean rollback;
+
+    /** A digest of the last progress message that was logged. */
+    String logged;
+
     /** The handler's own facts. */
     JsonNode facts;
 }

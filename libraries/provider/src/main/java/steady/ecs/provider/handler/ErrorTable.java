@@ -6,7 +6,6 @@ import static software.amazon.cloudformation.proxy.HandlerErrorCode.InvalidCrede
 import static software.amazon.cloudformation.proxy.HandlerErrorCode.InvalidRequest;
 import static software.amazon.cloudformation.proxy.HandlerErrorCode.NetworkFailure;
 import static software.amazon.cloudformation.proxy.HandlerErrorCode.NotFound;
-import static software.amazon.cloudformation.proxy.HandlerErrorCode.NotUpdatable;
 import static software.amazon.cloudformation.proxy.HandlerErrorCode.ResourceConflict;
 import static software.amazon.cloudformation.proxy.HandlerErrorCode.ServiceInternalError;
 import static software.amazon.cloudformation.proxy.HandlerErrorCode.ServiceLimitExceeded;
@@ -51,6 +50,8 @@ public final class ErrorTable {
                     "Add a listener or rule that forwards to this target group, and name it in DependsOn."),
             new Rule("service-role", says("Unable to assume role and validate"), PROPAGATION, InvalidRequest,
                     "Check that Role trusts ecs.amazonaws.com and may use the load balancer."),
+            new Rule("new-role", error -> error.says("unable to assume") && error.says("role"), PROPAGATION,
+                    InvalidRequest, "Check that the role exists and that its trust policy names ecs.amazonaws.com."),
             new Rule("pass-role", says("iam:PassRole"), BRIEFLY, AccessDenied,
                     "Let the type's execution role pass this role to ECS."),
             new Rule("new-cluster",
@@ -61,7 +62,7 @@ public final class ErrorTable {
             new Rule("discovery-name", says("SC service is already used"), NEVER, InvalidRequest,
                     "Another service holds this Service Connect discovery name, perhaps the one being replaced."
                             + " Give this one another DiscoveryName."),
-            new Rule("no-launch-type", says("No launch type to fall back to"), NEVER, NotUpdatable,
+            new Rule("no-launch-type", says("No launch type to fall back to"), NEVER, InvalidRequest,
                     "Keep a CapacityProviderStrategy, or replace the service."),
             new Rule("provider", says("is not in an ACTIVE state"), PROPAGATION, InvalidRequest, ""),
             new Rule("cluster-starting", says("Cluster was not ACTIVE"), PROPAGATION, ResourceConflict, ""),
@@ -70,12 +71,17 @@ public final class ErrorTable {
                     "Delete the cluster's Managed Instances capacity providers first."),
             new Rule("provider-in-use", code("ResourceInUseException"), BRIEFLY, InvalidRequest, ""),
             new Rule("deploying", says("while deployments are active"), PROPAGATION, ResourceConflict, ""),
+            new Rule("new-namespace",
+                    error -> error.is("NamespaceNotFoundException") && error.operation().endsWith("Service"), BRIEFLY,
+                    InvalidRequest, "Check the Service Connect namespace, or the cluster's default one."),
             new Rule("conflict", code("ConflictException"), BRIEFLY, ResourceConflict, ""),
             new Rule("gone", code("ClusterNotFoundException", "ServiceNotFoundException", "ServiceNotActiveException"),
                     NEVER, NotFound, ""),
-            new Rule("denied", AwsError::isDenied, NEVER, AccessDenied, ""),
-            new Rule("credentials",
-                    code("UnrecognizedClientException", "InvalidSignatureException", "ExpiredTokenException"), NEVER,
+            new Rule("denied", AwsError::isDenied, PROPAGATION, AccessDenied, ""),
+            new Rule("expired", AwsError::hasExpiredCredentials, PROPAGATION, InvalidCredentials,
+                    "The execution role's credentials last 12 hours at most, so keep bakes and pauses shorter than"
+                            + " that."),
+            new Rule("credentials", code("UnrecognizedClientException", "InvalidSignatureException"), PROPAGATION,
                     InvalidCredentials, ""),
             new Rule("limit", code("LimitExceededException"), NEVER, ServiceLimitExceeded, ""),
             new Rule("invalid",
@@ -90,6 +96,12 @@ public final class ErrorTable {
                 .filter(rule -> rule.matches().test(error))
                 .findFirst()
                 .orElse(OTHERWISE);
+    }
+
+    /** Whether the error is about who is calling. The next callback may bring other credentials. */
+    static boolean isRefusedCaller(AwsError error) {
+        return Set.of("denied", "expired", "credentials")
+                .contains(ruleFor(error).name());
     }
 
     private static Predicate<AwsError> code(String... codes) {

@@ -10,6 +10,7 @@ import steady.ecs.core.aws.AwsCalls;
 import steady.ecs.core.model.Arns;
 import steady.ecs.provider.Digests;
 import steady.ecs.provider.properties.Json;
+import steady.ecs.provider.stack.StackReader;
 import steady.ecs.provider.tags.TagRequest;
 
 /** One call from CloudFormation to a handler. Only handlers and their steps see it; other code takes the values it needs. */
@@ -30,6 +31,8 @@ public final class Invocation {
     private final ObjectNode previous;
 
     private boolean owned;
+    private boolean identified;
+    private Boolean inferredRollback;
 
     Invocation(HandlerRequest<?, Object, ?> request, AwsCalls aws) {
         this.request = request;
@@ -38,6 +41,9 @@ public final class Invocation {
         this.model = Json.treeOf(request.getRequestData().getResourceProperties());
         this.previous = Json.treeOf(request.getRequestData().getPreviousResourceProperties());
         this.owned = action() == Action.UPDATE || action() == Action.DELETE || !isFirst();
+        this.identified = owned;
+        this.inferredRollback =
+                context() instanceof Map<?, ?> stored && stored.get("rollback") instanceof Boolean found ? found : null;
     }
 
     public JsonNode typeConfiguration() {
@@ -52,11 +58,18 @@ public final class Invocation {
                 orEmpty(request.getRequestData().getPreviousStackTags()),
                 isRollback(),
                 typeConfiguration().path("BookkeepingTags").asBoolean(true),
-                requestDigest());
+                // CloudFormation may give a rollback the token of the update that it undoes.
+                isRollback() ? Digests.of(requestDigest() + "\nrollback") : requestDigest(),
+                Digests.of(request.getStackId() + "\n" + logicalId()));
     }
 
     public boolean isRollback() {
-        return Boolean.TRUE.equals(request.getRollback());
+        return Boolean.TRUE.equals(request.getRollback() == null ? inferredRollback : request.getRollback());
+    }
+
+    /** Whether a stack sent the request. Cloud Control and the contract tests name none. */
+    public boolean isInStack() {
+        return request.getStackId() != null && !request.getStackId().isEmpty() && logicalId() != null;
     }
 
     public String nextToken() {
@@ -81,12 +94,21 @@ public final class Invocation {
         return Names.generate(request.getStackId(), logicalId(), requestDigest());
     }
 
+    /** Declares that a create has checked its name and put the identifier in the model, which IN_PROGRESS replies need. */
+    public void identify() {
+        identified = true;
+    }
+
     /**
-     * Declares that the identifier in the model is ours. Until then a failed create answers without a model, so that its
-     * rollback cannot delete someone else's resource.
+     * Declares that the resource in the model is ours, or may be. Until then a failed create answers without a model, so
+     * that CloudFormation has nothing to delete.
      */
     public void claim() {
         owned = true;
+    }
+
+    public void claimIf(boolean mayBeOurs) {
+        owned = mayBeOurs;
     }
 
     /** Takes back {@link #claim}, when the resource may be someone else's after all. */
@@ -96,6 +118,26 @@ public final class Invocation {
 
     boolean isOwned() {
         return owned;
+    }
+
+    boolean isIdentified() {
+        return identified;
+    }
+
+    boolean isRollbackKnown() {
+        return request.getRollback() != null || inferredRollback != null;
+    }
+
+    void inferRollback(boolean isRollback) {
+        inferredRollback = isRollback;
+    }
+
+    Boolean inferredRollback() {
+        return inferredRollback;
+    }
+
+    StackReader stack() {
+        return new StackReader(aws, request.getStackId());
     }
 
     Action action() {
@@ -110,7 +152,7 @@ public final class Invocation {
         return context() == null || (context() instanceof Map<?, ?> map && map.isEmpty());
     }
 
-    private String logicalId() {
+    String logicalId() {
         return request.getRequestData().getLogicalResourceId();
     }
 

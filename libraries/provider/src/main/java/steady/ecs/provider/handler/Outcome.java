@@ -17,6 +17,11 @@ public sealed interface Outcome {
 
     record Done() implements Outcome {}
 
+    /** Goes on to another step if this outcome would end the operation. */
+    default Outcome thenGoTo(String phase) {
+        return this instanceof Done ? goTo(phase) : this;
+    }
+
     static Outcome goTo(String phase) {
         return new Go(phase);
     }

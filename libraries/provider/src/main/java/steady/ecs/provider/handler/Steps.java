@@ -9,6 +9,7 @@ import software.amazon.cloudformation.Action;
 import software.amazon.cloudformation.proxy.HandlerErrorCode;
 import steady.ecs.core.aws.AwsError;
 import steady.ecs.core.model.Text;
+import steady.ecs.provider.Digests;
 import steady.ecs.provider.HandlerFailure;
 import steady.ecs.provider.properties.Json;
 
@@ -23,6 +24,8 @@ import steady.ecs.provider.properties.Json;
 public final class Steps<F> {
     /** CloudFormation's own time-out gives no reason, so an operation fails with one this long before it. */
     private static final Duration MARGIN = Duration.ofMinutes(5);
+
+    private static final int LOGGED_DIGEST_LENGTH = 8;
 
     private final Invocation invocation;
     private final Class<F> factsType;
@@ -98,11 +101,23 @@ public final class Steps<F> {
     private Reply retry(Checkpoint checkpoint, F facts, AwsError error) {
         ErrorTable.Rule rule = ErrorTable.ruleFor(error);
         CallbackTimer retried = checkpoint.retries.computeIfAbsent(rule.name(), name -> new CallbackTimer());
-        // A first IN_PROGRESS reply would hand over the identifier before the name is known to be free.
-        if ((!invocation.isOwned() && invocation.isFirst()) || retried.hasPassed(rule.retryFor(), invocation.aws())) {
+        Duration limit = ErrorTable.isRefusedCaller(error) && !isUnderWay(error) ? Duration.ZERO : rule.retryFor();
+        // An IN_PROGRESS reply hands over the identifier, which must wait until the name has been checked.
+        if (!invocation.isIdentified() || retried.hasPassed(limit, invocation.aws())) {
             throw error;
         }
         return callBack(checkpoint, facts, "Retrying: " + error.getMessage(), Delays::beforeRetry);
+    }
+
+    /**
+     * Whether failing for a refused caller would leave work half done or a stack that cannot be updated. If not, the
+     * refusal is most likely the role's policy, and the user should hear of it at once.
+     */
+    private boolean isUnderWay(AwsError error) {
+        boolean isChangeDenied = error.isDenied() && !error.operation().matches("(Describe|List).*");
+        return invocation.isRollback()
+                || invocation.action() == Action.DELETE
+                || (!invocation.isFirst() && !isChangeDenied);
     }
 
     private Reply callBack(Checkpoint checkpoint, F facts, String message, Function<Delays, Integer> delay) {
@@ -111,6 +126,13 @@ public final class Steps<F> {
             throw HandlerFailure.notStabilized("Not finished after " + Text.duration(elapsed)
                     + ", close to CloudFormation's time limit: " + message);
         }
+        // CloudFormation is reported not to show these messages, so the log is where users find them.
+        String digest = Digests.of(message).substring(0, LOGGED_DIGEST_LENGTH);
+        if (!digest.equals(checkpoint.logged)) {
+            invocation.aws().log(message);
+        }
+        checkpoint.logged = digest;
+        checkpoint.rollback = invocation.inferredRollback();
         checkpoint.facts = Json.treeOf(facts);
         int seconds = delay.apply(new Delays(invocation.requestDigest() + elapsed));
         return new Reply.InProgress(Json.treeOf(checkpoint), seconds, message);

@@ -6,23 +6,9 @@ import java.util.List;
 
 /** Which properties an update must send. A property that neither template declares is never among them. */
 public final class Changes {
-    /**
-     * What the template changed. The live state matters only to a newly declared property, which is no change if ECS
-     * certainly has that value already.
-     */
-    public static List<Property> between(List<Property> all, JsonNode previous, JsonNode desired, JsonNode live) {
-        return all.stream()
-                .filter(property -> !property.valueIn(desired).isMissingNode())
-                .filter(property -> isChange(property, previous, desired, live))
-                .toList();
-    }
-
-    private static boolean isChange(Property property, JsonNode previous, JsonNode desired, JsonNode live) {
-        boolean edited = property.isDeclaredIn(previous)
-                ? !property.isSameIn(previous, desired)
-                : property.isDeclaredIn(desired);
-        boolean isNew = PropertyNormaliser.isBlank(Json.at(previous, property.path()));
-        return edited && !(isNew && property.isSameIn(desired, live));
+    /** Whether the template changed the property. Declaring it is a change even at its reset value, since ECS may have another. */
+    public static boolean isEdited(Property property, JsonNode previous, JsonNode desired) {
+        return property.isDeclaredIn(previous) ? !property.isSameIn(previous, desired) : property.isDeclaredIn(desired);
     }
 
     /** What a failed update changed and nobody has changed since, which is all that its rollback may undo. */

@@ -2,15 +2,27 @@ package steady.ecs.provider.properties;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import java.util.function.BiPredicate;
 
 /** A property that an update can change. If it leaves the template, ECS is sent reset, unless that is a missing node. */
-public record Property(String path, JsonNode reset) {
+public record Property(String path, JsonNode reset, BiPredicate<JsonNode, JsonNode> isShownOtherwise) {
+    private static final BiPredicate<JsonNode, JsonNode> NEVER = (value, live) -> false;
+
+    public Property(String path, JsonNode reset) {
+        this(path, reset, NEVER);
+    }
+
     public static Property resetTo(String path, String literal) {
         return new Property(path, Json.literal(literal));
     }
 
     public static Property kept(String path) {
         return new Property(path, MissingNode.getInstance());
+    }
+
+    /** This property, whose value also counts as live when the test of that value and the whole live resource passes. */
+    public Property alsoLiveWhen(BiPredicate<JsonNode, JsonNode> test) {
+        return new Property(path, reset, test);
     }
 
     public boolean isDeclaredIn(JsonNode properties) {
@@ -30,10 +42,12 @@ public record Property(String path, JsonNode reset) {
 
     /** Whether ECS has the value that a template means. */
     public boolean isLive(JsonNode template, JsonNode live) {
-        return PropertyNormaliser.isLiveFormOf(name(), normalIn(template), normalIn(live));
+        return PropertyNormaliser.isLiveFormOf(name(), normalIn(template), normalIn(live))
+                || isShownOtherwise.test(valueIn(template), live);
     }
 
-    private JsonNode normalIn(JsonNode properties) {
+    /** Its value in the one form that all its spellings share. */
+    public JsonNode normalIn(JsonNode properties) {
         return PropertyNormaliser.normalise(name(), valueIn(properties));
     }
 

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -21,6 +22,10 @@ public final class PropertyNormaliser {
     /** These hold the user's own JSON, so no other rule applies inside them. */
     private static final Set<String> FREE_FORM = Set.of("HookDetails", "Options");
 
+    /** The placement fields that ECS respells, by their spelling in lower case. */
+    private static final Map<String, String> PLACEMENT_FIELDS =
+            Map.of("cpu", "CPU", "memory", "MEMORY", "gpu", "GPU", "host", "instanceId");
+
     /** Members that mean the same omitted as at these values. */
     private static final JsonNode IMPLIED = Json.literal("""
             {Base: 0, Weight: 0, AssignPublicIp: 'DISABLED', TargetType: 'AWS_LAMBDA', PropagateTags: 'NONE',
@@ -35,7 +40,7 @@ public final class PropertyNormaliser {
         return isBlank(plain) || plain.equals(IMPLIED.get(name)) ? MissingNode.getInstance() : plain;
     }
 
-    static boolean isBlank(JsonNode value) {
+    public static boolean isBlank(JsonNode value) {
         return value.isTextual()
                 ? value.asText().isEmpty()
                 : value.isNull() || (!value.isValueNode() && value.isEmpty());
@@ -78,6 +83,10 @@ public final class PropertyNormaliser {
             return members(value);
         } else if (value.isArray()) {
             return items(name, value);
+        }
+        if (name.equals("Field") && value.isTextual()) {
+            return TextNode.valueOf(
+                    PLACEMENT_FIELDS.getOrDefault(value.asText().toLowerCase(Locale.ROOT), value.asText()));
         }
         return NAMED.contains(name) && value.isTextual() ? TextNode.valueOf(Arns.nameOf(value.asText())) : value;
     }

@@ -12,16 +12,18 @@ public final class CreationTags {
 
     /**
      * @param required Steady's tags that the user asked for
+     * @param history the tags that record the template
      * @param refused whether a create with Steady's optional tags has been denied already
      */
-    public CreationTags(TagRequest request, Map<String, String> required, boolean refused) {
+    public CreationTags(
+            TagRequest request, Map<String, String> required, Map<String, String> history, boolean refused) {
         tags = new TreeMap<>(UserTags.desired(request));
         tags.putAll(required);
         if (tags.size() > UserTags.LIMIT) {
             throw noRoomFor(required);
         }
         if (request.steadyTagsEnabled() && !refused) {
-            SteadyTags.ofOperation(request).entrySet().stream()
+            SteadyTags.ofOperation(request, history).entrySet().stream()
                     .limit(UserTags.LIMIT - tags.size())
                     .forEach(tag -> tags.put(tag.getKey(), tag.getValue()));
         }

@@ -19,7 +19,13 @@ import steady.ecs.provider.HandlerFailure;
 /** Changes the tags of an existing resource. Tags that others added are never touched. */
 public final class ResourceTags {
     /** Steady's optional tags, in the order in which they make room for the user's. */
-    private static final List<String> EXPENDABLE = List.of(SteadyTags.CONFIG_HASH, SteadyTags.REQUEST, SteadyTags.UNDO);
+    private static final List<String> EXPENDABLE = List.of(
+            SteadyTags.CONFIG_HASH,
+            SteadyTags.TEMPLATE,
+            SteadyTags.UPDATE,
+            SteadyTags.OWNER,
+            SteadyTags.UNDO,
+            SteadyTags.REQUEST);
 
     private final AwsCalls aws;
     private final TagRequest request;
@@ -44,23 +50,18 @@ public final class ResourceTags {
         previous.putAll(requiredBefore);
         Map<String, String> desired = UserTags.desired(request);
         desired.putAll(required);
-
-        Set<String> remove = new TreeSet<>(previous.keySet());
-        remove.add(SteadyTags.ON_DELETE);
-        remove.removeAll(desired.keySet());
-        remove.removeIf(key -> !previous.containsKey(key) && !live.containsKey(key));
+        Set<String> remove = toRemove(required, requiredBefore);
         // A read can be stale, so what the template changed is sent whatever the read says.
         Map<String, String> add = new TreeMap<>(desired);
         add.entrySet()
                 .removeIf(tag -> tag.getValue().equals(previous.get(tag.getKey()))
                         && tag.getValue().equals(live.get(tag.getKey())));
 
-        remove.addAll(toMakeRoom(remove, desired.keySet(), required));
         try {
             untag(remove);
             tag(add);
         } catch (AwsError error) {
-            if (error.isTransient() || !request.isRollback()) {
+            if (error.mayPass() || !request.isRollback()) {
                 throw error;
             }
             // If the failed update was denied these tags, its rollback is too. So it undoes only what the read shows.
@@ -71,40 +72,82 @@ public final class ResourceTags {
         }
     }
 
-    /** Writes as many of Steady's tags as fit, in the order given. A transient error is thrown, and any other is logged. */
-    public void writeOptional(Map<String, String> tags) {
+    /** Fails as {@link #update} would if the tags cannot fit. */
+    public void checkRoom(Map<String, String> required, Map<String, String> requiredBefore) {
+        toRemove(required, requiredBefore);
+    }
+
+    /** Whether the resource has any of these keys with another value. */
+    public boolean hasOtherValueFor(Map<String, String> tags) {
+        return tags.entrySet().stream()
+                .anyMatch(
+                        tag -> !live.getOrDefault(tag.getKey(), tag.getValue()).equals(tag.getValue()));
+    }
+
+    /**
+     * Writes as many of Steady's tags as fit, in the order given, in place of less useful ones if need be. An error that
+     * may pass is thrown, and any other is logged.
+     *
+     * @return whether all of them were written
+     */
+    public boolean writeOptional(Map<String, String> tags) {
         if (!request.steadyTagsEnabled()) {
-            return;
+            return false;
         }
         Map<String, String> fitting = new LinkedHashMap<>();
+        List<String> displaced = new ArrayList<>();
         int room = UserTags.LIMIT - live.size();
         for (Map.Entry<String, String> each : tags.entrySet()) {
-            if (live.containsKey(each.getKey()) || room-- > 0) {
+            if (displaced.contains(each.getKey())) {
+                continue;
+            }
+            if (live.containsKey(each.getKey()) || room-- > 0 || displaceFor(each.getKey(), displaced)) {
                 fitting.put(each.getKey(), each.getValue());
             }
         }
         try {
+            untag(displaced);
             tag(fitting);
+            return fitting.size() == tags.size();
         } catch (AwsError error) {
-            if (error.isTransient()) {
+            if (error.mayPass()) {
                 throw error;
             }
             aws.log("Going on without " + fitting.keySet() + ": " + error.getMessage());
+            return false;
         }
     }
 
-    /** Records which operation wrote last, and what it wrote. */
-    public void recordOperation() {
-        tryWriteOptional(SteadyTags.ofOperation(request));
+    /** Writes steady:request alone, and says whether that was possible. */
+    public boolean recordRequest() {
+        return writeOptional(Map.of(SteadyTags.REQUEST, request.requestDigest()));
     }
 
-    /** Like {@link #writeOptional}, but only logs a transient error too, since these tags are not worth a retry. */
-    private void tryWriteOptional(Map<String, String> tags) {
+    /** Records which operation wrote last, for which stack, and what it wrote. */
+    public void recordOperation(Map<String, String> history) {
+        writeOptional(SteadyTags.ofOperation(request, history));
+    }
+
+    /** Whether this role may not write Steady's tags. It asks about a resource that does not exist, to change nothing. */
+    public boolean areSteadyTagsDenied() {
+        String absent = arn.substring(0, arn.lastIndexOf('/') + 1) + "steady-" + request.requestDigest();
         try {
-            writeOptional(tags);
+            new ResourceTags(aws, request, absent, List.of()).tag(SteadyTags.ofOperation(request, Map.of()));
+            return false;
         } catch (AwsError error) {
-            aws.log("Going on without " + tags.keySet() + ": " + error.getMessage());
+            if (error.mayPass()) {
+                throw error;
+            }
+            return error.isDenied();
         }
+    }
+
+    private boolean displaceFor(String key, List<String> displaced) {
+        return EXPENDABLE.subList(0, Math.max(EXPENDABLE.indexOf(key), 0)).stream()
+                .filter(other -> live.containsKey(other) && !displaced.contains(other))
+                .findFirst()
+                .map(displaced::add)
+                .orElse(false);
     }
 
     /**
@@ -126,7 +169,21 @@ public final class ResourceTags {
                 phases.put(SteadyTags.PHASE + number, values.get(phases.size()));
             }
         }
-        tryWriteOptional(phases);
+        // These tags are not worth a retry.
+        aws.optional(() -> writeOptional(phases));
+    }
+
+    private Set<String> toRemove(Map<String, String> required, Map<String, String> requiredBefore) {
+        Set<String> desired = new TreeSet<>(UserTags.desired(request).keySet());
+        desired.addAll(required.keySet());
+        Set<String> remove = new TreeSet<>(UserTags.previous(request).keySet());
+        remove.addAll(requiredBefore.keySet());
+        if (live.containsKey(SteadyTags.ON_DELETE)) {
+            remove.add(SteadyTags.ON_DELETE);
+        }
+        remove.removeAll(desired);
+        remove.addAll(toMakeRoom(remove, desired, required));
+        return remove;
     }
 
     private List<String> toMakeRoom(Set<String> leaving, Set<String> desired, Map<String, String> required) {

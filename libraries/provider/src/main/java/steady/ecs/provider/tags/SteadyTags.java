@@ -14,10 +14,13 @@ import steady.ecs.provider.properties.PropertyNormaliser;
 /** The steady: tags. Later releases read them, so their keys and formats are fixed. */
 public final class SteadyTags {
     public static final String REQUEST = "steady:request";
+    public static final String OWNER = "steady:owner";
+    public static final String UPDATE = "steady:update";
+    public static final String TEMPLATE = "steady:template";
     public static final String CONFIG_HASH = "steady:config-hash";
     public static final String UNDO = "steady:undo";
     public static final String ON_DELETE = "steady:on-delete";
-    static final String PHASE = "steady:phase_";
+    public static final String PHASE = "steady:phase_";
 
     public static final int VALUE_LIMIT = 256;
 
@@ -29,10 +32,12 @@ public final class SteadyTags {
         return key.startsWith("steady:");
     }
 
-    /** The tags that say which operation wrote last and what it wrote. The more useful one is first. */
-    static Map<String, String> ofOperation(TagRequest request) {
+    /** The tags that say which operation wrote last, for which stack, and what it wrote. The most useful are first. */
+    static Map<String, String> ofOperation(TagRequest request, Map<String, String> history) {
         Map<String, String> tags = new LinkedHashMap<>();
         tags.put(REQUEST, request.requestDigest());
+        tags.put(OWNER, request.ownerDigest());
+        tags.putAll(history);
         tags.put(CONFIG_HASH, configHash(request.properties()));
         return tags;
     }
@@ -45,6 +50,11 @@ public final class SteadyTags {
     /** Whether this operation made the resource that has these tags. */
     public static boolean wasWrittenBy(TagRequest request, List<Tag> live) {
         return request.requestDigest().equals(UserTags.toMap(live).get(REQUEST));
+    }
+
+    /** Whether the resource that has these tags is this stack's, under this logical ID. */
+    public static boolean isOwnedBy(TagRequest request, List<Tag> live) {
+        return request.ownerDigest().equals(UserTags.toMap(live).get(OWNER));
     }
 
     /** Whether another Steady operation made the resource that has these tags. */

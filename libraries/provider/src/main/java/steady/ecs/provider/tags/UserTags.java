@@ -15,7 +15,7 @@ import steady.ecs.provider.properties.Json;
 /** The tags that users ask for: the stack's and the resource's. For the same key, the resource's wins. */
 public final class UserTags {
     /** ECS's limit for one resource. Tags that begin with aws: are outside it. */
-    static final int LIMIT = 50;
+    public static final int LIMIT = 50;
 
     private static final int KEY_LIMIT = 128;
     private static final Pattern ALLOWED = Pattern.compile("[\\p{L}\\p{Z}\\p{N}_.:/=+\\-@]*");
@@ -45,6 +45,13 @@ public final class UserTags {
             tags.put(tag.path("Key").asText(""), tag.path("Value").asText(""));
         }
         return tags;
+    }
+
+    /** Whether a resource has the tags that the request asks for, and no others but AWS's and Steady's. */
+    public static boolean areAsRequested(TagRequest request, List<Tag> live) {
+        Map<String, String> tags = toMap(live);
+        tags.keySet().removeIf(SteadyTags::isOurs);
+        return tags.equals(merge(request.stackTags(), request.properties()));
     }
 
     /** A resource's tags as its Tags property, without AWS's and Steady's. */

@@ -12,16 +12,17 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import steady.ecs.provider.properties.Json;
 import steady.ecs.simulator.Account;
 import steady.ecs.simulator.cloudformation.Reply;
+import steady.ecs.simulator.history.RolloutRecord;
 import steady.ecs.simulator.scenario.ApiFaults;
 
 /**
@@ -45,18 +46,16 @@ public record StoredContexts(Handlers handlers, Supplier<Account> accounts) {
         stored.get("phases").forEachEntry((phase, moment) -> {
             Account account = accounts.get();
             replay(stored.get("writes"), moment, account);
-            ResourceDriver.succeeded(resume(moment.get("invocation").deepCopy(), account));
+            ResourceDriver.succeeded(resume(withIdsOf(account, moment.get("invocation")), account));
             outcome.accept(account);
             Handlers.ECS.remove(account);
-            // Binding is lenient, so a renamed field would be dropped without an error.
-            String context = "/invocation/callbackContext";
-            assertThat(fields(today.at("/phases/" + phase + context), "")).containsAll(fields(moment.at(context), ""));
         });
     }
 
     /**
      * Proves that no field of a context is lost or renamed. ECS throttles each request in the file, so the handler reads
-     * the context, does no work, and must write the same facts back.
+     * the context, does no work, and must write those facts back. Binding is lenient, so a renamed field would
+     * otherwise be dropped without an error.
      */
     public void checkEveryFieldIsKept() throws IOException {
         JsonNode requests =
@@ -68,8 +67,8 @@ public record StoredContexts(Handlers handlers, Supplier<Account> accounts) {
             Reply reply = invoke(request.deepCopy(), account);
             Handlers.ECS.remove(account);
             assertThat(reply.message()).startsWith("Retrying");
-            assertThat(reply.context().get("facts").toString())
-                    .isEqualTo(request.at("/callbackContext/facts").toString());
+            assertThat(leaves(reply.context().get("facts"), ""))
+                    .containsAll(leaves(request.at("/callbackContext/facts"), ""));
         }
     }
 
@@ -110,9 +109,32 @@ public record StoredContexts(Handlers handlers, Supplier<Account> accounts) {
     private static void replay(JsonNode writes, JsonNode moment, Account account) {
         for (int i = 0; i < moment.get("writesBefore").asInt(); i++) {
             advanceTo(writes.get(i), account);
-            account.call(writes.get(i).get("operation").asText(), writes.get(i).get("request"));
+            account.call(
+                    writes.get(i).get("operation").asText(),
+                    withIdsOf(account, writes.get(i).get("request")));
         }
         advanceTo(moment, account);
+    }
+
+    /** The simulator's random ids change with its model, so an id that the account lacks means its latest rollout. */
+    private static ObjectNode withIdsOf(Account account, JsonNode stored) {
+        List<RolloutRecord> rollouts = account.rollouts();
+        String text = replaceUnknown(
+                stored.toString(),
+                "ecs-svc/[0-9]+",
+                rollouts.stream().map(RolloutRecord::deploymentId).toList());
+        text = replaceUnknown(
+                text,
+                "arn:[-:a-z0-9]+:service-deployment/[-/a-z0-9]+",
+                rollouts.stream().map(RolloutRecord::serviceDeploymentArn).toList());
+        return (ObjectNode) Json.parse(text).orElseThrow();
+    }
+
+    private static String replaceUnknown(String text, String pattern, List<String> known) {
+        return Pattern.compile(pattern)
+                .matcher(text)
+                .replaceAll(
+                        id -> known.isEmpty() || known.contains(id.group()) ? id.group() : known.get(known.size() - 1));
     }
 
     private static void advanceTo(JsonNode timed, Account account) {
@@ -143,13 +165,12 @@ public record StoredContexts(Handlers handlers, Supplier<Account> accounts) {
                 handlers.type().provider().invoke(invocation.toString().getBytes(StandardCharsets.UTF_8)));
     }
 
-    private static Set<String> fields(JsonNode tree, String prefix) {
-        Set<String> paths = new TreeSet<>();
-        tree.forEachEntry((name, value) -> {
-            paths.add(prefix + name);
-            paths.addAll(fields(value, prefix + name + "."));
-        });
-        return paths;
+    private static List<String> leaves(JsonNode tree, String path) {
+        return tree.isObject()
+                ? tree.propertyStream()
+                        .flatMap(field -> leaves(field.getValue(), path + "." + field.getKey()).stream())
+                        .toList()
+                : List.of(path + "=" + tree);
     }
 
     private static JsonNode load(Path file, JsonNode today) {

@@ -17,6 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import steady.ecs.provider.tags.SteadyTags;
 import steady.ecs.simulator.Account;
 
 /** The rules for tags, which are the same on both types. */
@@ -131,7 +132,8 @@ public abstract class TagContract {
         assertThat(live()).isEqualTo(many("a", 50));
 
         succeeded(resource.update(minimal));
-        assertThat(live()).containsOnlyKeys(REQUEST, HASH);
+        assertThat(live()).containsKeys(REQUEST, HASH, SteadyTags.OWNER, SteadyTags.UPDATE, SteadyTags.TEMPLATE);
+        assertThat(users()).isEmpty();
     }
 
     @Test
@@ -169,7 +171,7 @@ public abstract class TagContract {
         assertThat(EcsJson.writes(ecs)).isEmpty();
 
         succeeded(resource.rollBack());
-        assertThat(live()).containsOnlyKeys("a", REQUEST, HASH);
+        assertThat(users()).containsOnlyKeys("a");
     }
 
     @Test

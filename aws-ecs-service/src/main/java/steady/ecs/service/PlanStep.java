@@ -1,0 +1,126 @@
+package steady.ecs.service;
+
+import java.util.Map;
+import java.util.Optional;
+import software.amazon.awssdk.services.ecs.model.Service;
+import steady.ecs.provider.handler.CallbackTimer;
+import steady.ecs.provider.handler.Invocation;
+import steady.ecs.provider.handler.Outcome;
+import steady.ecs.provider.handler.StackState;
+import steady.ecs.provider.history.TemplateChange;
+import steady.ecs.provider.history.UpdateHistory;
+import steady.ecs.provider.properties.Property;
+import steady.ecs.provider.tags.UserTags;
+import steady.ecs.service.model.ConvergenceProperty;
+import steady.ecs.service.model.ServiceModel;
+import steady.ecs.service.model.ServiceProperties;
+import steady.ecs.service.stored.Baseline;
+import steady.ecs.service.stored.Undo;
+import steady.ecs.service.stored.UpdateFacts;
+import steady.ecs.service.update.LaunchTypeChange;
+import steady.ecs.service.update.ServiceUpdate;
+import steady.ecs.service.update.UpdatePlan;
+import steady.ecs.service.update.UpdateSender;
+
+/** The steps of an update that decide what it sends. They change nothing but the steady:request tag. */
+final class PlanStep extends ServiceHandler {
+    /** The plan that has passed the checks in this invocation. */
+    private UpdatePlan checked;
+
+    private StackState stack;
+
+    PlanStep(Invocation invocation) {
+        super(invocation);
+    }
+
+    /** Refuses what cannot work, before anything at all is written. */
+    Outcome check(UpdateFacts facts) {
+        Service service = serviceToChange();
+        if (stack(facts).findsRollback(() -> historyOf(service).isReversedBy(previous, model, sourceOf(model)))) {
+            return Outcome.resumeAt("CONFIRM", "Rolling back");
+        }
+        UserTags.desired(invocation.tags());
+        ConvergenceProperty.read(model, invocation.typeConfiguration());
+        Optional<String> lookAgain =
+                runChecks(planFor(service, invocation.tags().steadyTagsEnabled(), facts), facts);
+        if (lookAgain.isPresent()) {
+            return Outcome.again(lookAgain.get());
+        }
+        tagsOf(service).ifPresent(tags -> {
+            tags.checkRoom(Map.of(), Map.of());
+            facts.reads.mark(tags);
+        });
+        return Outcome.goTo("CONFIRM");
+    }
+
+    /** A stale read could hide an update that was never rolled back, or show a value that the last update has reset. */
+    Outcome planFromAFreshRead(UpdateFacts facts) {
+        Service read = serviceToChange();
+        if (facts.reads.isBehind(read.tags(), invocation.tags(), aws)) {
+            return Outcome.again("Waiting for ECS to show the service as it is now");
+        }
+        UpdatePlan plan = planFor(read, facts.reads.isMarked(), facts);
+        Optional<String> lookAgain = runChecks(plan, facts);
+        if (lookAgain.isPresent()) {
+            return Outcome.again(lookAgain.get());
+        }
+        Service service = plan.restsOnTheRead() ? UpdateSender.currentService(aws, ref()) : read;
+        store(plan.given(service), read, service, facts);
+        if (facts.changed.isEmpty() && !facts.forced && !facts.watchesEarlierUpdate) {
+            updateTags(read, invocation.tags().withPreviousProperties(previousTemplate(read)));
+            return Outcome.goTo("RECORD");
+        }
+        return Outcome.resumeAt(
+                "WRITE", "Updating " + (facts.changed.isEmpty() ? "the tasks" : String.join(", ", facts.changed)));
+    }
+
+    private void store(UpdatePlan plan, Service read, Service service, UpdateFacts facts) {
+        plan.describeDrift().ifPresent(aws::log);
+        facts.changed = plan.changed().stream().map(Property::path).toList();
+        facts.watchesEarlierUpdate = plan.followsEarlierUpdate(
+                facts.reads.isMarked(), invocation.tags().changesNothing());
+        facts.forced = plan.isForced() || (facts.watchesEarlierUpdate && plan.hasFailedDeploymentToRetry());
+        facts.lastUpdate = plan.record(facts.forced);
+        facts.baseline = Baseline.of(service, ecs.now());
+        Undo live = Undo.before(model, ServiceModel.of(service));
+        facts.undo = historyOf(read)
+                .unfinished()
+                .flatMap(earlier -> Undo.of(read).map(undo -> live.after(undo, earlier)))
+                .orElse(live);
+    }
+
+    private UpdatePlan planFor(Service service, boolean trustsTags, UpdateFacts facts) {
+        UpdateHistory history = trustsTags ? historyOf(service) : UpdateHistory.none(ServiceProperties.tracked());
+        TemplateChange change =
+                new TemplateChange(previous, model, sourceOf(previous), history, stack(facts)::lastUpdateFailed);
+        LaunchTypeChange launch = new LaunchTypeChange(change.previous(), model, ServiceModel.of(service));
+        launch.check();
+        return new UpdatePlan(change, model, launch.resolve(ecs, ref()), service);
+    }
+
+    private StackState stack(UpdateFacts facts) {
+        if (stack == null) {
+            stack = new StackState(invocation, facts.lookUp);
+        }
+        return stack;
+    }
+
+    /** Fails if the plan cannot work. The result is a reason to look again before going on. */
+    private Optional<String> runChecks(UpdatePlan plan, UpdateFacts facts) {
+        if (checked != null && checked.changed().equals(plan.changed()) && checked.isForced() == plan.isForced()) {
+            return Optional.empty();
+        }
+        checked = plan;
+        plan.validate();
+        ServiceUpdate update = plan.update();
+        if (!update.replacesTasks() && !plan.isForced()) {
+            return Optional.empty();
+        }
+        Optional<String> lookAgain = new PreflightStep(invocation, facts.preflight.tick(aws))
+                .beforeUpdate(plan.service(), update.result(), update.changes(ServiceProperties.TASK_DEFINITION));
+        if (lookAgain.isEmpty()) {
+            facts.preflight = new CallbackTimer();
+        }
+        return lookAgain;
+    }
+}

@@ -1,0 +1,46 @@
+package steady.ecs.provider.handler;
+
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import lombok.RequiredArgsConstructor;
+import steady.ecs.provider.stack.ResourceEvents;
+
+/** What an update's request leaves unsaid, and its stack can tell. Each look-up is skipped if it is denied. */
+@RequiredArgsConstructor
+public final class StackState {
+    private final Invocation invocation;
+    private final CallbackTimer retried;
+    private Boolean lastUpdateFailed;
+
+    /**
+     * Whether the request is a rollback although it has no rollback flag, which AWS does not promise to third parties. If it
+     * is, so are its callbacks.
+     *
+     * @param reversesUnfinishedUpdate asked only if the stack's status cannot be read
+     */
+    public boolean findsRollback(BooleanSupplier reversesUnfinishedUpdate) {
+        if (invocation.isRollbackKnown() || !invocation.isInStack()) {
+            return false;
+        }
+        boolean isRollback = lookUp(() ->
+                        "UPDATE_ROLLBACK_IN_PROGRESS".equals(invocation.stack().status()))
+                .orElseGet(reversesUnfinishedUpdate::getAsBoolean);
+        invocation.inferRollback(isRollback);
+        return isRollback;
+    }
+
+    /** Whether the stack's events show that the resource's last update failed, and was not rolled back. */
+    public boolean lastUpdateFailed() {
+        if (lastUpdateFailed == null) {
+            lastUpdateFailed = invocation.isInStack()
+                    && lookUp(new ResourceEvents(invocation.stack(), invocation.logicalId())::lastUpdateFailed)
+                            .orElse(false);
+        }
+        return lastUpdateFailed;
+    }
+
+    private Optional<Boolean> lookUp(Supplier<Boolean> question) {
+        return new OptionalWork(invocation.aws(), retried).get(question);
+    }
+}

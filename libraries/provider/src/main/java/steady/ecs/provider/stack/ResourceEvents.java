@@ -1,0 +1,69 @@
+package steady.ecs.provider.stack;
+
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import software.amazon.awssdk.services.cloudformation.model.StackEvent;
+
+/** Reads from a stack's events what became of the operations on one of its resources. */
+public record ResourceEvents(StackReader stack, String logicalId) {
+    private static final int MOST_PAGES = 30;
+
+    /** What the events say of a physical resource. */
+    public enum Standing {
+        CREATED,
+        IMPORTED_OR_UPDATED,
+        /** Its create began, and failed or was cancelled. A replacement's create counts too. */
+        NEVER_COMPLETED,
+        /** Its create failed because another resource had the name. */
+        NAME_WAS_TAKEN,
+        NOT_MENTIONED
+    }
+
+    public Standing standingOf(String physicalId) {
+        return newest(event -> standingAfter(event, physicalId)).orElse(Standing.NOT_MENTIONED);
+    }
+
+    /** Whether the resource's last update failed, and was not rolled back. */
+    public boolean lastUpdateFailed() {
+        return newest(event -> Optional.ofNullable(event.resourceStatusAsString())
+                        .filter(status -> !status.endsWith("IN_PROGRESS") && !status.startsWith("DELETE")))
+                .filter("UPDATE_FAILED"::equals)
+                .isPresent();
+    }
+
+    /** What the newest of the resource's events that says anything says. */
+    private <T> Optional<T> newest(Function<StackEvent, Optional<T>> meaning) {
+        String token = null;
+        for (int pages = 0; pages < MOST_PAGES; pages++) {
+            StackReader.EventPage page = stack.events(token);
+            Optional<T> found = page.events().stream()
+                    .filter(event -> logicalId.equals(event.logicalResourceId()))
+                    .flatMap(event -> meaning.apply(event).stream())
+                    .findFirst();
+            if (found.isPresent() || page.isLast()) {
+                return found;
+            }
+            token = page.next();
+        }
+        return Optional.empty();
+    }
+
+    /** Events come newest first, so the start of the logical resource is reached only if no completion named this one. */
+    private static Optional<Standing> standingAfter(StackEvent event, String physicalId) {
+        String named = Objects.requireNonNullElse(event.physicalResourceId(), "");
+        boolean isOurs = named.isEmpty() || named.equals(physicalId) || named.endsWith("/" + physicalId);
+        return switch (String.valueOf(event.resourceStatusAsString())) {
+            case "CREATE_COMPLETE" -> Optional.of(Standing.CREATED).filter(standing -> isOurs);
+            case "IMPORT_COMPLETE", "UPDATE_COMPLETE", "UPDATE_ROLLBACK_COMPLETE" ->
+                Optional.of(Standing.IMPORTED_OR_UPDATED).filter(standing -> isOurs);
+            case "CREATE_FAILED" ->
+                Optional.of(
+                        String.valueOf(event.resourceStatusReason()).contains("AlreadyExists")
+                                ? Standing.NAME_WAS_TAKEN
+                                : Standing.NEVER_COMPLETED);
+            case "CREATE_IN_PROGRESS", "IMPORT_IN_PROGRESS" -> Optional.of(Standing.NEVER_COMPLETED);
+            default -> Optional.empty();
+        };
+    }
+}
