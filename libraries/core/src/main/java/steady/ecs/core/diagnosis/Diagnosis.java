@@ -58,10 +58,11 @@ public record Diagnosis(
     /** The cause's fix, with its placeholders. For a container that exited, its log can give a better one. */
     public String fix() {
         Cause cause = finding.cause();
+        boolean logLinesIsSet = logRequested || logTail.isPresent();
         return logTail.filter(tail -> cause == Cause.EXITED || cause == Cause.DEPENDENCY_UNMET)
                 .flatMap(LogTail::cause)
                 .map(Cause::fix)
-                .orElseGet(() -> cause == Cause.EXITED && logRequested ? fixWithLogLinesSet() : cause.fix());
+                .orElseGet(() -> cause == Cause.EXITED && logLinesIsSet ? fixWithLogLinesSet() : cause.fix());
     }
 
     private String fixWithLogLinesSet() {
