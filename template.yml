@@ -4,6 +4,7 @@ Description: The handlers of both Steady types as Lambda functions, for sam loca
 
 Globals:
   Function:
+    # The runtime is chosen in .rpdk-config. A test fails if this differs.
     Runtime: java17
     MemorySize: 256
     # CloudFormation allows an invocation 60 seconds. The rest is for the container to start.

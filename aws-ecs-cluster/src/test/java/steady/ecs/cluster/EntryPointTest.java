@@ -137,6 +137,16 @@ class EntryPointTest {
         assertThat(reply.model().path("ClusterName").asText()).isEqualTo("prod");
     }
 
+    @Test
+    void aRequestThatIsNotJsonIsNotQuotedWithItsCredentials() throws IOException {
+        String cutOff = "{\"requestData\": {\"callerCredentials\": {\"secretAccessKey\": \"wJalrXUtnFEMI\"";
+        ByteArrayOutputStream reply = new ByteArrayOutputStream();
+
+        entryPoint.handleRequest(new ByteArrayInputStream(cutOff.getBytes(UTF_8)), reply, context);
+
+        assertThat(reply.toString(UTF_8) + log).contains("InternalFailure").doesNotContain("wJalrXUtnFEMI");
+    }
+
     private Request create() {
         return fixture.prod.createRequest(cluster("CapacityProviders: ['pool-a']"));
     }

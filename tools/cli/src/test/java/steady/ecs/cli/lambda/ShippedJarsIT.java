@@ -61,7 +61,7 @@ class ShippedJarsIT {
                 .isEmpty();
     }
 
-    /** The build leaves out most operations of ECR and CloudWatch. If this fails, add what it names to pom.xml. */
+    /** The build leaves out most operations of every service but ECS. If this fails, add what it names to pom.xml. */
     @ParameterizedTest
     @EnumSource(ResourceKind.class)
     void holdsEveryClassOfEveryAwsOperationThatItUses(ResourceKind kind) throws IOException {
@@ -122,7 +122,9 @@ class ShippedJarsIT {
     /** What the client adds to an operation's request. */
     private static List<String> restOfOperation(String name) {
         boolean request = name.matches(Pattern.quote(SERVICES) + "\\w+\\.model\\.\\w+Request");
-        if (!request || name.matches(".*\\.(Ecs|Ecr|CloudWatch|CloudWatchLogs)Request") || name.contains(".ecs.")) {
+        if (!request
+                || name.matches(".*\\.(Ecs|Ecr|CloudFormation|CloudWatch|CloudWatchLogs)Request")
+                || name.contains(".ecs.")) {
             return List.of();
         }
         return List.of(
