@@ -1,138 +1,171 @@
 package steady.ecs.benchmarks.footprint;
 
 import java.io.IOException;
-import java.io.OutputStream;
-import java.net.URI;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import steady.ecs.benchmarks.footprint.ColdRead.Run;
 import steady.ecs.benchmarks.lab.Benchmark;
 import steady.ecs.benchmarks.lab.MarkdownReport;
-import steady.ecs.benchmarks.lab.RelaxedJson;
-import steady.ecs.cli.lambda.PrivateTempFolder;
 import steady.ecs.cli.support.Installation;
 import steady.ecs.cli.support.ResourceKind;
-import steady.ecs.simulator.Account;
 import steady.ecs.simulator.EmbeddedEcs;
-import steady.ecs.simulator.cloudformation.Credentials;
-import steady.ecs.simulator.cloudformation.Reply;
-import steady.ecs.simulator.cloudformation.Request;
 
-/** The CPU time that a new JVM uses, and the classes that it loads, to read a cluster. */
+/**
+ * What a read costs a new JVM: beside the stock scaffold, split between Lambda's init phase and the first invocation, and
+ * on a small share of a core. If STEADY_BASELINE names another built checkout or unpacked release, its jars run too.
+ */
 public record ColdStart(Installation installation, StockScaffold stock) implements Benchmark {
     public static final int RUNS = 11;
-    private static final double MAX_CPU_RATIO = 0.7;
+    private static final int SLOW_RUNS = 3;
+    private static final double MAX_STOCK_RATIO = 0.7;
+    private static final double MAX_SHARE = 0.2;
 
-    /** The collector and compiler settings are those of Lambda's Java 17 runtime. */
-    private static final List<String> JVM_OPTIONS = List.of("-Xmx200m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1");
+    /** CloudWatch's clients are not warmed up, since a type without a log role never loads them. */
+    private static final double MAX_SHARE_LOGGED = 0.25;
 
-    /** @param cpuMillis one for each run, in ascending order */
-    private record Cost(List<Long> cpuMillis, long classes) {
-        long median() {
-            return cpuMillis.get(cpuMillis.size() / 2);
-        }
+    /** The total must not grow. This allows for what the ratio of two equal jars moves by. */
+    private static final double MAX_BASELINE_RATIO = 1.03;
 
-        String medianAndRange() {
-            return "%,d ms (%,d to %,d)".formatted(median(), cpuMillis.get(0), cpuMillis.get(RUNS - 1));
-        }
-    }
+    /** Lambda gives a whole core at 1,769 MB. */
+    private static final double CORE_AT_256_MB = 256.0 / 1769;
 
-    private record Comparison(Cost stock, Cost steady) {
-        double ratio() {
-            return (double) steady.median() / stock.median();
-        }
+    private static final Duration INIT_LIMIT = Duration.ofSeconds(10);
+    private static final Duration READ_LIMIT = Duration.ofSeconds(30);
 
-        List<String> row(String label) {
-            return List.of(
-                    label,
-                    stock.medianAndRange(),
-                    steady.medianAndRange(),
-                    "%.2f".formatted(ratio()),
-                    "%,d".formatted(stock.classes()),
-                    "%,d".formatted(steady.classes()));
+    /** The runs of one read by this build, and by the baseline if there is one. */
+    private record Result(ColdRead read, ColdRuns steady, Optional<ColdRuns> baseline) {
+        String ofBaseline(Function<ColdRuns, String> figure) {
+            return baseline.map(figure).orElse("-");
         }
     }
 
     @Override
     public void run(MarkdownReport report) throws IOException, InterruptedException {
-        String entryPoint = installation.entryPoint(ResourceKind.CLUSTER);
-        try (EmbeddedEcs ecs = EmbeddedEcs.start();
-                UnpackedJar baseline = UnpackedJar.of("stock", stock.jar(), StockScaffold.ENTRY_POINT);
-                UnpackedJar steady = UnpackedJar.of("steady", installation.jar(ResourceKind.CLUSTER), entryPoint)) {
-            Account account = ecs.newAccount();
-            account.call("CreateCluster", "{\"clusterName\": \"shop\"}");
-            Credentials credentials = Credentials.of(account.accessKeyId());
-            Request read = Request.read(ResourceKind.CLUSTER.typeName(), RelaxedJson.of("{ClusterName: 'shop'}"))
-                    .withCredentials(credentials);
-            Request loggedRead = read.withProviderLogging(credentials, "handler-logs");
-
-            Comparison plain = compare(baseline, steady, ecs.endpoint(), read);
-            Comparison logged = compare(baseline, steady, ecs.endpoint(), loggedRead);
-
-            report.table(
-                    List.of("Request", "Stock CPU", "Steady CPU", "Ratio", "Stock classes", "Steady classes"),
-                    List.of(plain.row("Read"), logged.row("Read, with CloudWatch logs and metrics")));
-            report.target("a read takes at most " + MAX_CPU_RATIO + "x the CPU time", plain.ratio() <= MAX_CPU_RATIO);
+        try (EmbeddedEcs ecs = EmbeddedEcs.start()) {
+            List<ColdRead> reads = ColdRead.ofBothTypes(ecs.newAccount(), ecs.endpoint());
+            besideStock(
+                    report,
+                    reads.stream()
+                            .filter(read -> read.kind() == ResourceKind.CLUSTER)
+                            .toList());
+            byPhase(report, measure(reads, RUNS, CpuLimit.NONE));
+            onASmallShare(
+                    report, measure(reads.stream().filter(ColdRead::logged).toList(), SLOW_RUNS, CORE_AT_256_MB));
         }
     }
 
-    /** The two handlers run alternately, so that other load on the machine slows both alike. */
-    private Comparison compare(UnpackedJar baseline, UnpackedJar steady, URI endpoint, Request request)
+    private void besideStock(MarkdownReport report, List<ColdRead> reads) throws IOException, InterruptedException {
+        List<List<String>> rows = new ArrayList<>();
+        boolean reached = true;
+        try (UnpackedJar scaffold = UnpackedJar.of("stock", stock.jar(), StockScaffold.ENTRY_POINT);
+                UnpackedJar steady = unpack("steady", installation, ResourceKind.CLUSTER)) {
+            for (ColdRead read : reads) {
+                var runs = ColdRuns.alternate(read, List.of(scaffold, steady), RUNS, CpuLimit.NONE);
+                double ratio = runs.get(steady).ratioTo(runs.get(scaffold));
+                reached &= read.logged() || ratio <= MAX_STOCK_RATIO;
+                rows.add(List.of(
+                        read.label(),
+                        runs.get(scaffold).totalAndRange(),
+                        runs.get(steady).totalAndRange(),
+                        "%.2f".formatted(ratio),
+                        classes(read, scaffold),
+                        classes(read, steady)));
+            }
+        }
+        report.table(List.of("Request", "Stock CPU", "Steady CPU", "Ratio", "Stock classes", "Steady classes"), rows);
+        report.target("a read takes at most " + MAX_STOCK_RATIO + "x the stock handler's CPU time", reached);
+    }
+
+    private static void byPhase(MarkdownReport report, List<Result> results) {
+        Function<ColdRuns, String> share = runs -> "%.2f".formatted(runs.median(Run::invocationShare));
+        report.table(
+                List.of("Request", "CPU", "First invocation", "Share", "Baseline CPU", "Baseline share", "Ratio"),
+                results.stream()
+                        .map(result -> List.of(
+                                result.read().label(),
+                                result.steady().totalAndRange(),
+                                "%,.0f ms".formatted(result.steady().median(Run::invocationMillis)),
+                                share.apply(result.steady()),
+                                result.ofBaseline(ColdRuns::totalAndRange),
+                                result.ofBaseline(share),
+                                result.ofBaseline(
+                                        runs -> "%.2f".formatted(result.steady().ratioTo(runs)))))
+                        .toList());
+        report.target(
+                "the first invocation takes at most %s of the CPU time, and %s with CloudWatch"
+                        .formatted(MAX_SHARE, MAX_SHARE_LOGGED),
+                results.stream().allMatch(ColdStart::hasASmallFirstInvocation));
+        if (baseline().isPresent()) {
+            report.target(
+                    "the total is at most " + MAX_BASELINE_RATIO + "x the baseline's",
+                    results.stream()
+                            .allMatch(each ->
+                                    each.steady().ratioTo(each.baseline().orElseThrow()) <= MAX_BASELINE_RATIO));
+        }
+    }
+
+    private static boolean hasASmallFirstInvocation(Result result) {
+        return result.steady().median(Run::invocationShare) <= (result.read().logged() ? MAX_SHARE_LOGGED : MAX_SHARE);
+    }
+
+    private static void onASmallShare(MarkdownReport report, List<Result> results) {
+        Function<ColdRuns, String> init = runs ->
+                "%.1f s".formatted(runs.median(run -> run.initialised().time().toMillis()) / 1000);
+        Function<ColdRuns, String> reply = runs ->
+                "%.1f s".formatted(runs.median(run -> run.replied().time().toMillis()) / 1000);
+        report.paragraph("Real time from the JVM's start with %.3f of a core throughout, as at 256 MB. Median of %d."
+                .formatted(CORE_AT_256_MB, SLOW_RUNS));
+        report.table(
+                List.of("Request", "End of init", "Reply", "Baseline's end of init", "Baseline's reply"),
+                results.stream()
+                        .map(result -> List.of(
+                                result.read().label(),
+                                init.apply(result.steady()),
+                                reply.apply(result.steady()),
+                                result.ofBaseline(init),
+                                result.ofBaseline(reply)))
+                        .toList());
+        report.target(
+                "in every run, init ends within %d s and the reply comes within %d s"
+                        .formatted(INIT_LIMIT.toSeconds(), READ_LIMIT.toSeconds()),
+                results.stream()
+                        .flatMap(result -> result.steady().runs().stream())
+                        .allMatch(run -> run.initialised().time().compareTo(INIT_LIMIT) < 0
+                                && run.replied().time().compareTo(READ_LIMIT) < 0));
+    }
+
+    private List<Result> measure(List<ColdRead> reads, int rounds, double share)
             throws IOException, InterruptedException {
-        List<Long> baselineMillis = new ArrayList<>();
-        List<Long> steadyMillis = new ArrayList<>();
-        for (int run = 0; run < RUNS; run++) {
-            baselineMillis.add(cpuMillis(baseline, endpoint, request));
-            steadyMillis.add(cpuMillis(steady, endpoint, request));
+        List<Result> results = new ArrayList<>();
+        for (ColdRead read : reads) {
+            try (UnpackedJar steady = unpack("steady", installation, read.kind());
+                    UnpackedJar other = baseline().isEmpty()
+                            ? null
+                            : unpack("baseline", baseline().get(), read.kind())) {
+                List<UnpackedJar> handlers = other == null ? List.of(steady) : List.of(steady, other);
+                Map<UnpackedJar, ColdRuns> runs = ColdRuns.alternate(read, handlers, rounds, share);
+                results.add(new Result(
+                        read, runs.get(steady), Optional.ofNullable(other).map(runs::get)));
+            }
         }
-        return new Comparison(
-                new Cost(baselineMillis.stream().sorted().toList(), classes(baseline, endpoint, request)),
-                new Cost(steadyMillis.stream().sorted().toList(), classes(steady, endpoint, request)));
+        return results;
     }
 
-    /** Counts the loaded classes, the JDK's included, in a separate run, because logging them takes time. */
-    private long classes(UnpackedJar handler, URI endpoint, Request request) throws IOException, InterruptedException {
-        Path log = installation.root().resolve("tools/benchmarks/target/" + handler.label() + "-classes.log");
-        cpuMillis(handler, endpoint, request, "-Xlog:class+load:file=\"" + log + "\":none:filecount=0");
-        try (Stream<String> lines = Files.lines(log)) {
-            // ProcessHandle and the classes after it are loaded after the reply, only to read the CPU time.
-            return lines.takeWhile(line -> !line.startsWith(ProcessHandle.class.getName() + " "))
-                    .count();
-        }
+    private String classes(ColdRead read, UnpackedJar handler) throws IOException, InterruptedException {
+        Path list = installation.root().resolve("tools/benchmarks/target/" + handler.label() + "-classes.log");
+        return "%,d".formatted(read.classes(handler, list));
     }
 
-    private static long cpuMillis(UnpackedJar handler, URI endpoint, Request request, String... extraOptions)
-            throws IOException, InterruptedException {
-        // The stock scaffold empties this folder.
-        Path temp = Files.createTempDirectory(PrivateTempFolder.PREFIX);
-        List<String> command = new ArrayList<>();
-        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-        command.addAll(JVM_OPTIONS);
-        command.addAll(List.of(extraOptions));
-        command.addAll(List.of("-Djava.io.tmpdir=" + temp, "-cp", System.getProperty("java.class.path")));
-        command.add(ColdStartProcess.class.getName());
-        command.addAll(List.of(handler.folder().toString(), handler.entryPoint(), endpoint.toString()));
-
-        Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
-        try (OutputStream input = process.getOutputStream()) {
-            input.write(request.toBytes());
-        }
-        String output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
-        int exitCode = process.waitFor();
-        Files.delete(temp);
-
-        List<String> lines = output.lines().toList();
-        if (exitCode != 0 || !describesTheCluster(lines.get(lines.size() - 1))) {
-            throw new IOException(handler.label() + " did not read the cluster: " + output);
-        }
-        return Long.parseLong(lines.get(lines.size() - 2));
+    private static Optional<Installation> baseline() {
+        return Optional.ofNullable(System.getenv("STEADY_BASELINE")).map(root -> new Installation(Path.of(root)));
     }
 
-    private static boolean describesTheCluster(String json) {
-        Reply reply = Reply.parse(json.getBytes(StandardCharsets.UTF_8));
-        return reply.isSuccess() && reply.model().path("Arn").asText().endsWith(":cluster/shop");
+    private static UnpackedJar unpack(String label, Installation from, ResourceKind kind) throws IOException {
+        return UnpackedJar.of(label, from.jar(kind), from.entryPoint(kind));
     }
 }

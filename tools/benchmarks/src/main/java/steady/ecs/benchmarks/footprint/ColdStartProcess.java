@@ -1,25 +1,29 @@
 package steady.ecs.benchmarks.footprint;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.InputStreamReader;
 import java.net.URI;
 import java.nio.file.Path;
-import java.time.Duration;
 import steady.ecs.cli.lambda.LambdaFunction;
 
 /**
- * The JVM that {@link ColdStart} measures. It answers the request on standard input, then prints the CPU milliseconds
- * that the whole process has used and, on the next line, the reply.
+ * The JVM that {@link ColdRead} measures from outside. Like Lambda's runtime, it constructs the handler, says so with a
+ * line, and then answers one line of request with one of reply. It ends when its input does.
  */
 final class ColdStartProcess {
     /** The arguments are the unpacked jar, its entry point and the AWS endpoint. */
     public static void main(String[] args) throws IOException {
         LambdaFunction function = new LambdaFunction(Path.of(args[0]), args[1], URI.create(args[2]), message -> {});
-        byte[] reply = function.invoke(System.in.readAllBytes());
-        Duration cpu = ProcessHandle.current().info().totalCpuDuration().orElseThrow();
-        System.out.println(cpu.toMillis());
-        System.out.write(reply);
-        System.out.flush();
-        // Lambda freezes the process after the reply, so shutdown hooks must not count.
+        BufferedReader input = new BufferedReader(new InputStreamReader(System.in, UTF_8));
+        function.initialise();
+        System.out.println();
+        System.out.write(function.invoke(input.readLine().getBytes(UTF_8)));
+        System.out.println();
+        input.readLine();
+        // Lambda freezes the process after the reply, so no shutdown hook runs.
         Runtime.getRuntime().halt(0);
     }
 }
