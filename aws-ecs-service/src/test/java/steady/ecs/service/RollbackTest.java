@@ -42,7 +42,7 @@ class RollbackTest {
         assertThat(fixture.calls("StopServiceDeployment")).hasSize(1);
         assertThat(fixture.calls("UpdateService")).isEmpty();
         assertThat(fixture.runningTasks()).isEqualTo(old);
-        assertThat(liveRevision()).isEqualTo("shop:1");
+        assertThat(fixture.liveRevision()).isEqualTo("shop:1");
     }
 
     @Test
@@ -50,18 +50,18 @@ class RollbackTest {
         fixture.running("");
         fixture.ecs.inject(Fault.CRASH_LOOP, "shop:2");
         fixture.ecs.injectNext("StopServiceDeployment", 1000, ApiFaults.Kind.SERVER_ERROR);
-        cancel("TaskDefinition: 'shop:2'");
+        fixture.cancelUpdate("TaskDefinition: 'shop:2'");
 
         succeeded(fixture.web.rollBack());
 
-        assertThat(liveRevision()).isEqualTo("shop:1");
+        assertThat(fixture.liveRevision()).isEqualTo("shop:1");
     }
 
     @Test
     void deploysTheOldRevisionWhereItMayNotStopTheRollout() {
         fixture.running("");
         fixture.ecs.deny("ecs:StopServiceDeployment");
-        cancel("TaskDefinition: 'shop:2'");
+        fixture.cancelUpdate("TaskDefinition: 'shop:2'");
 
         succeeded(fixture.web.rollBack());
 
@@ -106,20 +106,20 @@ class RollbackTest {
 
         succeeded(fixture.web.rollBack());
 
-        assertThat(liveRevision()).isEqualTo("shop:1");
+        assertThat(fixture.liveRevision()).isEqualTo("shop:1");
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"TaskDefinition: 'shop:2'", "PlatformVersion: '1.4.0'"})
     void aHotfixDeployedMeanwhileStays(String change) {
         fixture.running("");
-        cancel(change + ", EnableECSManagedTags: true");
+        fixture.cancelUpdate(change + ", EnableECSManagedTags: true");
         String hotfix = fixture.register("{}");
         fixture.outOfBand("taskDefinition: '" + hotfix + "'");
 
         succeeded(fixture.web.rollBack());
 
-        assertThat(liveRevision()).isEqualTo(hotfix);
+        assertThat(fixture.liveRevision()).isEqualTo(hotfix);
         assertThat(fixture.calls("StopServiceDeployment")).isEmpty();
         assertThat(fixture.live().get("enableECSManagedTags").asBoolean()).isFalse();
         assertThat(fixture.live().get("platformVersion").asText()).isEqualTo("LATEST");
@@ -132,12 +132,12 @@ class RollbackTest {
         String pipelines = fixture.register("{}");
         fixture.outOfBand("taskDefinition: '" + pipelines + "', desiredCount: 7");
         fixture.ecs.advance(Duration.ofMinutes(10));
-        cancel("TaskDefinition: 'shop:2', DesiredCount: 3");
+        fixture.cancelUpdate("TaskDefinition: 'shop:2', DesiredCount: 3");
         fixture.ecs.advance(Duration.ofMinutes(finished ? 10 : 0));
 
         succeeded(fixture.web.rollBack());
 
-        assertThat(liveRevision()).isEqualTo(pipelines);
+        assertThat(fixture.liveRevision()).isEqualTo(pipelines);
         assertThat(fixture.runningTasks())
                 .hasSize(7)
                 .allMatch(task -> task.taskDefinition().endsWith(pipelines));
@@ -149,7 +149,7 @@ class RollbackTest {
         fixture.running("");
         fixture.outOfBand("taskDefinition: '" + fixture.register("{}") + "', desiredCount: 7");
         fixture.ecs.advance(Duration.ofMinutes(10));
-        cancel("TaskDefinition: 'shop:2', DesiredCount: 3");
+        fixture.cancelUpdate("TaskDefinition: 'shop:2', DesiredCount: 3");
 
         succeeded(fixture.web.rollBack());
 
@@ -161,7 +161,7 @@ class RollbackTest {
     @Test
     void aCountThatTheAutoscalerHasMovedSinceStays() {
         fixture.running("");
-        cancel("DesiredCount: 3");
+        fixture.cancelUpdate("DesiredCount: 3");
         fixture.outOfBand("desiredCount: 9");
 
         succeeded(fixture.web.rollBack());
@@ -174,7 +174,7 @@ class RollbackTest {
         fixture.running("DesiredCount: 5");
         succeeded(fixture.web.update(fargate("")));
         fixture.ecs.denyTagKeys(key -> key.startsWith("steady:"));
-        cancel("DesiredCount: 3");
+        fixture.cancelUpdate("DesiredCount: 3");
 
         succeeded(fixture.web.rollBack());
 
@@ -185,7 +185,7 @@ class RollbackTest {
     @ValueSource(booleans = {false, true})
     void theOldNonceForcesNothing(boolean finished) {
         fixture.running(NONCE.formatted("a"));
-        cancel(NONCE.formatted("b"));
+        fixture.cancelUpdate(NONCE.formatted("b"));
         fixture.ecs.advance(Duration.ofMinutes(finished ? 10 : 0));
 
         succeeded(fixture.web.rollBack());
@@ -199,7 +199,8 @@ class RollbackTest {
     @ValueSource(booleans = {false, true})
     void aMoveOntoCapacityProvidersIsUndone(boolean finished) {
         fixture.running("");
-        cancel("LaunchType: null, CapacityProviderStrategy: [{CapacityProvider: 'FARGATE_SPOT', Weight: 1}]");
+        fixture.cancelUpdate(
+                "LaunchType: null, CapacityProviderStrategy: [{CapacityProvider: 'FARGATE_SPOT', Weight: 1}]");
         fixture.ecs.advance(Duration.ofMinutes(finished ? 10 : 0));
 
         succeeded(fixture.web.rollBack());
@@ -229,12 +230,12 @@ class RollbackTest {
     @Test
     void returnsToARevisionThatWasDeregisteredMeanwhileByStopping() {
         fixture.running("");
-        cancel("TaskDefinition: 'shop:2'");
+        fixture.cancelUpdate("TaskDefinition: 'shop:2'");
         fixture.call("DeregisterTaskDefinition", "{taskDefinition: 'shop:1'}");
 
         succeeded(fixture.web.rollBack());
 
-        assertThat(liveRevision()).isEqualTo("shop:1");
+        assertThat(fixture.liveRevision()).isEqualTo("shop:1");
     }
 
     @ParameterizedTest
@@ -249,14 +250,14 @@ class RollbackTest {
 
         succeeded(fixture.web.rollBack());
 
-        assertThat(liveRevision()).isEqualTo("shop:1");
+        assertThat(fixture.liveRevision()).isEqualTo("shop:1");
         assertThat(fixture.live().get("desiredCount").asInt()).isEqualTo(2);
     }
 
     @Test
     void restoresTheTags() {
         fixture.running("Tags: [{Key: 'team', Value: 'a'}]");
-        cancel("TaskDefinition: 'shop:2', Tags: [{Key: 'cost', Value: 'b'}]");
+        fixture.cancelUpdate("TaskDefinition: 'shop:2', Tags: [{Key: 'cost', Value: 'b'}]");
 
         succeeded(fixture.web.rollBack());
 
@@ -266,7 +267,7 @@ class RollbackTest {
     @Test
     void restoresGatewayConnectorsThoughNoReadShowsThem() {
         fixture.running("GatewayConnectors: [{PortName: 'http'}]");
-        cancel("GatewayConnectors: [{PortName: 'http', Filters: {AccessTypes: ['PRIVATE']}}]");
+        fixture.cancelUpdate("GatewayConnectors: [{PortName: 'http', Filters: {AccessTypes: ['PRIVATE']}}]");
 
         succeeded(fixture.web.rollBack());
 
@@ -286,17 +287,5 @@ class RollbackTest {
         succeeded(fixture.web.rollBack());
 
         assertThat(fixture.calls("StopServiceDeployment")).isEmpty();
-    }
-
-    /** Abandons an update a few seconds after its write. */
-    private void cancel(String changes) {
-        Operation update = fixture.web.startUpdate(fargate(changes));
-        update.step();
-        update.step();
-        fixture.ecs.advance(Duration.ofSeconds(10));
-    }
-
-    private String liveRevision() {
-        return fixture.live().get("taskDefinition").asText().replaceFirst(".*/", "");
     }
 }

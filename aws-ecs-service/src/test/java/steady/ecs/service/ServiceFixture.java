@@ -14,6 +14,7 @@ import steady.ecs.provider.testing.EcsJson;
 import steady.ecs.provider.testing.Handlers;
 import steady.ecs.provider.testing.ResourceDriver;
 import steady.ecs.simulator.Account;
+import steady.ecs.simulator.cloudformation.Operation;
 import steady.ecs.simulator.cloudformation.Reply;
 import steady.ecs.simulator.history.Call;
 import steady.ecs.simulator.history.TaskRecord;
@@ -86,6 +87,32 @@ final class ServiceFixture implements AutoCloseable {
     JsonNode live() {
         return call("DescribeServices", "{cluster: 'prod', services: ['web'], include: ['TAGS']}")
                 .at("/services/0");
+    }
+
+    /** The live task definition, as family:revision. */
+    String liveRevision() {
+        return live().get("taskDefinition").asText().replaceFirst(".*/", "");
+    }
+
+    int liveCount() {
+        return live().get("desiredCount").asInt();
+    }
+
+    /** Abandons an update a few seconds after its write. */
+    void cancelUpdate(String changes) {
+        int before = changes().size();
+        Operation update = web.startUpdate(fargate(changes));
+        while (changes().size() == before) {
+            update.step();
+        }
+        ecs.advance(Duration.ofSeconds(10));
+    }
+
+    /** The UpdateService calls that ask for more than the service's current state. */
+    List<Call> changes() {
+        return calls("UpdateService").stream()
+                .filter(call -> call.request().size() > 2)
+                .toList();
     }
 
     List<Call> calls(String operation) {

@@ -24,7 +24,8 @@ class ServicePropertiesTest extends PropertyContract {
     void everyPathButSteadysOwnLandsOnAFieldOfTheSdk() {
         ObjectNode updatable = SAMPLES.first().deepCopy().without("Tags");
         ObjectNode all = with(SAMPLES.first(), """
-                {Cluster: 'prod', ServiceName: 'web', Role: 'ecs', SchedulingStrategy: 'REPLICA', LaunchType: 'EC2'}""");
+                {Cluster: 'prod', ServiceName: 'web', Role: 'ecs', SchedulingStrategy: 'REPLICA', LaunchType: 'EC2',
+                 DeploymentController: {Type: 'ECS'}}""");
 
         assertThat(SAMPLES.schema().leaves())
                 .filteredOn(path -> Schema.at(all, path).isMissingNode())

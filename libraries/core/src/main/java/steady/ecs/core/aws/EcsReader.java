@@ -38,12 +38,11 @@ public interface EcsReader {
     /** Those of the named providers that run tasks on instances. No call is made if all are Fargate's. */
     List<CapacityProvider> instanceCapacityProviders(Collection<String> names);
 
-    /** The ARN by which the service deployment API knows a deployment. That API can list a new deployment late. */
-    default Optional<String> serviceDeploymentArn(ServiceRef ref, String deploymentId) {
-        return serviceDeploymentArn(ref, deploymentId, null);
-    }
-
-    /** The same. The deployment's time of creation, unless it is null, narrows the search in a long history. */
+    /**
+     * The ARN by which the service deployment API knows a deployment. That API can list a new deployment late.
+     *
+     * @param createdAt the deployment's time of creation, which narrows the search in a long history, or null
+     */
     Optional<String> serviceDeploymentArn(ServiceRef ref, String deploymentId, Instant createdAt);
 
     Optional<ServiceDeployment> serviceDeployment(String arn);
