@@ -24,7 +24,7 @@ import steady.ecs.simulator.scenario.Fault;
 record FaultyRollout(
         Fault fault, String cause, Map<VerdictSource, Decision> decisions, Optional<Duration> failureAfterGrace) {
     /** Steady's default GraceSeconds, which runs from the launch of the first task. */
-    private static final Duration GRACE = Duration.ofSeconds(180);
+    private static final Duration GRACE = Duration.ofMinutes(3);
 
     /** A fault, and the service that it meets. */
     record Scenario(Fault fault, int tasks, boolean balanced) {
