@@ -68,7 +68,7 @@ final class CloudFormationDriver {
         List<String> keys = live.path("tags").findValuesAsText("key").stream()
                 .filter(StackSettings::isBookkeeping)
                 .toList();
-        if (!keys.isEmpty() && context.random().percent(70)) {
+        if (!keys.isEmpty() && (context.random().percent(70) || !limits().importIsKnown())) {
             ObjectNode untag = Json.object("tagKeys", Json.textArray(keys));
             context.account().call("UntagResource", untag.put("resourceArn", arn));
         }

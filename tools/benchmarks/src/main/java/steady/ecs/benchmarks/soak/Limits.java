@@ -44,6 +44,11 @@ record Limits(Readings readings, boolean tagged, boolean justImported) {
         return readings.lookUpsAllowed() && tagged;
     }
 
+    /** Otherwise a delete cannot tell an imported resource that has its earlier stack's tags from that stack's own. */
+    boolean importIsKnown() {
+        return readings.lookUpsAllowed();
+    }
+
     /** Otherwise a cluster cannot be told from an earlier one of its name, since ECS shows no creation time. */
     boolean successorIsKnown() {
         return tagged;
