@@ -23,6 +23,7 @@ import steady.ecs.provider.handler.Outcome;
 import steady.ecs.provider.handler.OwnershipCheck;
 import steady.ecs.provider.handler.Reply;
 import steady.ecs.provider.handler.Steps;
+import steady.ecs.provider.history.PreviousSource;
 import steady.ecs.provider.tags.ResourceTags;
 
 /** Deletes a cluster once it is empty. Never deletes a service or terminates an EC2 instance. */
@@ -91,7 +92,11 @@ final class DeleteHandler extends Handler {
         Cluster found = cluster.get();
         new OwnershipCheck(invocation, facts.lookUp)
                 .require(new OwnershipCheck.Found(
-                        name(), found.clusterArn(), found.tags(), () -> ClusterModel.isAsCreatedFrom(model, found)));
+                        name(),
+                        found.clusterArn(),
+                        found.tags(),
+                        ClusterModel.sourceOf(model, invocation.isInStack()) != PreviousSource.IDENTIFIER_ALONE,
+                        () -> ClusterModel.isAsCreatedFrom(model, found)));
         facts.hidden = new CallbackTimer();
         justFound = found;
         return Outcome.goTo("DELETE");

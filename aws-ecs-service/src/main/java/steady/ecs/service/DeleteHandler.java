@@ -24,6 +24,7 @@ import steady.ecs.provider.handler.Outcome;
 import steady.ecs.provider.handler.OwnershipCheck;
 import steady.ecs.provider.handler.Reply;
 import steady.ecs.provider.handler.Steps;
+import steady.ecs.provider.history.PreviousSource;
 import steady.ecs.service.model.ServiceModel;
 import steady.ecs.service.model.ServiceProperties;
 import steady.ecs.service.stored.DeleteFacts;
@@ -85,6 +86,7 @@ final class DeleteHandler extends ServiceHandler {
                             model.path("ServiceArn").asText(),
                             service.serviceArn(),
                             service.tags(),
+                            sourceOf(model) != PreviousSource.IDENTIFIER_ALONE,
                             () -> isAsDeclared(service)));
         }
         facts.isOurs = true;

@@ -21,6 +21,7 @@ import steady.ecs.simulator.cloudformation.Operation;
 import steady.ecs.simulator.cloudformation.Readings;
 import steady.ecs.simulator.cloudformation.Reply;
 import steady.ecs.simulator.cloudformation.Request;
+import steady.ecs.simulator.history.TaskRecord;
 import steady.ecs.simulator.scenario.Fault;
 import steady.ecs.simulator.scenario.TaskOutcome;
 import steady.ecs.simulator.support.ApiException;
@@ -106,6 +107,21 @@ class ServiceReadingsTest extends ReadingsContract {
         succeeded(resource().rollBack());
 
         assertLive(first());
+    }
+
+    /** Only stopping the deployment leads back to a revision that has been deregistered. */
+    @ParameterizedTest
+    @MethodSource("recognisableRollbacks")
+    void aRollbackStopsTheDeploymentAndKeepsTheOldTasks(Circumstances circumstances) {
+        created(circumstances);
+        List<TaskRecord> old = fixture.runningTasks();
+        failed(resource().update(doomed()), "NotStabilized");
+        fixture.call("DeregisterTaskDefinition", "{taskDefinition: 'shop:1'}");
+
+        succeeded(resource().rollBack());
+
+        assertLive(first());
+        assertThat(fixture.runningTasks()).containsAll(old);
     }
 
     @ParameterizedTest

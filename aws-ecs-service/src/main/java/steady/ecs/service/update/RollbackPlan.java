@@ -101,6 +101,8 @@ public final class RollbackPlan {
         List<TaskGroup> deployments = TaskGroup.allOf(service);
         List<Property> deployed = changedByUpdate().stream()
                 .filter(ServiceProperties.REPLACING_TASKS::contains)
+                // Properties restored from a read differ from the failed template's by what ECS fills in.
+                .filter(property -> !(property.isLive(failed, live) && property.isSameIn(restored, live)))
                 .toList();
         // No read shows a forced deployment or a write-only change, so that deployment is known only by its id.
         boolean startedOne = !ServiceProperties.WRITE_ONLY.containsAll(deployed)

@@ -24,9 +24,11 @@ public record OwnershipCheck(Invocation invocation, CallbackTimer retried) {
      * The resource that a delete has found.
      *
      * @param physicalId its primary identifier
+     * @param hasTemplate whether the request has more than the identifier, and so says which tags the template had
      * @param isAsDeclared whether it is what a create from the request's properties would have made
      */
-    public record Found(String physicalId, String arn, List<Tag> tags, BooleanSupplier isAsDeclared) {}
+    public record Found(
+            String physicalId, String arn, List<Tag> tags, boolean hasTemplate, BooleanSupplier isAsDeclared) {}
 
     /** Fails with NotFound, which CloudFormation takes for deleted, if the resource is someone else's. */
     public void require(Found found) {
@@ -71,7 +73,7 @@ public record OwnershipCheck(Invocation invocation, CallbackTimer retried) {
 
     /** Without the owner's tag, a resource is ours only if it has just our settings, and we could not have tagged it. */
     private boolean mayBeOurUntaggedCreate(Found found, TagRequest request) {
-        if (!UserTags.areAsRequested(request, found.tags())
+        if ((found.hasTemplate() && !UserTags.areAsRequested(request, found.tags()))
                 || !found.isAsDeclared().getAsBoolean()) {
             return false;
         }

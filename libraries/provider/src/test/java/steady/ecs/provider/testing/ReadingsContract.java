@@ -163,7 +163,7 @@ public abstract class ReadingsContract {
     @ParameterizedTest
     @MethodSource("deletes")
     void aCreateThatIsCancelledAfterItsWriteLeavesNothing(Circumstances circumstances) {
-        Operation create = circumstances.applyTo(resource()).startCreate(first());
+        Operation create = circumstances.applyTo(resource()).startCreate(tagged(first()));
         while (live().isMissingNode()) {
             create.step();
         }
