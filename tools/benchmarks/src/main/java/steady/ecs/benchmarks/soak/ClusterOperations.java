@@ -97,9 +97,10 @@ final class ClusterOperations {
         } else {
             context.begin("Cluster updates, doomed and not rolled back");
             boolean known = cloudFormation.limits().unfinishedUpdateIsKnown();
-            failUpdate(known ? next : template);
+            ObjectNode failed = known ? RandomTemplates.withTagsOf(template, next) : template;
+            failUpdate(failed);
             context.pause();
-            moveTo(known && random.percent(50) ? next : RandomTemplates.withOneMoreTag(template, "reversed"));
+            moveTo(known && random.percent(50) ? failed : RandomTemplates.withOneMoreTag(template, "reversed"));
         }
         requireTemplate();
     }

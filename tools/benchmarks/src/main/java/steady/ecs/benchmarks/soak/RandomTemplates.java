@@ -92,6 +92,14 @@ record RandomTemplates(RandomChoices random) {
         return next;
     }
 
+    /**
+     * The second template with the first one's tags. Steady does not record the keys of the user's tags, so after an update
+     * that was not rolled back it removes only those that the previous properties have.
+     */
+    static ObjectNode withTagsOf(ObjectNode tagged, ObjectNode template) {
+        return RelaxedJson.with(template, "{Tags: " + tagged.get("Tags") + "}");
+    }
+
     static String loadBalancerFor(String container) {
         return LOAD_BALANCERS.formatted(container);
     }

@@ -15,8 +15,8 @@ final class ServiceUpdates {
     private static final String REVISION = "TaskDefinition";
     private static final String COUNT = "DesiredCount";
 
-    /** Long enough for a sound deployment of someone else's. */
-    private static final Duration OUTSIDE_DEPLOYMENT = Duration.ofMinutes(5);
+    /** Long enough for a sound deployment. */
+    private static final Duration SOUND_DEPLOYMENT = Duration.ofMinutes(5);
 
     private final LifeCycleContext context;
     private final CloudFormationDriver cloudFormation;
@@ -108,7 +108,7 @@ final class ServiceUpdates {
     private void failUpdateWithoutRollback() {
         context.begin("Service updates, doomed and not rolled back");
         boolean known = cloudFormation.limits().unfinishedUpdateIsKnown();
-        ObjectNode failed = known ? changed(true) : withNewRevision(template);
+        ObjectNode failed = known ? RandomTemplates.withTagsOf(template, changed(true)) : withNewRevision(template);
         String cause = faults.injectDoomed(failed);
         cloudFormation.update(failed, NEVER).requireFailure(cause);
         context.pause();
@@ -120,7 +120,10 @@ final class ServiceUpdates {
         }
         boolean reversed = known && random.percent(50);
         context.begin("Service updates that " + (reversed ? "reverse" : "mend") + " a failed one");
-        moveTo(reversed ? RandomTemplates.withOneMoreTag(template, "reversed") : withNewRevision(failed));
+        moveTo(
+                reversed
+                        ? RandomTemplates.withOneMoreTag(RandomTemplates.withTagsOf(failed, template), "reversed")
+                        : withNewRevision(failed));
     }
 
     /** The refused template names what an autoscaler or a pipeline has made live, which the rollback must keep. */
@@ -134,7 +137,7 @@ final class ServiceUpdates {
                 ? RelaxedJson.with(outside, RandomTemplates.loadBalancerFor("nginx"))
                 : outside.deepCopy().put(REVISION, "shop:999");
         int before = checks.rollouts();
-        cloudFormation.update(refused, NEVER).requireFailure(pipeline ? "nginx" : "shop:999");
+        cloudFormation.update(refused, NEVER).requireFailure(pipeline ? "nginx" : REVISION);
         cloudFormation.rollBack();
         JsonNode live = checks.live(template);
         Invariant.STRANGER_UNTOUCHED.requireEqual(
@@ -156,6 +159,10 @@ final class ServiceUpdates {
         context.pause();
         cloudFormation.rollBack();
         boolean stayed = liveRevision().equals(next.get(REVISION).asText());
+        if (stayed) {
+            // A rollback does not wait for a revision that it could not take back, which may never be healthy.
+            context.account().advance(SOUND_DEPLOYMENT);
+        }
         checks.requireTemplate(stayed ? template.deepCopy().set(REVISION, next.get(REVISION)) : template);
         context.pause();
         moveTo(withNewRevision(template));
@@ -183,7 +190,7 @@ final class ServiceUpdates {
                         "UpdateService",
                         "{cluster: %s, service: '%s', taskDefinition: %s, desiredCount: %s}"
                                 .formatted(to.get("Cluster"), arn(), to.get(REVISION), to.get(COUNT)));
-        context.account().advance(OUTSIDE_DEPLOYMENT);
+        context.account().advance(SOUND_DEPLOYMENT);
         context.waitOutStaleReads();
     }
 
