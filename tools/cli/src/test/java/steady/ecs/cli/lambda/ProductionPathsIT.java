@@ -2,6 +2,7 @@ package steady.ecs.cli.lambda;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyStore;
@@ -23,6 +24,7 @@ import steady.ecs.simulator.EmbeddedEcs;
 import steady.ecs.simulator.cloudformation.Credentials;
 import steady.ecs.simulator.cloudformation.Reply;
 import steady.ecs.simulator.history.Call;
+import steady.ecs.simulator.neighbours.StackRecord;
 import steady.ecs.simulator.scenario.Fault;
 import steady.ecs.simulator.support.ApiException;
 
@@ -48,6 +50,9 @@ class ProductionPathsIT {
     private static ShippedHandlers handlers;
 
     private Account account;
+
+    /** Null for a stack that the embedded CloudFormation does not know. */
+    private String stackId;
 
     @BeforeAll
     static void serveOverTls(@TempDir Path folder) throws Exception {
@@ -142,6 +147,42 @@ class ProductionPathsIT {
     }
 
     @Test
+    void progressReachesTheUsersLogGroup() {
+        cluster();
+
+        resource(ResourceKind.SERVICE).create(SERVICE);
+
+        assertThat(account.logMessages(LOG_GROUP))
+                .anyMatch(line -> line.startsWith("CREATE of Resource: rollback flag"))
+                .anyMatch(line -> line.matches("(?s).*\\b\\d of 2\\b.*"));
+    }
+
+    @Test
+    void bothTypesReadTheirStacksStatusAndEvents() {
+        StackRecord stack = account.addStack("shop");
+        stack.setStatus("UPDATE_IN_PROGRESS");
+        stack.addEvent("Resource", "Steady::ECS::Service", "shop", "IMPORT_COMPLETE", "Imported");
+        stackId = stack.id();
+        ShippedResource cluster = cluster();
+        ShippedResource service = resource(ResourceKind.SERVICE);
+        service.create(SERVICE);
+
+        // An update without the rollback flag asks for the status.
+        account.clearCalls();
+        service.update("{\"DesiredCount\": 1}");
+        cluster.update("{\"CapacityProviders\": [\"FARGATE\"]}");
+        assertThat(succeededCalls()).contains("cloudformation:DescribeStacks");
+
+        // A delete that does not find Steady's tags asks for the events.
+        for (ShippedResource resource : List.of(service, cluster)) {
+            removeOwnerTag(resource.read().model());
+            account.clearCalls();
+            resource.delete();
+            assertThat(succeededCalls()).contains("cloudformation:DescribeStackEvents");
+        }
+    }
+
+    @Test
     void refusedLogsAndMetricsDoNotStopAHandler() {
         account.deny("logs:*", "cloudwatch:*");
 
@@ -189,7 +230,14 @@ class ProductionPathsIT {
         return new ShippedResource(
                 handlers.type(kind),
                 account,
-                request -> request.withCredentials(credentials).withProviderLogging(credentials, LOG_GROUP));
+                request -> (stackId == null ? request : request.withStackId(stackId))
+                        .withCredentials(credentials)
+                        .withProviderLogging(credentials, LOG_GROUP));
+    }
+
+    private void removeOwnerTag(JsonNode model) {
+        String arn = model.path("ServiceArn").asText(model.path("Arn").asText());
+        account.call("UntagResource", "{\"resourceArn\": \"" + arn + "\", \"tagKeys\": [\"steady:owner\"]}");
     }
 
     private List<String> succeededCalls() {
