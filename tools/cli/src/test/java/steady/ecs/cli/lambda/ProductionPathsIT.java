@@ -149,12 +149,14 @@ class ProductionPathsIT {
     @Test
     void progressReachesTheUsersLogGroup() {
         cluster();
+        ShippedResource service = resource(ResourceKind.SERVICE);
 
-        resource(ResourceKind.SERVICE).create(SERVICE);
+        service.create(SERVICE);
 
+        assertThat(service.progress()).isNotEmpty();
         assertThat(account.logMessages(LOG_GROUP))
-                .anyMatch(line -> line.startsWith("CREATE of Resource: rollback flag"))
-                .anyMatch(line -> line.matches("(?s).*\\b\\d of 2\\b.*"));
+                .containsAll(service.progress())
+                .anyMatch(line -> line.startsWith("CREATE of Resource: rollback flag"));
     }
 
     @Test

@@ -7,6 +7,8 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.UnaryOperator;
 import steady.ecs.simulator.cloudformation.Operation;
 import steady.ecs.simulator.cloudformation.Reply;
@@ -19,6 +21,7 @@ final class ShippedResource {
     private final ResourceType type;
     private final Timeline timeline;
     private final UnaryOperator<Request> customiseRequest;
+    private final List<String> progress = new ArrayList<>();
     private ObjectNode model;
 
     ShippedResource(ResourceType type, Timeline timeline, UnaryOperator<Request> customiseRequest) {
@@ -76,12 +79,23 @@ final class ShippedResource {
         succeeded(run(Request.delete(type.name(), model)));
     }
 
+    /** The messages of the IN_PROGRESS replies so far. */
+    List<String> progress() {
+        return progress;
+    }
+
     private String identifierName() {
         return type.schema().at("/primaryIdentifier/0").asText().replace("/properties/", "");
     }
 
     private Reply run(Request request) {
-        return new Operation(type, customiseRequest.apply(request.withScalarsAsStrings()), timeline).run();
+        Operation operation = new Operation(type, customiseRequest.apply(request.withScalarsAsStrings()), timeline);
+        Reply reply = operation.step();
+        while (!operation.isDone()) {
+            progress.add(reply.message());
+            reply = operation.step();
+        }
+        return reply;
     }
 
     private static Reply succeeded(Reply reply) {
