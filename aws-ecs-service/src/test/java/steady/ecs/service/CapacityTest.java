@@ -121,7 +121,7 @@ class CapacityTest {
                                 .imported(fixture.web.identifier(), fargate(Edits.ON_SPOT))
                                 .update(fargate("")),
                         "NotUpdatable"))
-                .contains("No launch type to fall back to");
+                .contains("LaunchType cannot become FARGATE in place");
         assertThat(edits.rollouts()).isOne();
     }
 
