@@ -17,17 +17,15 @@ import steady.ecs.core.model.Consistency;
 import steady.ecs.core.model.Services;
 import steady.ecs.provider.HandlerFailure;
 import steady.ecs.provider.handler.CallbackTimer;
-import steady.ecs.provider.handler.Handler;
 import steady.ecs.provider.handler.Invocation;
 import steady.ecs.provider.handler.Outcome;
 import steady.ecs.provider.handler.OwnershipCheck;
 import steady.ecs.provider.handler.Reply;
 import steady.ecs.provider.handler.Steps;
 import steady.ecs.provider.history.PreviousSource;
-import steady.ecs.provider.tags.ResourceTags;
 
 /** Deletes a cluster once it is empty. Never deletes a service or terminates an EC2 instance. */
-final class DeleteHandler extends Handler {
+final class DeleteHandler extends ClusterHandler {
     static final Duration TIMEOUT = Duration.ofHours(2);
 
     /** How long a delete waits while nothing in the cluster is stopping. With the last poll, it is under ten minutes. */
@@ -195,10 +193,6 @@ final class DeleteHandler extends Handler {
             return "Delete the services first: Steady never deletes a service along with its cluster.";
         }
         return drain ? "Remove them, then delete again." : "Remove them and delete again, or set OnDelete: DRAIN.";
-    }
-
-    private ResourceTags tagsOf(Cluster cluster) {
-        return new ResourceTags(aws, invocation.tags(), cluster.clusterArn(), cluster.tags());
     }
 
     private String name() {

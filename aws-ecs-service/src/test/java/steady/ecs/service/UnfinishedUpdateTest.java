@@ -71,6 +71,14 @@ class UnfinishedUpdateTest {
     }
 
     @Test
+    void aChangeOfTagsAfterAFailedCreateFailsOnTheSameCrashLoop() {
+        fixture.ecs.inject(Fault.CRASH_LOOP, "shop:1");
+        failed(fixture.web.create(fargate("")), "NotStabilized");
+
+        assertThat(failed(fixture.web.update(fargate(TAG)), "NotStabilized")).contains("exit code 1");
+    }
+
+    @Test
     void aChangeOfTagsOnTheUnfinishedTemplateWaitsForItsTasks() {
         fixture.running("");
         fixture.ecs.inject(Fault.SLOW_PULL, "shop:2");

@@ -94,15 +94,15 @@ public final class UpdatePlan {
     /** Whether an earlier update may have left tasks that are not yet known to be healthy. */
     public boolean followsEarlierUpdate(boolean canBeTagged, boolean repeatsTheRequest) {
         if (change.history().isKept()) {
-            return change.history().unfinished().isPresent();
+            // A create that failed and was kept leaves no record, but its deployment is the service's only one.
+            boolean createIsUnfinished =
+                    TaskGroup.allOf(service).size() == 1 && hasUnfinishedDeployment() && runsTheTemplate();
+            return change.history().unfinished().isPresent() || createIsUnfinished;
         }
         // With no record, an unfinished deployment may be anyone's. A service that can be tagged has simply had no
         // update
         // yet, so there the deployment must at least be of this template.
-        boolean isUnfinished = TaskGroup.primaryOf(service)
-                .filter(primary -> primary.state() != null && !primary.isCompleted())
-                .filter(primary -> !canBeTagged || runsTheTemplate())
-                .isPresent();
+        boolean isUnfinished = hasUnfinishedDeployment() && (!canBeTagged || runsTheTemplate());
         boolean wasSentBefore = changed.stream()
                 .filter(property -> property.equals(ServiceProperties.DESIRED_COUNT))
                 .anyMatch(property -> property.isLive(target, live));
@@ -135,6 +135,12 @@ public final class UpdatePlan {
         return change.describeDrift(readable, live);
     }
 
+    private boolean hasUnfinishedDeployment() {
+        return TaskGroup.primaryOf(service)
+                .filter(primary -> primary.state() != null && !primary.isCompleted())
+                .isPresent();
+    }
+
     private boolean runsTheTemplate() {
         return ServiceProperties.TASK_DEFINITION.isLive(target, live);
     }
@@ -157,9 +163,10 @@ public final class UpdatePlan {
         boolean isUsersEdit = Changes.isEdited(property, previous, target)
                 && (change.source() == PreviousSource.TEMPLATE
                         || change.source() == PreviousSource.READ_BY_CLOUD_CONTROL);
-        return isUsersEdit && !isDeployedByOthers
-                ? isNew && property.isSameIn(target, live)
-                : property.isLive(target, live);
+        if (isUsersEdit && !isDeployedByOthers) {
+            return isNew && property.isSameIn(target, live);
+        }
+        return property.isLive(target, live);
     }
 
     private boolean endsUnderEcs() {

@@ -42,8 +42,9 @@ public final class Invocation {
         this.previous = Json.treeOf(request.getRequestData().getPreviousResourceProperties());
         this.owned = action() == Action.UPDATE || action() == Action.DELETE || !isFirst();
         this.identified = owned;
-        this.inferredRollback =
-                context() instanceof Map<?, ?> stored && stored.get("rollback") instanceof Boolean found ? found : null;
+        if (context() instanceof Map<?, ?> stored && stored.get("rollback") instanceof Boolean found) {
+            this.inferredRollback = found;
+        }
     }
 
     public JsonNode typeConfiguration() {

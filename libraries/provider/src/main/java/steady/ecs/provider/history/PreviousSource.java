@@ -14,6 +14,8 @@ public enum PreviousSource {
     IDENTIFIER_ALONE;
 
     /**
+     * Tells the source by what the properties have.
+     *
      * @param identifiers the members that name the resource
      * @param inEveryRead paths that each read has, one of them read-only
      */

@@ -6,10 +6,8 @@ import java.util.function.BiPredicate;
 
 /** A property that an update can change. If it leaves the template, ECS is sent reset, unless that is a missing node. */
 public record Property(String path, JsonNode reset, BiPredicate<JsonNode, JsonNode> isShownOtherwise) {
-    private static final BiPredicate<JsonNode, JsonNode> NEVER = (value, live) -> false;
-
     public Property(String path, JsonNode reset) {
-        this(path, reset, NEVER);
+        this(path, reset, Property::never);
     }
 
     public static Property resetTo(String path, String literal) {
@@ -49,6 +47,21 @@ public record Property(String path, JsonNode reset, BiPredicate<JsonNode, JsonNo
     /** Its value in the one form that all its spellings share. */
     public JsonNode normalIn(JsonNode properties) {
         return PropertyNormaliser.normalise(name(), valueIn(properties));
+    }
+
+    /** Written out, since a record's own makes a cold start generate some 70 classes. */
+    @Override
+    public boolean equals(Object other) {
+        return other instanceof Property property && path.equals(property.path) && reset.equals(property.reset);
+    }
+
+    @Override
+    public int hashCode() {
+        return path.hashCode();
+    }
+
+    private static boolean never(JsonNode value, JsonNode live) {
+        return false;
     }
 
     private String name() {
