@@ -108,9 +108,10 @@ final class ClusterPropertySamples implements PropertySamples {
         state.set("tags", EcsJson.usersTagsOf(state));
         state.withObjectProperty("configuration")
                 .putIfAbsent("executeCommandConfiguration", props("{logging: 'DEFAULT'}"));
-        // A namespace that has been replaced stays in the list.
+        // A namespace that has been replaced stays in the list, and one that is attached again gets a new id.
         state.withArrayProperty("attachments")
-                .removeIf(each -> each.path("status").asText().equals("DELETED"));
+                .removeIf(each -> each.path("status").asText().equals("DELETED"))
+                .forEach(each -> ((ObjectNode) each).remove("id"));
         return state.without("attachmentsStatus");
     }
 
