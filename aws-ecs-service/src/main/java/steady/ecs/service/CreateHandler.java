@@ -64,10 +64,10 @@ final class CreateHandler extends Handler {
         if (taken.isPresent()) {
             return taken.get();
         }
-        Optional<String> lookAgain = new PreflightStep(invocation, facts.preflight.tick(aws)).beforeCreate(properties);
+        Optional<Outcome> lookAgain = new PreflightStep(invocation, facts.preflight.tick(aws)).beforeCreate(properties);
         invocation.identify();
         if (lookAgain.isPresent()) {
-            return Outcome.again(lookAgain.get());
+            return lookAgain.get();
         }
         facts.preflight = new CallbackTimer();
         // Without our tag, a second delivery of this invocation would take our service for someone else's. So the next

@@ -41,10 +41,10 @@ final class PlanStep extends ServiceHandler {
         }
         UserTags.desired(invocation.tags());
         ConvergenceProperty.read(model, invocation.typeConfiguration());
-        Optional<String> lookAgain =
+        Optional<Outcome> lookAgain =
                 runChecks(planFor(service, invocation.tags().steadyTagsEnabled(), facts), facts);
         if (lookAgain.isPresent()) {
-            return Outcome.again(lookAgain.get());
+            return lookAgain.get();
         }
         tagsOf(service).ifPresent(tags -> {
             tags.checkRoom(Map.of(), Map.of());
@@ -60,9 +60,9 @@ final class PlanStep extends ServiceHandler {
             return Outcome.again("Waiting for ECS to show the service as it is now");
         }
         UpdatePlan plan = planFor(read, facts.reads.isMarked(), facts);
-        Optional<String> lookAgain = runChecks(plan, facts);
+        Optional<Outcome> lookAgain = runChecks(plan, facts);
         if (lookAgain.isPresent()) {
-            return Outcome.again(lookAgain.get());
+            return lookAgain.get();
         }
         Service service = plan.restsOnTheRead() ? UpdateSender.currentService(aws, ref()) : read;
         store(plan.given(service), read, service, facts);
@@ -105,8 +105,8 @@ final class PlanStep extends ServiceHandler {
         return stack;
     }
 
-    /** Fails if the plan cannot work. The result is a reason to look again before going on. */
-    private Optional<String> runChecks(UpdatePlan plan, UpdateFacts facts) {
+    /** Fails if the plan cannot work. The result is a wait for a second look, if one is needed. */
+    private Optional<Outcome> runChecks(UpdatePlan plan, UpdateFacts facts) {
         if (checked != null && checked.changed().equals(plan.changed()) && checked.isForced() == plan.isForced()) {
             return Optional.empty();
         }
@@ -116,7 +116,7 @@ final class PlanStep extends ServiceHandler {
         if (!update.replacesTasks() && !plan.isForced()) {
             return Optional.empty();
         }
-        Optional<String> lookAgain = new PreflightStep(invocation, facts.preflight.tick(aws))
+        Optional<Outcome> lookAgain = new PreflightStep(invocation, facts.preflight.tick(aws))
                 .beforeUpdate(plan.service(), update.result(), update.changes(ServiceProperties.TASK_DEFINITION));
         if (lookAgain.isEmpty()) {
             facts.preflight = new CallbackTimer();

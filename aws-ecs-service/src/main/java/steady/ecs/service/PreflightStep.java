@@ -3,6 +3,7 @@ package steady.ecs.service;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -17,26 +18,27 @@ import steady.ecs.core.check.live.LiveSurroundings;
 import steady.ecs.core.rollout.ConvergenceSettings;
 import steady.ecs.provider.HandlerFailure;
 import steady.ecs.provider.handler.Invocation;
+import steady.ecs.provider.handler.Outcome;
 import steady.ecs.service.model.ConvergenceProperty;
 import steady.ecs.service.model.PlannedServices;
 import steady.ecs.service.model.ServiceProperties;
 
 /**
  * Runs the checks before a write that starts a rollout. It only reads. A sure finding fails the operation. For one that a
- * later look may not repeat, the result says why to look again, and it is empty when the write may go ahead.
+ * later look may not repeat, the result is the wait for that look, and it is empty when the write may go ahead.
  *
  * @param lookedFor how long ago this operation was first told to look again
  */
 record PreflightStep(Invocation invocation, Duration lookedFor) {
-    /** ECS's reads can trail by 5 min. This leaves time for one more callback within that. */
-    private static final Duration LONGEST_SECOND_LOOK = Duration.ofSeconds(280);
+    /** ECS's reads can trail by 5 min, and the write that they lack came some seconds before this operation began. */
+    private static final Duration LONGEST_SECOND_LOOK = Duration.ofSeconds(295);
 
-    Optional<String> beforeCreate(JsonNode properties) {
+    Optional<Outcome> beforeCreate(JsonNode properties) {
         return isOff(properties) ? Optional.empty() : decide(failuresOf(PlannedServices.toCreate(properties)));
     }
 
     /** Takes the live service, and the properties that it will have after the update. */
-    Optional<String> beforeUpdate(Service live, JsonNode properties, boolean sendsTaskDefinition) {
+    Optional<Outcome> beforeUpdate(Service live, JsonNode properties, boolean sendsTaskDefinition) {
         if (isOff(properties)) {
             return Optional.empty();
         }
@@ -50,15 +52,21 @@ record PreflightStep(Invocation invocation, Duration lookedFor) {
                 .toList());
     }
 
-    private Optional<String> decide(List<Fail> failures) {
+    private Optional<Outcome> decide(List<Fail> failures) {
         if (failures.stream().anyMatch(fail -> lookedFor.compareTo(patienceFor(fail.doubt())) >= 0)) {
             String findings = failures.stream().map(Fail::message).collect(Collectors.joining(" "));
             throw HandlerFailure.invalid(findings + " Preflight found this, and nothing was changed.");
         }
         return failures.stream()
-                .findFirst()
-                .map(fail -> fail.problem() + " Looking again, in case "
-                        + (fail.doubt() == Doubt.REPLICATION ? "a replica is on its way" : "ECS's reads are behind"));
+                .min(Comparator.comparing(fail -> patienceFor(fail.doubt())))
+                .map(this::lookAgain);
+    }
+
+    private Outcome lookAgain(Fail fail) {
+        String reason = fail.doubt() == Doubt.REPLICATION ? "a replica is on its way" : "ECS's reads are behind";
+        return Outcome.again(
+                fail.problem() + " Looking again, in case " + reason,
+                patienceFor(fail.doubt()).minus(lookedFor));
     }
 
     private Duration patienceFor(Doubt doubt) {

@@ -164,7 +164,7 @@ class PreflightTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"false, 3", "true, 3", "false, 270"})
+    @CsvSource({"false, 3", "true, 3", "false, 295", "true, 295"})
     void aDefinitionThatCannotBeDescribedYetIsLookedAtAgain(boolean update, int lagSeconds) {
         if (update) {
             fixture.running("");
@@ -187,7 +187,7 @@ class PreflightTest {
 
         assertThat(refused(fixture.web.create(fargate("TaskDefinition: 'shop:77'"))))
                 .contains("shop:77");
-        assertThat(fixture.since(start)).isBetween(Duration.ofSeconds(280), Duration.ofMinutes(5));
+        assertThat(fixture.since(start)).isBetween(Duration.ofSeconds(295), Duration.ofMinutes(5));
     }
 
     @Test

@@ -1,5 +1,6 @@
 package steady.ecs.benchmarks.soak;
 
+import java.time.Duration;
 import steady.ecs.benchmarks.lab.AccountFixture;
 import steady.ecs.simulator.Account;
 
@@ -15,6 +16,16 @@ record LifeCycleContext(
     void begin(String step) {
         statistics.count(step);
         trace.begin(step);
+    }
+
+    /**
+     * Registers a revision for a template, 5 s before the service's operation begins. A missing revision must fail within
+     * 5 min, so no handler could wait for one that stayed hidden for the whole of them.
+     */
+    String newRevision() {
+        String revision = fixture.newRevision();
+        account().advance(Duration.ofSeconds(5));
+        return revision;
     }
 
     /** Lets time pass between operations. Half of the pauses are so short that reads can still be stale. */

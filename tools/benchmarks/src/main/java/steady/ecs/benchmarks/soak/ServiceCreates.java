@@ -125,8 +125,7 @@ final class ServiceCreates {
     }
 
     private ObjectNode newTemplate() {
-        ObjectNode wanted =
-                new RandomTemplates(random).service(cluster, context.fixture().newRevision());
+        ObjectNode wanted = new RandomTemplates(random).service(cluster, context.newRevision());
         return random.percent(60) ? wanted.put("ServiceName", NAME) : wanted;
     }
 }

@@ -215,6 +215,6 @@ final class ServiceUpdates {
     }
 
     private ObjectNode withNewRevision(ObjectNode from) {
-        return from.deepCopy().put(REVISION, context.fixture().newRevision());
+        return from.deepCopy().put(REVISION, context.newRevision());
     }
 }
