@@ -41,7 +41,9 @@ final class EcsSnapshot {
                         .map(Map::keySet)
                         .orElse(Set.of());
                 services.put(name, servicesIn(ecs, name, known));
-                tasks.put(name, withTasks ? tasksIn(ecs, name) : new TreeMap<>());
+                Map<String, ObjectNode> earlierTasks =
+                        earlier.map(before -> before.tasks.get(name)).orElseGet(TreeMap::new);
+                tasks.put(name, withTasks ? tasksIn(ecs, name, earlierTasks) : new TreeMap<>());
             }
         });
     }
@@ -147,11 +149,18 @@ final class EcsSnapshot {
         return describeAll(ecs, "DescribeServices", request.set("include", TAGS), "services", names);
     }
 
-    private static NavigableMap<String, ObjectNode> tasksIn(EcsApi ecs, String cluster) {
+    /** A stopped task no longer changes, so its earlier description is shared. A crash loop has hundreds of them. */
+    private static NavigableMap<String, ObjectNode> tasksIn(
+            EcsApi ecs, String cluster, Map<String, ObjectNode> earlier) {
         ObjectNode request = Json.object().put("cluster", cluster);
         Set<String> ids = listAll(ecs, "ListTasks", request, "taskArns");
         ids.addAll(listAll(ecs, "ListTasks", request.deepCopy().put("desiredStatus", "STOPPED"), "taskArns"));
-        return describeAll(ecs, "DescribeTasks", request.set("include", TAGS), "tasks", ids);
+        NavigableMap<String, ObjectNode> found = new TreeMap<>(earlier);
+        found.keySet().retainAll(ids);
+        found.values().removeIf(task -> !Json.string(task, "lastStatus").equals("STOPPED"));
+        ids.removeAll(found.keySet());
+        found.putAll(describeAll(ecs, "DescribeTasks", request.set("include", TAGS), "tasks", ids));
+        return found;
     }
 
     private static Set<String> listAll(EcsApi ecs, String operation, ObjectNode filters, String field) {
