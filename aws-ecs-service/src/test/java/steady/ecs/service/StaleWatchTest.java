@@ -10,10 +10,13 @@ import java.time.Instant;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import steady.ecs.simulator.cloudformation.Operation;
 import steady.ecs.simulator.cloudformation.Reply;
 import steady.ecs.simulator.scenario.ApiFaults;
+import steady.ecs.simulator.scenario.Fault;
+import steady.ecs.simulator.scenario.LaggingReads;
 
 /** The watch under reads that trail our write. */
 class StaleWatchTest {
@@ -73,6 +76,33 @@ class StaleWatchTest {
         succeeded(create.run());
 
         assertThat(create.events()).hasSize(2);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"45, 2", "79, 3", "174, 2", "300, 30"})
+    void crashedTasksThatLaggingReadsShowAsRunningProveNothing(int lagSeconds, int count) {
+        fixture.running("");
+        fixture.ecs.inject(Fault.CRASH_LOOP, "shop:2");
+        fixture.ecs.lagReads(Duration.ofSeconds(lagSeconds), LaggingReads.TASKS);
+        Instant deadline = fixture.ecs.now().plus(Duration.ofMinutes(7)).plusSeconds(lagSeconds);
+        Operation update = fixture.web.startUpdate(fargate("TaskDefinition: 'shop:2', DesiredCount: " + count));
+
+        Reply reply;
+        do {
+            reply = update.step();
+        } while (!update.isDone() && fixture.ecs.now().isBefore(deadline));
+
+        assertThat(failed(reply, "NotStabilized")).contains("keeps crashing");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"DATABASE_STARTING, 79, 2", "DATABASE_STARTING, 300, 1", "FEW_CRASHES, 174, 60", "ONE_BAD_ZONE, 300, 6"
+    })
+    void aFaultThatHealsIsNoFailureUnderLaggingReads(Fault fault, int lagSeconds, int count) {
+        fixture.ecs.inject(fault, "shop:2");
+        fixture.ecs.lagReads(Duration.ofSeconds(lagSeconds), LaggingReads.TASKS);
+
+        succeeded(fixture.web.create(fargate("TaskDefinition: 'shop:2', DesiredCount: " + count)));
     }
 
     private void freezeReads() {

@@ -12,17 +12,19 @@ import steady.ecs.core.rollout.Rollout;
 import steady.ecs.core.rollout.RolloutState;
 import steady.ecs.core.rollout.Strikes;
 import steady.ecs.core.rollout.StrikesSinceProof;
+import steady.ecs.core.rollout.TaskReadLag;
 
 /**
  * The gate's state in format 1 of the callback context. The names here are that format, and cannot change. A field
  * that has been added since may be absent. The gate's own types are never stored, so they can.
  */
-public record StoredMemory(StoredRollout rollout, StoredTally tally, StoredProgress progress) {
+public record StoredMemory(StoredRollout rollout, StoredTally tally, StoredProgress progress, StoredLag lag) {
     static StoredMemory of(RolloutState state) {
         return new StoredMemory(
                 StoredRollout.of(state.rollout()),
                 StoredTally.of(state.strikes()),
-                StoredProgress.of(state.progress()));
+                StoredProgress.of(state.progress()),
+                state.taskReadLag().equals(TaskReadLag.UNKNOWN) ? null : StoredLag.of(state.taskReadLag()));
     }
 
     /** Empty if the context lacks a part that the gate cannot do without. */
@@ -33,8 +35,10 @@ public record StoredMemory(StoredRollout rollout, StoredTally tally, StoredProgr
                 && tally.streak() != null
                 && progress != null
                 && progress.at() != null;
+        TaskReadLag taskReadLag = lag == null ? TaskReadLag.UNKNOWN : lag.toLag();
         return isWhole
-                ? Optional.of(new RolloutState(rollout.toRollout(), tally.toStrikes(), progress.toProgress()))
+                ? Optional.of(
+                        new RolloutState(rollout.toRollout(), tally.toStrikes(), progress.toProgress(), taskReadLag))
                 : Optional.empty();
     }
 
@@ -143,6 +147,16 @@ public record StoredMemory(StoredRollout rollout, StoredTally tally, StoredProgr
             return new Progress(
                     at, mostLaunched, mostRunning, fewestOld, mostInstances, held, draining, fullSince, blockedSince,
                     unblockedAt, convergedAt, protectedAt);
+        }
+    }
+
+    record StoredLag(Instant readAt, Instant changeAt, long seconds, boolean missed) {
+        static StoredLag of(TaskReadLag from) {
+            return new StoredLag(from.readAt(), from.latestChangeAt(), from.shortestSeconds(), from.missedAChange());
+        }
+
+        TaskReadLag toLag() {
+            return new TaskReadLag(readAt, changeAt, seconds, missed);
         }
     }
     // spotless:on

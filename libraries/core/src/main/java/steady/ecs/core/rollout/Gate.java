@@ -34,8 +34,11 @@ public final class Gate {
     public record Judgement(Verdict verdict, RolloutState state) {}
 
     public static Judgement judge(Snapshot snapshot, RolloutState before, ConvergenceSettings settings) {
-        RolloutView view = new RolloutView(snapshot, before.rollout(), settings);
-        RolloutState counted = before.withStrikes(before.strikes().after(view));
+        RolloutView read = new RolloutView(snapshot, before.rollout(), settings);
+        TaskReadLag lag = before.taskReadLag().after(read);
+        RolloutView view = read.withTaskLag(lag.estimate());
+        RolloutState counted =
+                before.withTaskReadLag(lag).withStrikes(before.strikes().after(view));
         Optional<Verdict> onTheDeployment = firstAnswer(ON_THE_DEPLOYMENT, view, counted);
         if (onTheDeployment.isPresent()) {
             return new Judgement(onTheDeployment.get(), counted);

@@ -34,7 +34,7 @@ record ProvenTasks(RolloutView view, RolloutState state) {
     private Optional<Instant> byTasks() {
         return view.liveTasks().stream()
                 .filter(task -> view.healthyRun(task).isPresent())
-                .map(task -> task.startedAt().plus(age()))
+                .map(task -> task.startedAt().plus(age()).plus(view.taskLag()))
                 .sorted()
                 .skip(Math.max(0, view.needed() - 1))
                 .findFirst();

@@ -5,9 +5,9 @@ import lombok.With;
 
 /** All that the gate remembers from one poll to the next. */
 @With
-public record RolloutState(Rollout rollout, Strikes strikes, Progress progress) {
+public record RolloutState(Rollout rollout, Strikes strikes, Progress progress, TaskReadLag taskReadLag) {
     public static RolloutState atStartOf(Rollout rollout) {
-        return new RolloutState(rollout, Strikes.NONE, Progress.atStartOf(rollout));
+        return new RolloutState(rollout, Strikes.NONE, Progress.atStartOf(rollout), TaskReadLag.UNKNOWN);
     }
 
     /** Time added to a deadline. New tasks may need the whole health check grace period before old ones make room. */

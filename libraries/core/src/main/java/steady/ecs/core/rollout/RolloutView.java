@@ -9,7 +9,9 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import lombok.AccessLevel;
+import lombok.AllArgsConstructor;
 import lombok.Getter;
+import lombok.With;
 import software.amazon.awssdk.services.ecs.model.SchedulingStrategy;
 import software.amazon.awssdk.services.ecs.model.Service;
 import software.amazon.awssdk.services.ecs.model.Task;
@@ -24,6 +26,7 @@ import steady.ecs.core.model.Tasks;
 
 /** A snapshot, sorted into the deployment, tasks and events of one rollout and those of others. */
 @Getter
+@AllArgsConstructor(access = AccessLevel.PRIVATE)
 public final class RolloutView {
     /** How long the scheduler may take to launch a task that it can place. */
     private static final Duration LONGEST_LAUNCH_DELAY = Duration.ofMinutes(1);
@@ -51,6 +54,10 @@ public final class RolloutView {
     @Getter(AccessLevel.PACKAGE)
     private final OldTasks oldTasks;
 
+    /** How long ago the tasks were as the snapshot shows them. */
+    @With(AccessLevel.PACKAGE)
+    private final Duration taskLag;
+
     public RolloutView(Snapshot snapshot, Rollout rollout, ConvergenceSettings settings) {
         this.snapshot = snapshot;
         this.rollout = rollout;
@@ -75,6 +82,7 @@ public final class RolloutView {
                 .filter(task -> !Tasks.isToldToStop(task) && isOfOurDeployment(task))
                 .toList();
         oldTasks = new OldTasks(others, id == null ? List.of() : scaledIn(classifier));
+        taskLag = Duration.ZERO;
     }
 
     Service service() {
@@ -154,11 +162,11 @@ public final class RolloutView {
         return isOfOurDeployment(task) && rollout.covers(task.createdAt());
     }
 
-    /** How long a task has been running. Empty if it is not running, or is known to be unhealthy. */
+    /** How long a task is known to have run. Empty if it is not running, or is known to be unhealthy. */
     Optional<Duration> healthyRun(Task task) {
         return Optional.ofNullable(task.startedAt())
                 .filter(start -> Tasks.isRunning(task) && !Tasks.isUnhealthy(task))
-                .map(this::since);
+                .map(start -> since(start).minus(taskLag));
     }
 
     /** Whether a live task has run for this long. */

@@ -53,7 +53,7 @@ public record Strikes(
     /** Doubling alone would let one crash after hours of bake time hold a rollout for hours more. */
     private static final Duration WIDEST_PROOF_MARGIN = Duration.ofMinutes(15);
 
-    private static final Duration LONGEST_POLL_INTERVAL = Duration.ofSeconds(15);
+    static final Duration LONGEST_POLL_INTERVAL = Duration.ofSeconds(15);
 
     /** Adds what a poll shows. */
     Strikes after(RolloutView view) {

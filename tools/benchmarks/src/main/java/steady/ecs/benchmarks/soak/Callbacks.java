@@ -1,5 +1,7 @@
 package steady.ecs.benchmarks.soak;
 
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.IntPredicate;
@@ -38,6 +40,7 @@ final class Callbacks {
     }
 
     OperationResult runUntil(IntPredicate cancel) {
+        Instant start = context.account().now();
         Reply reply;
         int callbacks = 0;
         do {
@@ -49,7 +52,8 @@ final class Callbacks {
         Invariant.IDENTIFIER_KEPT.require(
                 identifier.isPresent() || !exists.getAsBoolean(),
                 () -> "the resource exists, and the last reply does not name it");
-        return new OperationResult(reply, identifier);
+        return new OperationResult(
+                reply, identifier, Duration.between(start, context.account().now()));
     }
 
     private Reply step() {

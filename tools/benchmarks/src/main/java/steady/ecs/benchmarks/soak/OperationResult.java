@@ -1,11 +1,15 @@
 package steady.ecs.benchmarks.soak;
 
+import java.time.Duration;
 import java.util.Locale;
 import java.util.Optional;
 import steady.ecs.simulator.cloudformation.Reply;
 
-/** The last reply of an operation that has ended or was cancelled, and the identifier in it. */
-record OperationResult(Reply reply, Optional<String> identifier) {
+/** The last reply of an operation that has ended or was cancelled, the identifier in it, and its time. */
+record OperationResult(Reply reply, Optional<String> identifier, Duration took) {
+    /** A stall takes half an hour to call, and lagging reads and retries add to that. */
+    private static final Duration LATEST_FAILURE = Duration.ofHours(1);
+
     OperationResult requireSuccess() {
         Invariant.SOUND_SUCCEEDS.require(reply.isSuccess(), () -> Trace.describe(reply));
         return this;
@@ -26,6 +30,8 @@ record OperationResult(Reply reply, Optional<String> identifier) {
 
     void requireFailure(String cause) {
         Invariant.DOOMED_FAILS.require(reply.isFailure(), () -> Trace.describe(reply));
+        Invariant.FAILS_EARLY.require(
+                took.compareTo(LATEST_FAILURE) <= 0, () -> took.toMinutes() + " min until " + Trace.describe(reply));
         Invariant.CAUSE_NAMED.require(
                 Trace.describe(reply).toLowerCase(Locale.ROOT).contains(cause.toLowerCase(Locale.ROOT)),
                 () -> "'" + cause + "' is not in " + Trace.describe(reply));

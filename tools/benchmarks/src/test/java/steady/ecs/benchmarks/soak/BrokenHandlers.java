@@ -46,6 +46,11 @@ final class BrokenHandlers {
                 when(serviceMade, invocation -> invocation.reply().put("status", "FAILED"));
             case DOOMED_FAILS ->
                 when(Invocation::gateFailed, invocation -> invocation.reply().put("status", "SUCCESS"));
+            case FAILS_EARLY ->
+                when(
+                        invocation ->
+                                invocation.reply().path("message").asText().startsWith("ECS has accepted the"),
+                        invocation -> invocation.reply().put("callbackDelaySeconds", 3600));
             case CAUSE_NAMED ->
                 when(Invocation::gateFailed, invocation -> invocation.reply().put("message", "It did not work"));
             case RIGHT_STATE -> when(serviceMade, invocation -> invocation.changeService("desiredCount: 9"));
