@@ -54,6 +54,14 @@ class RefusedCallsTest {
         }
     }
 
+    @Test
+    void oneDeniedChangeFailsNoUpdate() {
+        fixture.running("");
+        fixture.ecs.failNext("UpdateService", 1, ApiException.accessDenied("ecs:UpdateService", "*"));
+
+        succeeded(fixture.web.update(fargate("TaskDefinition: 'shop:2'")));
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"DescribeServices", "TagResource", "UpdateService"})
     void oneRefusedCallOfAnyKindFailsNoRollback(String operation) {
@@ -81,14 +89,14 @@ class RefusedCallsTest {
     }
 
     @Test
-    void aChangeThatTheRoleMayNotMakeFailsAtOnceAndIsRolledBack() {
+    void aChangeThatTheRoleMayNotMakeFailsAtItsSecondTryAndIsRolledBack() {
         fixture.running("");
         fixture.ecs.deny("ecs:UpdateService");
         Instant start = fixture.ecs.now();
 
         failed(fixture.web.update(fargate("DesiredCount: 3")), "AccessDenied");
 
-        assertThat(fixture.since(start)).isLessThan(Duration.ofSeconds(20));
+        assertThat(fixture.since(start)).isLessThan(Duration.ofSeconds(30));
         succeeded(fixture.web.rollBack());
     }
 

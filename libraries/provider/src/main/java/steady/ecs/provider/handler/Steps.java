@@ -101,7 +101,7 @@ public final class Steps<F> {
     private Reply retry(Checkpoint checkpoint, F facts, AwsError error) {
         ErrorTable.Rule rule = ErrorTable.ruleFor(error);
         CallbackTimer retried = checkpoint.retries.computeIfAbsent(rule.name(), name -> new CallbackTimer());
-        Duration limit = ErrorTable.isRefusedCaller(error) && !isUnderWay(error) ? Duration.ZERO : rule.retryFor();
+        Duration limit = ErrorTable.isRefusedCaller(error) ? patienceWithRefusal(error, rule) : rule.retryFor();
         // An IN_PROGRESS reply hands over the identifier, which must wait until the name has been checked.
         if (!invocation.isIdentified() || retried.hasPassed(limit, invocation.aws())) {
             throw error;
@@ -110,14 +110,18 @@ public final class Steps<F> {
     }
 
     /**
-     * Whether failing for a refused caller would leave work half done or a stack that cannot be updated. If not, the
-     * refusal is most likely the role's policy, and the user should hear of it at once.
+     * Failing for a refused caller can leave work half done, or a stack that cannot be updated. But a refusal at the
+     * start, or a change that is denied twice, is most likely the role's policy, which the user should hear of soon.
      */
-    private boolean isUnderWay(AwsError error) {
-        boolean isChangeDenied = error.isDenied() && !error.operation().matches("(Describe|List).*");
-        return invocation.isRollback()
-                || invocation.action() == Action.DELETE
-                || (!invocation.isFirst() && !isChangeDenied);
+    private Duration patienceWithRefusal(AwsError error, ErrorTable.Rule rule) {
+        if (invocation.isRollback() || invocation.action() == Action.DELETE) {
+            return rule.retryFor();
+        }
+        if (error.isDenied() && !error.operation().matches("(Describe|List).*")) {
+            boolean hasChangedNothing = invocation.isFirst() && invocation.action() == Action.CREATE;
+            return Duration.ofSeconds(hasChangedNothing ? 0 : Delays.SHORTEST_SECONDS);
+        }
+        return invocation.isFirst() ? Duration.ZERO : rule.retryFor();
     }
 
     private Reply callBack(Checkpoint checkpoint, F facts, String message, Function<Delays, Integer> delay) {
