@@ -67,10 +67,15 @@ final class PlanStep extends ClusterHandler {
                 .filter(property -> history.wasLeftUnfinished(property) || !isSurelyLive(property, change, live, facts))
                 .toList();
         change.describeDrift(all, live).ifPresent(aws::log);
+        // An earlier delivery of this invocation may have made the whole update, and a rollback needs its record.
+        Optional<LastUpdate> delivered = history.updateTo(model);
         LastUpdate update = history.start(
                 model,
                 changed.stream()
-                        .filter(property -> !property.isSameIn(model, live))
+                        .filter(property -> !property.isSameIn(model, live)
+                                || delivered
+                                        .filter(earlier -> earlier.hasSent(property))
+                                        .isPresent())
                         .toList());
         if (!changed.isEmpty()) {
             tagsOf(cluster).writeOptional(update.toTag());

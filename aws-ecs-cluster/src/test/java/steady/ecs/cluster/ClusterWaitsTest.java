@@ -47,6 +47,28 @@ class ClusterWaitsTest {
         assertThat(insights()).isEqualTo("enabled");
     }
 
+    @Test
+    void aRollbackUndoesAnUpdateThatWasDeliveredAgainAfterItHadEnded() {
+        fixture.existing(INSIGHTS.formatted("enabled"));
+        succeeded(fixture.prod
+                .startUpdate(cluster(INSIGHTS.formatted("enhanced")))
+                .deliveringTwice(1, 1)
+                .run());
+
+        succeeded(fixture.prod.rollBack());
+
+        assertThat(insights()).isEqualTo("enabled");
+    }
+
+    @Test
+    void oneDeniedChangeFailsNoUpdateThatHasMadeAnother() {
+        fixture.existing(INSIGHTS.formatted("enabled"));
+        String operation = "PutClusterCapacityProviders";
+        fixture.ecs.failNext(operation, 1, ApiException.accessDenied("ecs:" + operation, "*"));
+
+        succeeded(fixture.prod.update(cluster(INSIGHTS.formatted("enhanced") + ", CapacityProviders: ['FARGATE']")));
+    }
+
     @ParameterizedTest
     @MethodSource("lags")
     void aSettingThatIsRemovedAndAddedAgainIsLive(Duration lag, boolean tags) {
