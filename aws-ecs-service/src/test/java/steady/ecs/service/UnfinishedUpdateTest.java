@@ -152,6 +152,21 @@ class UnfinishedUpdateTest {
         assertThat(fixture.liveRevision()).isEqualTo("shop:1");
     }
 
+    @Test
+    void withAReadAsPreviousTheLastGoodTemplateTakesBackAMoveToAStrategy() {
+        fixture.web.readings(Readings.DEFAULT.withPrevious(Readings.Previous.READ));
+        fixture.running("");
+        fixture.ecs.inject(Fault.CRASH_LOOP, "shop:2");
+        failed(
+                fixture.web.update(fargate("TaskDefinition: 'shop:2', LaunchType: null,"
+                        + " CapacityProviderStrategy: [{CapacityProvider: 'FARGATE', Weight: 1}]")),
+                "NotStabilized");
+
+        succeeded(fixture.web.update(fargate(TAG)));
+
+        assertThat(fixture.live().path("launchType").asText()).isEqualTo("FARGATE");
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"PropagateTags: 'SERVICE'", "DesiredCount: 1", TAG})
     void anUpdateThatStartsNoRolloutIsNotFailedForAPipelinesDeployment(String change) {

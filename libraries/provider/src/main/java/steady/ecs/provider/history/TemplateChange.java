@@ -91,6 +91,7 @@ public final class TemplateChange {
         }
         history.tracked().stream()
                 .filter(property -> !property.isDeclaredIn(desired) && !history.wasDeclared(property))
+                .filter(property -> !history.wasLeftUnfinished(property))
                 .forEach(property -> Json.put(declared, property.path(), MissingNode.getInstance()));
         if (!history.wasDeclared(TAGS) || history.wasAppliedAsIn(desired, TAGS)) {
             // The template has removed no tag, so the other keys are someone else's.
