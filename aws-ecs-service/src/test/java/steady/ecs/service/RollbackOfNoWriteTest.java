@@ -40,6 +40,20 @@ class RollbackOfNoWriteTest {
     }
 
     @Test
+    void withoutTagsAnEarlierRollbackIsNotTakenForThatOfTheRefusedUpdate() {
+        fixture.web.typeConfiguration("{BookkeepingTags: false}");
+        fixture.running("");
+        fixture.cancelUpdate("TaskDefinition: 'shop:2'");
+        succeeded(fixture.web.rollBack());
+        fixture.outOfBand("desiredCount: 6");
+        failed(fixture.web.update(fargate("DesiredCount: 6, TaskDefinition: 'shop:9'")), "InvalidRequest");
+
+        succeeded(fixture.web.rollBack());
+
+        assertThat(fixture.liveCount()).isEqualTo(6);
+    }
+
+    @Test
     void aPipelinesRevisionThatARefusedTemplateNamesStays() {
         fixture.running("");
         fixture.outOfBand("taskDefinition: 'shop:2'");

@@ -2,11 +2,12 @@ package steady.ecs.service.update;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import lombok.Getter;
 import software.amazon.awssdk.services.ecs.model.Service;
-import steady.ecs.core.diagnosis.Cause;
+import steady.ecs.core.diagnosis.ServiceEvents;
 import steady.ecs.core.model.Arns;
 import steady.ecs.core.model.TaskGroup;
 import steady.ecs.core.rollout.DeploymentStages;
@@ -70,9 +71,7 @@ public final class RollbackPlan {
      * ECS's own rollback would leave an event. A count proves nothing, since an autoscaler may have put it back.
      */
     public boolean showsNoWrite() {
-        boolean rolledBack = service.events().stream()
-                .anyMatch(event -> Cause.of(String.valueOf(event.message())) == Cause.ROLLED_BACK);
-        return !rolledBack
+        return !new ServiceEvents(service.events(), Instant.EPOCH).endInARollback()
                 && !isRolledBackByEcs()
                 && readableChanges().stream()
                         .filter(property -> !property.equals(ServiceProperties.DESIRED_COUNT))

@@ -127,6 +127,14 @@ public final class ServiceEvents {
                         .findFirst());
     }
 
+    /** Whether the last thing that the service did was to roll back. That ends in one steady state, and a later change in another. */
+    public boolean endInARollback() {
+        Instant changedAt =
+                saying(STEADY).skip(1).map(ServiceEvent::createdAt).findFirst().orElse(null);
+        return latest(finding -> finding.cause() == Cause.ROLLED_BACK && Times.isAfter(finding.at(), changedAt))
+                .isPresent();
+    }
+
     /** The latest event that shows that a task is not serving: a failed health check, or a missing target or group. */
     public Optional<Finding> latestHealthFailure() {
         return latest(finding -> finding.is(Cause.Kind.CRASH)
