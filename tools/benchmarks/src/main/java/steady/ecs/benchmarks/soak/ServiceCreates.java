@@ -3,6 +3,7 @@ package steady.ecs.benchmarks.soak;
 import static steady.ecs.benchmarks.soak.CloudFormationDriver.NEVER;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.time.Duration;
 import java.util.function.IntPredicate;
 import steady.ecs.simulator.history.Call;
 import steady.ecs.simulator.scenario.Propagation;
@@ -38,6 +39,8 @@ final class ServiceCreates {
 
     void loseTheNameToAStranger() {
         context.begin("Service creates whose name a stranger takes meanwhile");
+        // Nobody can take the name while an earlier stranger's service drains.
+        context.account().advance(Duration.ofMinutes(3));
         takeover().createBefore(this::foreignService);
         deleteForeignService();
     }
