@@ -44,6 +44,18 @@ class LaggingReadsTest {
     }
 
     @Test
+    void aRollbackIsNotEndedByAReadFromBeforeTheFailedUpdate() {
+        fixture.running("");
+        fixture.ecs.lagReads(lag);
+        fixture.cancelUpdate("TaskDefinition: 'shop:2'");
+        fixture.ecs.advance(Duration.ofSeconds(40));
+
+        succeeded(fixture.web.rollBack());
+
+        assertThat(fixture.live().get("deployments")).hasSize(1);
+    }
+
+    @Test
     void aDeleteFindsTheServiceOfACancelledCreate() {
         fixture.ecs.lagReads(lag);
         Operation create = fixture.web.startCreate(fargate(""));

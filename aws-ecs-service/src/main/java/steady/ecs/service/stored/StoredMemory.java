@@ -53,16 +53,17 @@ public record StoredMemory(StoredRollout rollout, StoredTally tally, StoredProgr
     // spotless:off
     record StoredRollout(
             String deploymentId, String taskDefinition, Instant beganAt, Instant serviceCreatedAt, int desired,
-            Integer desiredBefore, int running, boolean settled) {
+            Integer desiredBefore, int running, boolean settled, Instant resumedAt) {
         static StoredRollout of(Rollout from) {
             return new StoredRollout(
                     from.deploymentId(), from.taskDefinition(), from.beganAt(), from.serviceCreatedAt(), from.desired(),
-                    from.desiredBefore(), from.alreadyRunning(), from.deploymentWasComplete());
+                    from.desiredBefore(), from.alreadyRunning(), from.deploymentWasComplete(), from.resumedAt());
         }
 
         Rollout toRollout() {
             return new Rollout(
-                    deploymentId, taskDefinition, beganAt, serviceCreatedAt, desired, desiredBefore, running, settled);
+                    deploymentId, taskDefinition, beganAt, serviceCreatedAt, desired, desiredBefore, running, settled,
+                    resumedAt);
         }
     }
 

@@ -35,6 +35,7 @@ class WatchFactsTest {
 
     @Test
     void soDoTheFieldsThatHaveBeenAddedSince() {
+        stored.withObject("/memory/rollout").put("resumedAt", "2026-12-01T08:40:00.123Z");
         stored.withObject("/memory/progress").put("protectedAt", "2026-12-01T08:41:00.123Z");
         stored.withObject("/memory").set("lag", Json.literal("""
                 {readAt: '2026-12-01T08:46:00Z', changeAt: '2026-12-01T08:45:00Z', seconds: 46, missed: true}"""));

@@ -27,7 +27,8 @@ public record TaskGroup(
         int failedTasks,
         String state,
         String reason,
-        Instant createdAt) {
+        Instant createdAt,
+        Instant updatedAt) {
     public static List<TaskGroup> allOf(Service service) {
         return Services.usesTaskSets(service)
                 ? service.taskSets().stream().map(TaskGroup::of).toList()
@@ -61,7 +62,8 @@ public record TaskGroup(
                 orZero(deployment.failedTasks()),
                 deployment.rolloutStateAsString(),
                 Objects.requireNonNullElse(deployment.rolloutStateReason(), ""),
-                deployment.createdAt());
+                deployment.createdAt(),
+                deployment.updatedAt());
     }
 
     private static TaskGroup of(TaskSet set) {
@@ -76,6 +78,7 @@ public record TaskGroup(
                 0,
                 state,
                 "",
-                set.createdAt());
+                set.createdAt(),
+                set.updatedAt());
     }
 }

@@ -17,6 +17,8 @@ import steady.ecs.core.model.Times;
  * @param alreadyRunning the deployment's tasks that were running before the call
  * @param deploymentWasComplete whether ECS had already completed the deployment, as in a change of count. The
  *     deployment's state then says nothing about the new tasks
+ * @param resumedAt when ECS had last updated a deployment that the rollout joins or returns to, or null. A read that
+ *     shows an earlier update is stale
  */
 @With
 public record Rollout(
@@ -27,7 +29,8 @@ public record Rollout(
         int desired,
         Integer desiredBefore,
         int alreadyRunning,
-        boolean deploymentWasComplete) {
+        boolean deploymentWasComplete,
+        Instant resumedAt) {
     /**
      * The rollout that a call began.
      *
@@ -49,7 +52,10 @@ public record Rollout(
                 desired,
                 Objects.equals(desiredBefore, desired) ? null : desiredBefore,
                 existing.map(TaskGroup::running).orElse(0),
-                existing.filter(TaskGroup::isCompleted).isPresent());
+                existing.filter(TaskGroup::isCompleted).isPresent(),
+                existing.filter(group -> !group.isCompleted())
+                        .map(TaskGroup::updatedAt)
+                        .orElse(null));
     }
 
     /** Whether a read shows the call's count, and its deployment or a later one. If not, the read may be stale. */
@@ -65,6 +71,11 @@ public record Rollout(
     /** If the call changed only the count, nothing else dates a read, so any lower count may be from an earlier time. */
     boolean mayPredateTheCall(int count) {
         return desiredBefore != null && (count == desiredBefore || (deploymentWasComplete && count < desired));
+    }
+
+    /** Whether a read shows the deployment as completed in its earlier life, before a rollback returned to it. */
+    boolean isResumedAfter(TaskGroup shown) {
+        return shown.isCompleted() && shown.updatedAt() != null && Times.isAfter(resumedAt, shown.updatedAt());
     }
 
     /** Whether something that happened at this time belongs to the rollout. What has no timestamp does not. */

@@ -41,7 +41,7 @@ final class PreparedRollout {
     final List<Task.Builder> stopped = new ArrayList<>();
     final List<ServiceEvent> events = new ArrayList<>();
     ConvergenceSettings settings = ConvergenceSettings.DEFAULTS;
-    Rollout rollout = new Rollout(OURS, "shop:2", at(0), at(-1000), 2, null, 0, false);
+    Rollout rollout = new Rollout(OURS, "shop:2", at(0), at(-1000), 2, null, 0, false, null);
 
     /** The state after the last poll. */
     RolloutState state;

@@ -25,13 +25,13 @@ class RolloutTest {
     @Test
     void aNewDeploymentBeginsWhenEcsCreatedIt() {
         assertThat(Rollout.of(service.build(), at(0), 4, "ecs-svc/1"))
-                .isEqualTo(new Rollout("ecs-svc/2", "shop:2", at(5), at(-1000), 4, null, 0, false));
+                .isEqualTo(new Rollout("ecs-svc/2", "shop:2", at(5), at(-1000), 4, null, 0, false, null));
     }
 
     @Test
     void aChangeOfCountBeginsAtTheCallWithTheTasksThatAlreadyRun() {
         assertThat(Rollout.of(service.build(), at(60), 3, "ecs-svc/2"))
-                .isEqualTo(new Rollout("ecs-svc/2", "shop:2", at(60), at(-1000), 4, 3, 3, true));
+                .isEqualTo(new Rollout("ecs-svc/2", "shop:2", at(60), at(-1000), 4, 3, 3, true, null));
     }
 
     @Test
@@ -40,7 +40,7 @@ class RolloutTest {
                 .deployments(List.of());
 
         assertThat(Rollout.of(service.build(), at(0), null, null))
-                .isEqualTo(new Rollout(null, "shop:0", at(0), at(-1000), 4, null, 0, false));
+                .isEqualTo(new Rollout(null, "shop:0", at(0), at(-1000), 4, null, 0, false, null));
     }
 
     @ParameterizedTest
@@ -66,7 +66,7 @@ class RolloutTest {
     })
     void aReadShowsARolloutIfItHasItsCountAndItsDeploymentOrALaterOne(
             String id, int beganAt, int countBefore, boolean shown) {
-        Rollout rollout = new Rollout(id, "shop:2", at(beganAt), at(-1000), 6, countBefore, 0, false);
+        Rollout rollout = new Rollout(id, "shop:2", at(beganAt), at(-1000), 6, countBefore, 0, false, null);
 
         assertThat(rollout.isShownBy(service.build())).isEqualTo(shown);
     }

@@ -17,6 +17,16 @@ class StaleReadRuleTest {
         assertThat(ecs.outcomeAt(time)).isEqualTo(outcome);
     }
 
+    @ParameterizedTest
+    @CsvSource({"-1, NotShown", "0, Converged"})
+    void aDeploymentThatWasCompletedBeforeTheReturnToItIsStale(int updatedAt, String outcome) {
+        ecs.rollout = ecs.rollout.withResumedAt(PreparedRollout.at(0));
+        ecs.ours.rolloutState("COMPLETED").updatedAt(PreparedRollout.at(updatedAt));
+        ecs.running(2, -500);
+
+        assertThat(ecs.outcomeAt(60)).isEqualTo(outcome);
+    }
+
     @Test
     void aReadWithoutOurDeploymentIsStaleAtFirstAndIsNoProgress() {
         ecs.deployments.clear();

@@ -50,7 +50,7 @@ class RolloutWatcherTest {
             Service.builder().status("ACTIVE").createdAt(START).desiredCount(2);
     private ConvergenceSettings settings = ConvergenceSettings.DEFAULTS;
     private WatchState state =
-            WatchState.atStartOf(new Rollout("ecs-svc/2", "shop:2", START, START, 2, null, 0, false));
+            WatchState.atStartOf(new Rollout("ecs-svc/2", "shop:2", START, START, 2, null, 0, false, null));
 
     RolloutWatcherTest() {
         when(ecs.service(WEB))
