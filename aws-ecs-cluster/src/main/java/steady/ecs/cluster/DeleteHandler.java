@@ -169,8 +169,14 @@ final class DeleteHandler extends ClusterHandler {
     }
 
     private Outcome awaitGone(Facts facts) {
-        Optional<Cluster> cluster = ecs.cluster(name());
+        Optional<Cluster> cluster = ecs.clusterInAnyStatus(name());
         if (cluster.isEmpty()) {
+            // ECS shows a deleted cluster as INACTIVE for a while, so this read may be from before the create.
+            boolean isStale =
+                    ClusterModel.existsNow(aws, name()) && !facts.unseen.hasPassed(Consistency.AFTER_WRITE, aws);
+            return isStale ? Outcome.again("Waiting for ECS to show the cluster") : Outcome.done();
+        }
+        if ("INACTIVE".equals(cluster.get().status())) {
             return Outcome.done();
         }
         if (isBeingDeleted(cluster.get()) || !facts.unseen.hasPassed(Consistency.AFTER_WRITE, aws)) {

@@ -3,6 +3,7 @@ package steady.ecs.cluster;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import software.amazon.awssdk.services.ecs.model.Cluster;
 import steady.ecs.core.model.Consistency;
 import steady.ecs.provider.HandlerFailure;
@@ -68,15 +69,11 @@ final class PlanStep extends ClusterHandler {
                 .toList();
         change.describeDrift(all, live).ifPresent(aws::log);
         // An earlier delivery of this invocation may have made the whole update, and a rollback needs its record.
-        Optional<LastUpdate> delivered = history.updateTo(model);
-        LastUpdate update = history.start(
-                model,
-                changed.stream()
-                        .filter(property -> !property.isSameIn(model, live)
-                                || delivered
-                                        .filter(earlier -> earlier.hasSent(property))
-                                        .isPresent())
-                        .toList());
+        Stream<Property> sentBefore = history.updateTo(model).stream()
+                .flatMap(earlier -> change.toApply(all, model).stream().filter(earlier::hasSent));
+        Stream<Property> changing = changed.stream().filter(property -> !property.isSameIn(model, live));
+        LastUpdate update =
+                history.start(model, Stream.concat(sentBefore, changing).toList());
         if (!changed.isEmpty()) {
             tagsOf(cluster).writeOptional(update.toTag());
         }

@@ -31,7 +31,8 @@ record ProviderUpdate(AwsCalls aws, JsonNode previous, JsonNode desired, JsonNod
     boolean apply(boolean strategyChanged, boolean isRollback) {
         Set<String> providers = attachedByOthers();
         providers.addAll(providersIn(desired));
-        JsonNode strategy = ClusterModel.STRATEGY.valueIn(strategyChanged ? desired : live);
+        // A stale read can still show the strategy that an earlier delivery of this invocation replaced.
+        JsonNode strategy = ClusterModel.STRATEGY.valueIn(strategyChanged || showsEarlierStrategy() ? desired : live);
         try {
             put(providers, strategy);
             return true;
@@ -53,11 +54,13 @@ record ProviderUpdate(AwsCalls aws, JsonNode previous, JsonNode desired, JsonNod
     /** Whether the live state has caught up with the write. */
     boolean isShown(boolean providersKept) {
         Set<String> attached = providersIn(live);
-        boolean strategyShown =
-                ClusterModel.STRATEGY.isSameIn(previous, desired) || !ClusterModel.STRATEGY.isLive(previous, live);
-        return strategyShown
+        return !showsEarlierStrategy()
                 && attached.containsAll(providersIn(desired))
                 && (providersKept || Collections.disjoint(attached, removed()));
+    }
+
+    private boolean showsEarlierStrategy() {
+        return !ClusterModel.STRATEGY.isSameIn(previous, desired) && ClusterModel.STRATEGY.isLive(previous, live);
     }
 
     private void put(Set<String> providers, JsonNode strategy) {

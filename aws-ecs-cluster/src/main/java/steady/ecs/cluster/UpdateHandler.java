@@ -98,7 +98,15 @@ final class UpdateHandler extends ClusterHandler {
     }
 
     private ProviderUpdate providerUpdate(Cluster cluster) {
-        return new ProviderUpdate(aws, previousTemplate(cluster), model, ClusterModel.of(cluster));
+        ObjectNode before = previousTemplate(cluster);
+        ObjectNode live = ClusterModel.of(cluster);
+        if (!invocation.isRollback() && historyOf(cluster).wasAppliedAsIn(live, ClusterModel.PROVIDERS)) {
+            // The previous template may be one that ECS refused, and then lacks a provider that an earlier one
+            // attached.
+            before.withArrayProperty(ClusterModel.PROVIDERS.path())
+                    .addAll(live.withArrayProperty(ClusterModel.PROVIDERS.path()));
+        }
+        return new ProviderUpdate(aws, before, model, live);
     }
 
     private ObjectNode previousTemplate(Cluster cluster) {

@@ -11,10 +11,13 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import steady.ecs.simulator.cloudformation.Operation;
+import steady.ecs.simulator.cloudformation.Readings;
 import steady.ecs.simulator.cloudformation.Reply;
+import steady.ecs.simulator.scenario.ApiFaults;
 import steady.ecs.simulator.support.ApiException;
 
 /** What a cluster's operations wait out: reads that trail, a refused call, and a namespace that is still attaching. */
@@ -47,8 +50,10 @@ class ClusterWaitsTest {
         assertThat(insights()).isEqualTo("enabled");
     }
 
-    @Test
-    void aRollbackUndoesAnUpdateThatWasDeliveredAgainAfterItHadEnded() {
+    @ParameterizedTest
+    @EnumSource(names = {"TEMPLATE", "READ"})
+    void aRollbackUndoesAnUpdateThatWasDeliveredAgainAfterItHadEnded(Readings.Previous previous) {
+        fixture.prod.readings(Readings.DEFAULT.withPrevious(previous));
         fixture.existing(INSIGHTS.formatted("enabled"));
         succeeded(fixture.prod
                 .startUpdate(cluster(INSIGHTS.formatted("enhanced")))
@@ -58,6 +63,34 @@ class ClusterWaitsTest {
         succeeded(fixture.prod.rollBack());
 
         assertThat(insights()).isEqualTo("enabled");
+    }
+
+    @Test
+    void aProviderThatARefusedTemplateDroppedIsDetachedByTheNextUpdate() {
+        fixture.existing("CapacityProviders: ['FARGATE', 'FARGATE_SPOT']");
+        failed(fixture.prod.update(cluster("CapacityProviders: ['FARGATE', 'no-such-pool']")), "InvalidRequest");
+
+        succeeded(fixture.prod.update(cluster("CapacityProviders: ['FARGATE']")));
+
+        assertThat(fixture.providers()).containsExactly("FARGATE");
+    }
+
+    @Test
+    void aDeleteIsNotEndedByAReadFromBeforeTheCreate() {
+        fixture.ecs.lagReads(Duration.ofMinutes(5));
+        fixture.prod.startCreate(cluster("CapacityProviders: ['pool-a']")).step();
+        fixture.ecs.advance(Duration.ofMinutes(1));
+        // A read that repeats the state before the last write shows the cluster once, and then reads lag again.
+        fixture.ecs.setApiFaults(ApiFaults.none().with(ApiFaults.Kind.STALE_READ, 1));
+        fixture.ecs.listen(exchange -> {
+            if (exchange.call().operation().equals("DeleteCluster")) {
+                fixture.ecs.setApiFaults(ApiFaults.none());
+            }
+        });
+
+        succeeded(fixture.prod.undoCreate().orElseThrow());
+
+        assertThat(fixture.status()).isEqualTo("INACTIVE");
     }
 
     @Test

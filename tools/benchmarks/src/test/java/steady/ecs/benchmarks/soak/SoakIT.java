@@ -54,6 +54,13 @@ class SoakIT {
                         "refused in one delivery", "-> InvalidParameterException", "CreateService", "DeleteService");
     }
 
+    /** In this seed a cluster's rollback is delivered twice, and the second delivery reads the strategy that the first replaced. */
+    @Test
+    void aStaleStrategyIsNotSentBack() {
+        assertThat(LifeCycle.run(WORKER, 23_982, new SoakStatistics(), Optional.empty(), LifeCycle.Interceptor.NONE))
+                .isEmpty();
+    }
+
     @Test
     void aSeedReplaysTheSameTrace() {
         assertThat(traceOf(7))
