@@ -89,7 +89,8 @@ final class UpdateHandler extends ServiceHandler {
             if (forced || update.hasWriteOnly()) {
                 recordDeployment(tags, after, facts);
             }
-            facts.watch = WatchFacts.atStartOf(sender.rolloutOf(after));
+            facts.watch = WatchFacts.atStartOf(
+                    facts.watchesEarlierUpdate ? sender.unfinishedRolloutIn(after, model) : sender.rolloutOf(after));
             return Outcome.resumeAt("WATCH", "ECS has accepted the update");
         }
         return Outcome.goTo(update.isLiveIn(ServiceModel.of(after)) ? "SHOW" : "RECORD");

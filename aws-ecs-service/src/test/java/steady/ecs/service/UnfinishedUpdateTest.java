@@ -152,6 +152,37 @@ class UnfinishedUpdateTest {
         assertThat(fixture.liveRevision()).isEqualTo("shop:1");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {TAG, "DesiredCount: 3"})
+    void aRetryFailsIfEcsRollsTheDeploymentBackWhileItIsBeingPlanned(String change) {
+        String doomed = "TaskDefinition: 'shop:2',"
+                + " DeploymentConfiguration: {DeploymentCircuitBreaker: {Enable: true, Rollback: true}}";
+        fixture.running("");
+        fixture.ecs.inject(Fault.MISSING_ENTRY_POINT, "shop:2");
+        failed(fixture.web.update(fargate(doomed)), "NotStabilized");
+        Operation retry = fixture.web.startUpdate(fargate(doomed + ", " + change));
+        retry.step();
+        while (fixture.liveRevision().equals("shop:2")) {
+            fixture.ecs.advance(Duration.ofSeconds(1));
+        }
+
+        assertThat(failed(retry.run(), "NotStabilized")).containsIgnoringCase("circuit breaker");
+    }
+
+    @Test
+    void theLastGoodTemplateSucceedsIfEcsHasReturnedToItAndNoReadShowsThat() {
+        String breaker = "DeploymentConfiguration: {DeploymentCircuitBreaker: {Enable: true, Rollback: true}}";
+        fixture.web.typeConfiguration("{BookkeepingTags: false}");
+        fixture.running(breaker);
+        fixture.ecs.inject(Fault.MISSING_ENTRY_POINT, "shop:2");
+        failed(fixture.web.update(fargate(breaker + ", TaskDefinition: 'shop:2'")), "NotStabilized");
+        fixture.ecs.lagReads(Duration.ofMinutes(5));
+        fixture.ecs.advance(Duration.ofMinutes(4));
+        assertThat(fixture.liveRevision()).isEqualTo("shop:1");
+
+        succeeded(fixture.web.update(fargate(breaker)));
+    }
+
     @Test
     void withAReadAsPreviousTheLastGoodTemplateTakesBackAMoveToAStrategy() {
         fixture.web.readings(Readings.DEFAULT.withPrevious(Readings.Previous.READ));

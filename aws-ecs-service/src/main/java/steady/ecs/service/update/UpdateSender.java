@@ -1,5 +1,6 @@
 package steady.ecs.service.update;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Optional;
 import software.amazon.awssdk.services.ecs.EcsClient;
@@ -10,6 +11,7 @@ import steady.ecs.core.aws.AwsError;
 import steady.ecs.core.model.ServiceRef;
 import steady.ecs.core.model.Services;
 import steady.ecs.core.model.TaskGroup;
+import steady.ecs.core.model.Times;
 import steady.ecs.core.rollout.Rollout;
 import steady.ecs.service.model.ServiceModel;
 import steady.ecs.service.model.ServiceProperties;
@@ -64,6 +66,31 @@ public record UpdateSender(AwsCalls aws, ServiceRef ref, Baseline baseline) {
 
     public Rollout rolloutOf(Service after) {
         return Rollout.of(after, baseline.at(), baseline.desiredCount(), baseline.deploymentId());
+    }
+
+    /**
+     * The rollout that an earlier update left. ECS may have rolled it back since the baseline was read. The deployment that
+     * it returned to then counts only if it is the template's.
+     */
+    public Rollout unfinishedRolloutIn(Service after, JsonNode template) {
+        Optional<TaskGroup> returnedTo = TaskGroup.primaryOf(after)
+                .filter(primary -> !primary.id().equals(baseline.deploymentId()))
+                .filter(primary -> Times.isAfter(baseline.at(), primary.createdAt()));
+        if (returnedTo.isEmpty()) {
+            return rolloutOf(after);
+        }
+        Rollout returned = Rollout.of(
+                after, baseline.at(), baseline.desiredCount(), returnedTo.get().id());
+        JsonNode live = ServiceModel.of(after);
+        boolean isTheTemplates = ServiceProperties.REPLACING_TASKS.stream()
+                .filter(property -> property.isDeclaredIn(template) && !ServiceProperties.WRITE_ONLY.contains(property))
+                .allMatch(property -> property.isLive(template, live));
+        return isTheTemplates
+                ? returned
+                : returned.withDeploymentId(baseline.deploymentId())
+                        .withTaskDefinition(template.path("TaskDefinition").asText(returned.taskDefinition()))
+                        .withDeploymentWasComplete(false)
+                        .withResumedAt(null);
     }
 
     /** Whether the update has left tasks to follow. A deployment that is under way for another reason is not its own. */
