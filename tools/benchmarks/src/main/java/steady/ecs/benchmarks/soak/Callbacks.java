@@ -11,12 +11,16 @@ import steady.ecs.simulator.cloudformation.ResourceType;
 
 /** Steps through one operation, and checks that its replies keep the resource's identifier. */
 final class Callbacks {
+    /** The handler's minute, less the time that a hung call can take from its first invocation. */
+    private static final int HELD_SECONDS = 45;
+
     private final LifeCycleContext context;
     private final Operation operation;
     private final ResourceType type;
     private final BooleanSupplier exists;
     private Optional<String> identifier;
     private boolean hasWritten;
+    private Instant lastStepAt;
 
     /** Counts down to the callback that meets a one-off refusal. */
     private int untilRefusal = Integer.MAX_VALUE;
@@ -53,10 +57,25 @@ final class Callbacks {
                 identifier.isPresent() || !exists.getAsBoolean(),
                 () -> "the resource exists, and the last reply does not name it");
         return new OperationResult(
-                reply, identifier, Duration.between(start, context.account().now()));
+                reply, identifier, Duration.between(start, context.account().now()), wasCauseHidden());
+    }
+
+    /** Whether the handler held its failure back for the minute that it allows, and still could not see the tasks. */
+    private boolean wasCauseHidden() {
+        Instant end = context.account().now();
+        boolean wasHeld = operation.events().stream()
+                .anyMatch(
+                        event -> "Checking what went wrong".equals(event.reply().message())
+                                && !event.time().plusSeconds(HELD_SECONDS).isAfter(end));
+        boolean hidden = wasHeld && context.apiFaults().hidesTasksSince(lastStepAt);
+        if (hidden) {
+            context.statistics().count("Failures given while the tasks could not be seen");
+        }
+        return hidden;
     }
 
     private Reply step() {
+        lastStepAt = context.account().now();
         int invocationsBefore = operation.invocations();
         int writesBefore = context.apiFaults().acknowledgedWrites();
         boolean existed = exists.getAsBoolean();

@@ -10,7 +10,7 @@ enum Invariant {
     SOUND_SUCCEEDS("A sound operation succeeds"),
     DOOMED_FAILS("A doomed operation fails"),
     FAILS_EARLY("A doomed operation fails within an hour"),
-    CAUSE_NAMED("A failure names its cause"),
+    CAUSE_NAMED("A failure names its cause, unless the tasks could not be seen for a minute"),
     RIGHT_STATE("After a success, ECS and a read match the template"),
     HEALTHY("After a success, the template's tasks run and no others, and ECS has not failed their deployment"),
     ROLLBACK_SUCCEEDS("A rollback succeeds"),

@@ -6,7 +6,7 @@ import java.util.Optional;
 import steady.ecs.simulator.cloudformation.Reply;
 
 /** The last reply of an operation that has ended or was cancelled, the identifier in it, and its time. */
-record OperationResult(Reply reply, Optional<String> identifier, Duration took) {
+record OperationResult(Reply reply, Optional<String> identifier, Duration took, boolean causeWasHidden) {
     /** A stall takes half an hour to call, and lagging reads and retries add to that. */
     private static final Duration LATEST_FAILURE = Duration.ofHours(1);
 
@@ -33,7 +33,8 @@ record OperationResult(Reply reply, Optional<String> identifier, Duration took) 
         Invariant.FAILS_EARLY.require(
                 took.compareTo(LATEST_FAILURE) <= 0, () -> took.toMinutes() + " min until " + Trace.describe(reply));
         Invariant.CAUSE_NAMED.require(
-                Trace.describe(reply).toLowerCase(Locale.ROOT).contains(cause.toLowerCase(Locale.ROOT)),
+                causeWasHidden
+                        || Trace.describe(reply).toLowerCase(Locale.ROOT).contains(cause.toLowerCase(Locale.ROOT)),
                 () -> "'" + cause + "' is not in " + Trace.describe(reply));
     }
 

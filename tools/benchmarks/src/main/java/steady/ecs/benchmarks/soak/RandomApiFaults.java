@@ -1,6 +1,7 @@
 package steady.ecs.benchmarks.soak;
 
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import lombok.Getter;
@@ -48,6 +49,9 @@ final class RandomApiFaults {
     @Getter
     private int acknowledgedWrites;
 
+    /** When a read last got no answer. */
+    private Instant readFailedAt = Instant.MIN;
+
     /** Turns on the simulator's mixed API faults, with the chance of each halved, kept or doubled. */
     void enable() {
         faults = ApiFaults.mixed()
@@ -65,6 +69,11 @@ final class RandomApiFaults {
     /** No read shows a state that is older than this. */
     Duration longestStaleness() {
         return faults.staleness().plus(lag);
+    }
+
+    /** Whether tasks cannot be seen as they are: their reads lag by over a minute, or a read has failed since this time. */
+    boolean hidesTasksSince(Instant start) {
+        return (lagging.contains(LaggingReads.TASKS) && lag.toSeconds() > 60) || !readFailedAt.isBefore(start);
     }
 
     /** Ends every fault until one of the resume methods is called. */
@@ -127,6 +136,9 @@ final class RandomApiFaults {
         Call call = exchange.call();
         if (call.isWrite() && call.outcome().equals(Call.OK) && !call.request().has("resourceArn")) {
             acknowledgedWrites++;
+        }
+        if (!call.isWrite() && !call.outcome().equals(Call.OK)) {
+            readFailedAt = call.time();
         }
         statistics.count("Calls");
         exchange.apiFault().ifPresent(fault -> statistics.count("Calls that drew " + words(fault)));
