@@ -166,7 +166,23 @@ class UnfinishedUpdateTest {
             fixture.ecs.advance(Duration.ofSeconds(1));
         }
 
-        assertThat(failed(retry.run(), "NotStabilized")).containsIgnoringCase("circuit breaker");
+        assertThat(failed(retry.run(), "NotStabilized")).contains("/app/run.sh");
+    }
+
+    @Test
+    void aRetryNamesTheCauseOfADeploymentThatEcsHasAlreadyDropped() {
+        String doomed = "TaskDefinition: 'shop:2',"
+                + " DeploymentConfiguration: {DeploymentCircuitBreaker: {Enable: true, Rollback: true}}";
+        fixture.running("");
+        fixture.ecs.inject(Fault.MISSING_ENTRY_POINT, "shop:2");
+        failed(fixture.web.update(fargate(doomed)), "NotStabilized");
+        fixture.ecs.advance(Duration.ofSeconds(25));
+        Operation retry = fixture.web.startUpdate(fargate(doomed + ", " + TAG));
+        retry.step();
+        fixture.ecs.advance(Duration.ofMinutes(2));
+        assertThat(fixture.live().get("deployments")).hasSize(1);
+
+        assertThat(failed(retry.run(), "NotStabilized")).contains("/app/run.sh");
     }
 
     @Test

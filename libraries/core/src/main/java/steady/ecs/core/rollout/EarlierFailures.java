@@ -15,10 +15,21 @@ record EarlierFailures(List<StoppedTask> tasks) {
     /** A task that ran for longer than this before it failed was not part of a crash loop. */
     private static final Duration LONGEST_RUN = Duration.ofMinutes(30);
 
-    /** A rollback returns to what ran before, however well that ran. */
+    private static final EarlierFailures NONE = new EarlierFailures(List.of());
+
     static EarlierFailures in(RolloutView view) {
-        if (view.settings().rollback() || view.liveSample().isEmpty()) {
-            return new EarlierFailures(List.of());
+        return view.liveSample().isEmpty() ? NONE : notOutlivedIn(view);
+    }
+
+    /** Those to name as a cause. A deployment that ECS has dropped has no live tasks to read. */
+    static EarlierFailures toBlameIn(RolloutView view) {
+        return view.deployment().isEmpty() ? notOutlivedIn(view) : in(view);
+    }
+
+    /** A rollback returns to what ran before, however well that ran. */
+    private static EarlierFailures notOutlivedIn(RolloutView view) {
+        if (view.settings().rollback()) {
+            return NONE;
         }
         return new EarlierFailures(view.failedEarlier().stream()
                 .filter(task -> runOf(task).compareTo(LONGEST_RUN) <= 0 && !isOutlived(task, view))

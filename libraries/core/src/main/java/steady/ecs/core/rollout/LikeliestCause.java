@@ -49,7 +49,7 @@ final class LikeliestCause {
         }
         return placement
                 .or(() -> view.events().latest(event -> event.cause().isStrike()))
-                .or(() -> EarlierFailures.in(view).mainCause().filter(cause -> view.pending() == 0));
+                .or(() -> EarlierFailures.toBlameIn(view).mainCause().filter(cause -> view.pending() == 0));
     }
 
     private static boolean isRecent(RolloutView view, Strikes strikes) {
