@@ -138,7 +138,19 @@ final class DeleteHandler extends ClusterHandler {
             if (!NOT_EMPTY.contains(error.code())) {
                 throw error;
             }
-            return awaitEmpty(cluster, facts, error);
+            return awaitEmptyOnceListed(cluster, facts, error);
+        }
+    }
+
+    /** A list may not know a new cluster yet. Only DeleteCluster's own answer shows that it has gone. */
+    private Outcome awaitEmptyOnceListed(Cluster cluster, Facts facts, AwsError refusal) {
+        try {
+            return awaitEmpty(cluster, facts, refusal);
+        } catch (AwsError error) {
+            if (!error.is("ClusterNotFoundException")) {
+                throw error;
+            }
+            return Outcome.again("Waiting for ECS to show what is in the cluster");
         }
     }
 

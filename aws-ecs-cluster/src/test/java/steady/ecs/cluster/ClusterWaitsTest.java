@@ -75,6 +75,18 @@ class ClusterWaitsTest {
         assertThat(fixture.providers()).containsExactly("FARGATE");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"ListTasks", "ListServices"})
+    void aDeleteIsNotEndedByAListThatLacksTheCluster(String operation) {
+        fixture.existing("OnDelete: 'DRAIN'");
+        fixture.run(1, "launchType: 'FARGATE'");
+        fixture.ecs.failNext(operation, 1, new ApiException("ClusterNotFoundException", "Cluster not found."));
+
+        succeeded(fixture.prod.delete());
+
+        assertThat(fixture.status()).isEqualTo("INACTIVE");
+    }
+
     @Test
     void aDeleteIsNotEndedByAReadFromBeforeTheCreate() {
         fixture.ecs.lagReads(Duration.ofMinutes(5));
