@@ -66,6 +66,18 @@ class ClusterWaitsTest {
     }
 
     @Test
+    void aRemovalThatWasRolledBackToAReadCanBeMadeAgain() {
+        fixture.prod.readings(Readings.DEFAULT.withPrevious(Readings.Previous.READ));
+        fixture.existing(INSIGHTS.formatted("enhanced"));
+        succeeded(fixture.prod.update(cluster("")));
+        succeeded(fixture.prod.rollBack());
+
+        succeeded(fixture.prod.update(cluster("")));
+
+        assertThat(insights()).isEqualTo("disabled");
+    }
+
+    @Test
     void aProviderThatARefusedTemplateDroppedIsDetachedByTheNextUpdate() {
         fixture.existing("CapacityProviders: ['FARGATE', 'FARGATE_SPOT']");
         failed(fixture.prod.update(cluster("CapacityProviders: ['FARGATE', 'no-such-pool']")), "InvalidRequest");

@@ -113,7 +113,11 @@ public final class UpdateHistory {
     public Map<String, String> tagsOfRollback(JsonNode restored, PreviousSource source) {
         LastUpdate nothingSent = none(tracked).start(restored, List.of());
         if (source != PreviousSource.TEMPLATE) {
-            return nothingSent.asFinished().toTag();
+            Map<String, String> tags =
+                    new LinkedHashMap<>(nothingSent.asFinished().toTag());
+            applied.ifPresent(digest -> tags.put(
+                    SteadyTags.TEMPLATE, withRemovalsUndone(digest, restored).text()));
+            return tags;
         }
         boolean failedUpdateWasApplied = last.filter(
                         update -> update.finished() && !update.sent().isEmpty())
@@ -125,6 +129,18 @@ public final class UpdateHistory {
 
     List<Property> tracked() {
         return tracked;
+    }
+
+    /** A read does not say what was declared. But what the last update removed, and its rollback has put back, was. */
+    private TemplateDigest withRemovalsUndone(TemplateDigest digest, JsonNode restored) {
+        TemplateDigest result = digest;
+        for (Property property : tracked) {
+            if (last.filter(update -> update.finished() && update.hasSent(property))
+                    .isPresent()) {
+                result = result.keeping(property, TemplateDigest.of(tracked, restored));
+            }
+        }
+        return result;
     }
 
     private boolean isApplied(JsonNode template) {
