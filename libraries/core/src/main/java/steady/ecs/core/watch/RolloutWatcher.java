@@ -5,6 +5,7 @@ import java.time.Instant;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import lombok.RequiredArgsConstructor;
 import software.amazon.awssdk.services.ecs.model.DeploymentControllerType;
 import software.amazon.awssdk.services.ecs.model.Service;
@@ -99,20 +100,27 @@ public final class RolloutWatcher {
         return new Poll(
                 judgement.verdict(),
                 logTasks(snapshot, reader.state()).withGate(judgement.state()),
-                lacksEvidence(judgement, reads));
+                lacksEvidence(judgement, reads.hadTransientFailure() || wasCutShort(snapshot)));
     }
 
     /**
      * Task reads can lag the circuit breaker, so another poll may let a failure name a task. A success on tasks from before
      * the rollout can come at the first poll, which may have missed that others like them have crashed.
      */
-    private static boolean lacksEvidence(Gate.Judgement judgement, OptionalReads reads) {
+    private static boolean lacksEvidence(Gate.Judgement judgement, boolean missedARead) {
         if (judgement.verdict() instanceof Verdict.Failed failed) {
-            return reads.hadTransientFailure() || failed.cause() == Cause.CIRCUIT_BREAKER;
+            return missedARead || failed.cause() == Cause.CIRCUIT_BREAKER;
         }
         return judgement.verdict() instanceof Verdict.Converged
                 && judgement.state().rollout().alreadyRunning() > 0
-                && reads.hadTransientFailure();
+                && missedARead;
+    }
+
+    /** Whether a listing of tasks gave only empty pages, with more to come. */
+    private static boolean wasCutShort(Snapshot snapshot) {
+        return Stream.of(snapshot.stopped(), snapshot.live())
+                .flatMap(Optional::stream)
+                .anyMatch(sample -> !sample.complete() && sample.tasks().isEmpty());
     }
 
     private WatchState logTasks(Snapshot snapshot, WatchState state) {

@@ -121,6 +121,17 @@ class RolloutWatcherTest {
     }
 
     @ParameterizedTest
+    @CsvSource({"more, true", ", false"})
+    void aStallIsWorthAnotherPollIfAListingWasCutShort(String next, boolean pollAgain) {
+        when(ecs.taskArns(any(), any(), any(), anyInt())).thenReturn(new Page(List.of(), next));
+
+        RolloutWatcher.Poll poll = pollAt(2000);
+
+        assertThat(poll.verdict()).isInstanceOf(Verdict.Failed.class);
+        assertThat(poll.shouldPollAgain()).isEqualTo(pollAgain);
+    }
+
+    @ParameterizedTest
     @CsvSource({"1800, 120, 0", "1800, 121, 1", "100, 50, 0", "100, 51, 1"})
     void pendingTasksAndTheirDefinitionAreReadOnceTheRolloutIsIdle(int stallSeconds, int time, int reads) {
         settings = settings.withStall(Duration.ofSeconds(stallSeconds));
