@@ -34,6 +34,11 @@ record Limits(Readings readings, boolean tagged, boolean justImported) {
         return tagged;
     }
 
+    /** Otherwise a stale read from before a failed update looks like a pipeline's return to the earlier revision. */
+    boolean failedUpdateIsKnown() {
+        return tagged || readings.lookUpsAllowed();
+    }
+
     /** Otherwise the delete after a failed create cannot tell a stranger's resource from an imported one. */
     boolean failedCreateIsKnown() {
         return readings.lookUpsAllowed() || readings.afterFailedCreate() == Readings.AfterFailedCreate.DELETE_IF_MODEL;

@@ -49,7 +49,7 @@ final class RandomApiFaults {
     @Getter
     private int acknowledgedWrites;
 
-    /** When a read last got no answer. */
+    /** When a read last got no answer, or an empty page of tasks with more to come. */
     private Instant readFailedAt = Instant.MIN;
 
     /** Turns on the simulator's mixed API faults, with the chance of each halved, kept or doubled. */
@@ -137,7 +137,10 @@ final class RandomApiFaults {
         if (call.isWrite() && call.outcome().equals(Call.OK) && !call.request().has("resourceArn")) {
             acknowledgedWrites++;
         }
-        if (!call.isWrite() && !call.outcome().equals(Call.OK)) {
+        boolean isEmptyPage = exchange.result()
+                .filter(page -> page.has("taskArns") && page.get("taskArns").isEmpty() && page.has("nextToken"))
+                .isPresent();
+        if (isEmptyPage || (!call.isWrite() && !call.outcome().equals(Call.OK))) {
             readFailedAt = call.time();
         }
         statistics.count("Calls");

@@ -112,6 +112,9 @@ final class ServiceUpdates {
         String cause = faults.injectDoomed(failed);
         cloudFormation.update(failed, NEVER).requireFailure(cause);
         context.pause();
+        if (!cloudFormation.limits().failedUpdateIsKnown()) {
+            context.waitOutStaleReads();
+        }
         if ((known || checks.isRollingOut(failed)) && random.percent(50)) {
             context.begin("Service updates that send a failed template again");
             failed = RandomTemplates.withOneMoreTag(failed, "retry");
