@@ -56,6 +56,18 @@ class LaggingReadsTest {
     }
 
     @Test
+    void norIsTheRollbackOfALowerCount() {
+        fixture.running("DesiredCount: 3");
+        fixture.ecs.lagReads(lag);
+        fixture.cancelUpdate("DesiredCount: 2");
+        fixture.ecs.advance(Duration.ofSeconds(10));
+
+        succeeded(fixture.web.rollBack());
+
+        assertThat(fixture.live().get("runningCount").asInt()).isEqualTo(3);
+    }
+
+    @Test
     void aDeleteFindsTheServiceOfACancelledCreate() {
         fixture.ecs.lagReads(lag);
         Operation create = fixture.web.startCreate(fargate(""));

@@ -53,9 +53,7 @@ public record Rollout(
                 Objects.equals(desiredBefore, desired) ? null : desiredBefore,
                 existing.map(TaskGroup::running).orElse(0),
                 existing.filter(TaskGroup::isCompleted).isPresent(),
-                existing.filter(group -> !group.isCompleted())
-                        .map(TaskGroup::updatedAt)
-                        .orElse(null));
+                existing.map(TaskGroup::updatedAt).orElse(null));
     }
 
     /** Whether a read shows the call's count, and its deployment or a later one. If not, the read may be stale. */
@@ -73,7 +71,7 @@ public record Rollout(
         return desiredBefore != null && (count == desiredBefore || (deploymentWasComplete && count < desired));
     }
 
-    /** Whether a read shows the deployment as completed in its earlier life, before a rollback returned to it. */
+    /** Whether a read shows the deployment as completed before the call, as it was before a failed update or an earlier count. */
     boolean isResumedAfter(TaskGroup shown) {
         return shown.isCompleted() && shown.updatedAt() != null && Times.isAfter(resumedAt, shown.updatedAt());
     }
