@@ -49,7 +49,7 @@ final class BrokenHandlers {
             case FAILS_EARLY ->
                 when(
                         invocation ->
-                                invocation.reply().path("message").asText().startsWith("ECS has accepted the"),
+                                invocation.reply().path("message").asText().equals("ECS has accepted the update"),
                         invocation -> invocation.reply().put("callbackDelaySeconds", 3600));
             case CAUSE_NAMED ->
                 when(Invocation::gateFailed, invocation -> invocation.reply().put("message", "It did not work"));

@@ -16,9 +16,9 @@ import steady.ecs.cli.support.Installation;
 
 /** Runs a few of the soak's seeds, and checks that each invariant catches handlers that break it. */
 class SoakIT {
-    /** Seeds 3 to 5 include a cancelled update, a doomed update and a doomed create. */
+    /** Seeds 5 to 8 include a cancelled update, a doomed update and a doomed create. */
     private static final SeedRange SEEDS =
-            Boolean.getBoolean("steady.thorough") ? new SeedRange(1, 30) : new SeedRange(3, 5);
+            Boolean.getBoolean("steady.thorough") ? new SeedRange(1, 30) : new SeedRange(5, 8);
 
     @AutoClose
     private static final TestEnvironment ENVIRONMENT = new TestEnvironment(Installation.locate());
