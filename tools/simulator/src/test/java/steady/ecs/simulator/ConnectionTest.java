@@ -112,7 +112,7 @@ class ConnectionTest {
     }
 
     @Test
-    void closingTheServerEndsAHeldSocketAndFreesThePort() throws IOException {
+    void closingTheServerEndsAHeldSocketAndFreesThePort() throws IOException, InterruptedException {
         int port = server.endpoint().getPort();
         assertThatThrownBy(() -> EmbeddedEcs.start(port)).isInstanceOf(BindException.class);
         holdTheSocket();
@@ -120,7 +120,20 @@ class ConnectionTest {
         server.close();
         assertThat(socket.getInputStream().readAllBytes()).isEmpty();
         socket.close();
-        EmbeddedEcs.start(port).close();
+        assertThat(becomesFree(port)).isTrue();
+    }
+
+    /** The kernel keeps a closed socket's port until the thread that was accepting on it has woken. */
+    private static boolean becomesFree(int port) throws IOException, InterruptedException {
+        for (int attempt = 0; attempt < 300; attempt++) {
+            try {
+                EmbeddedEcs.start(port).close();
+                return true;
+            } catch (BindException e) {
+                Thread.sleep(100);
+            }
+        }
+        return false;
     }
 
     private void holdTheSocket() throws IOException {
