@@ -81,10 +81,10 @@ class ExactUpdateTest {
     @Test
     void leavesWhatNoTemplateDeclared() {
         fixture.running("DeploymentConfiguration: {MaximumPercent: 150}");
-        fixture.outOfBand("enableExecuteCommand: true, deploymentConfiguration: {minimumHealthyPercent: 50}");
+        fixture.outOfBand("enableECSManagedTags: true, deploymentConfiguration: {minimumHealthyPercent: 50}");
 
         assertThat(edits.sent("")).containsExactly(props("{deploymentConfiguration: {maximumPercent: 200}}"));
-        assertThat(edits.live("/enableExecuteCommand")).isEqualTo("true");
+        assertThat(edits.live("/enableECSManagedTags")).isEqualTo("true");
         assertThat(edits.live("/deploymentConfiguration/minimumHealthyPercent")).isEqualTo("50");
     }
 

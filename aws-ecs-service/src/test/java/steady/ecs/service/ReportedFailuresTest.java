@@ -294,7 +294,7 @@ class ReportedFailuresTest {
     }
 
     private ObjectNode onManagedInstances(String convergence) {
-        fixture.ecs.assumeExternalResources();
+        fixture.call("CreateCapacityProvider", "{name: 'pool', cluster: 'prod', managedInstancesProvider: {}}");
         ObjectNode service = service(convergence).without("LaunchType");
         service.putArray("CapacityProviderStrategy")
                 .addObject()

@@ -1,9 +1,11 @@
 package steady.ecs.service;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static steady.ecs.provider.testing.ResourceDriver.succeeded;
 import static steady.ecs.provider.testing.ResourceDriver.with;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import software.amazon.awssdk.services.ecs.model.CreateServiceRequest;
 import software.amazon.awssdk.services.ecs.model.UpdateServiceRequest;
@@ -18,6 +20,25 @@ class ServicePropertiesTest extends PropertyContract {
 
     ServicePropertiesTest() {
         super(SAMPLES);
+    }
+
+    /** ECS refuses this member beside a target group, so the samples cannot carry it. */
+    @Test
+    void aClassicLoadBalancersNameIsSetAndChanged() {
+        try (ServiceFixture fixture = new ServiceFixture()) {
+            fixture.ecs.assumeExternalResources();
+            for (String name : List.of("one", "two")) {
+                ObjectNode service = ServiceFixture.fargate("""
+                        LaunchType: 'EC2', NetworkConfiguration: null, TaskDefinition: 'bridged:1',
+                        LoadBalancers: [{LoadBalancerName: '%s', ContainerName: 'app', ContainerPort: 80}]""".formatted(name));
+                succeeded(name.equals("one") ? fixture.web.create(service) : fixture.web.update(service));
+
+                assertThat(fixture.live()
+                                .at("/loadBalancers/0/loadBalancerName")
+                                .asText())
+                        .isEqualTo(name);
+            }
+        }
     }
 
     @Test

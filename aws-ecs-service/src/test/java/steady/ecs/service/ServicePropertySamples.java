@@ -156,7 +156,8 @@ final class ServicePropertySamples implements PropertySamples {
     public ObjectNode prepare(Account ecs) {
         ecs.assumeExternalResources();
         ecs.call("CreateCluster", props("""
-                {clusterName: 'prod', serviceConnectDefaults: {namespace: 'home'}, capacityProviders: ['pool'],
+                {clusterName: 'prod', serviceConnectDefaults: {namespace: 'home'},
+                 capacityProviders: ['pool', 'pool-a', 'pool-b', 'FARGATE'],
                  defaultCapacityProviderStrategy: [{capacityProvider: 'pool', weight: 1}]}"""));
         ecs.advance(Duration.ofMinutes(1));
         return MINIMAL.deepCopy();
@@ -171,7 +172,12 @@ final class ServicePropertySamples implements PropertySamples {
 
     @Override
     public Set<String> testedApart() {
-        return Set.of("LaunchType", "DeploymentController", "ForceNewDeployment", "Convergence");
+        return Set.of(
+                "LaunchType",
+                "DeploymentController",
+                "ForceNewDeployment",
+                "Convergence",
+                "LoadBalancers[].LoadBalancerName");
     }
 
     @Override
@@ -225,6 +231,7 @@ final class ServicePropertySamples implements PropertySamples {
             valid.remove(List.of("PlacementConstraints", "PlacementStrategies"));
             valid.setAll(props("{CapacityProviderStrategy: [{CapacityProvider: 'FARGATE'}]}"));
         }
+        removeConflictingMembers(valid);
         if (rulesOutRebalancing(valid)) {
             valid.remove("AvailabilityZoneRebalancing");
         }
@@ -295,6 +302,20 @@ final class ServicePropertySamples implements PropertySamples {
                         "vpcLatticeConfigurations",
                         "gatewayConnectors",
                         "monitoring");
+    }
+
+    /** The samples have every member, and ECS refuses some of them together. */
+    private static void removeConflictingMembers(ObjectNode template) {
+        if (template.at("/LoadBalancers/0") instanceof ObjectNode balancer) {
+            balancer.remove("LoadBalancerName");
+        }
+        if (template.at("/PlacementConstraints/0") instanceof ObjectNode constraint
+                && constraint.path("Type").asText().equals("distinctInstance")) {
+            constraint.remove("Expression");
+        }
+        if (template.at("/PlacementStrategies/0") instanceof ObjectNode strategy && !strategy.has("Field")) {
+            strategy.put("Type", "random");
+        }
     }
 
     private static boolean rulesOutRebalancing(JsonNode template) {

@@ -12,6 +12,7 @@ import java.util.function.Predicate;
 import steady.ecs.simulator.engine.AccountState;
 import steady.ecs.simulator.engine.FaultBehaviours;
 import steady.ecs.simulator.engine.LifecycleHook;
+import steady.ecs.simulator.gateway.AccountAlias;
 import steady.ecs.simulator.gateway.Gateway;
 import steady.ecs.simulator.history.Call;
 import steady.ecs.simulator.history.Exchange;
@@ -26,6 +27,9 @@ import steady.ecs.simulator.scenario.Fault;
 import steady.ecs.simulator.scenario.InstanceType;
 import steady.ecs.simulator.scenario.LaggingReads;
 import steady.ecs.simulator.scenario.Propagation;
+import steady.ecs.simulator.scenario.ServiceSelector;
+import steady.ecs.simulator.scenario.SurroundingsFault;
+import steady.ecs.simulator.scenario.TargetGroup;
 import steady.ecs.simulator.scenario.TaskOutcome;
 import steady.ecs.simulator.support.ApiException;
 import steady.ecs.simulator.support.Arns;
@@ -44,6 +48,7 @@ public final class Account implements Timeline {
     private final String accessKeyId;
     private final AccountState state;
     private final Gateway gateway;
+    private AccountAlias alias = AccountAlias.NONE;
 
     Account(String accessKeyId, long seed) {
         this.accessKeyId = accessKeyId;
@@ -58,6 +63,11 @@ public final class Account implements Timeline {
 
     public String accountId() {
         return Arns.ACCOUNT;
+    }
+
+    /** Shows this account id in ECS's ARNs, in replies and errors. The history and the other services keep the usual one. */
+    public synchronized void showEcsArnsIn(String accountId) {
+        alias = new AccountAlias(accountId);
     }
 
     public String region() {
@@ -87,7 +97,12 @@ public final class Account implements Timeline {
      * @throws ApiException if ECS refuses
      */
     public synchronized JsonNode call(String operation, JsonNode request) {
-        return gateway.lag.callNow(operation, request.deepCopy()).deepCopy();
+        try {
+            return alias.swap(gateway.lag.callNow(operation, alias.swap(request).deepCopy()))
+                    .deepCopy();
+        } catch (ApiException e) {
+            throw alias.swap(e);
+        }
     }
 
     public JsonNode call(String operation, String requestJson) {
@@ -143,7 +158,8 @@ public final class Account implements Timeline {
 
     /** Applies a fault to what this revision launches from now on, in place of any earlier fault or behaviour. */
     public synchronized void inject(Fault fault, String taskDefinition) {
-        state.behaviours.set(taskDefinition, launch -> FaultBehaviours.outcomeOf(fault, launch), Optional.of(fault));
+        state.behaviours.set(
+                alias.swap(taskDefinition), launch -> FaultBehaviours.outcomeOf(fault, launch), Optional.of(fault));
     }
 
     /** What a good failure message would mention: this revision's image or log group, where that is the cause. */
@@ -159,6 +175,14 @@ public final class Account implements Timeline {
     /** Takes away the revision's fault or behaviour. */
     public void heal(String taskDefinition) {
         behave(taskDefinition, launch -> TaskOutcome.runs());
+    }
+
+    /**
+     * Says what is broken around a service, in place of what was said before; an empty list mends it. Each task that
+     * the service launches from now on fails by the first of these that it meets. Earlier tasks are not affected.
+     */
+    public synchronized void setFaults(ServiceSelector service, Collection<? extends SurroundingsFault> faults) {
+        state.surroundings.set(service, faults);
     }
 
     /** Chooses which exits count towards the circuit breaker. */
@@ -185,12 +209,17 @@ public final class Account implements Timeline {
         state.external.setHook(targetArn, LifecycleHook.Status.SUCCEEDED);
     }
 
-    /** How long a load balancer drains a task. The default is 300 s. */
+    /** How long a load balancer drains a task, unless its target group is declared. The default is 300 s. */
     public synchronized void setDeregistrationDelay(Duration delay) {
-        state.external.setDeregistrationDelay(delay);
+        state.targetGroups.setDefaultDelay(delay);
     }
 
     // Resources outside ECS
+
+    /** Declares a target group, or changes the one with its ARN. A group that is not declared fits any service. */
+    public synchronized void putTargetGroup(TargetGroup group) {
+        state.targetGroups.put(group);
+    }
 
     /**
      * Assumes that what a template only refers to exists: clusters, capacity providers, ECR images, task definitions
@@ -198,6 +227,11 @@ public final class Account implements Timeline {
      */
     public synchronized void assumeExternalResources() {
         state.external.assume();
+    }
+
+    /** Stops assuming that a cluster has capacity providers that no call attached to it. */
+    public synchronized void assumeNoOtherProviders(String cluster) {
+        state.external.assumeNoOtherProviders(cluster);
     }
 
     /** Registers EC2 instances of unlimited size and returns their ARNs. To add them later, see {@link #after}. */
@@ -335,6 +369,6 @@ public final class Account implements Timeline {
     }
 
     private synchronized ApiResponse receive(ApiRequest request) {
-        return gateway.receive(request);
+        return alias.swap(gateway.receive(alias.swap(request)));
     }
 }

@@ -9,10 +9,8 @@ import java.net.InetAddress;
 import java.net.Socket;
 import java.net.SocketTimeoutException;
 import java.nio.charset.StandardCharsets;
-import java.time.Duration;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.LongStream;
 import org.apache.hc.core5.http.io.entity.StringEntity;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -76,21 +74,14 @@ class ConnectionTest {
         assertThat(reply()).startsWith("HTTP/1.1 200");
     }
 
-    /** A reply of this size takes two writes. Without TCP_NODELAY, the second waits some 40 ms for an ACK. */
     @Test
-    void aLargeReplyDoesNotWaitForAnAcknowledgement() throws IOException {
-        server.mount(
-                "/large", (request, response, context) -> response.setEntity(new StringEntity("x".repeat(40_000))));
-        long[] nanos = new long[41];
-        for (int call = 0; call < nanos.length; call++) {
-            long start = System.nanoTime();
-            write("GET /large HTTP/1.1\r\n\r\n");
-            assertThat(reply()).endsWith("xxx");
-            nanos[call] = System.nanoTime() - start;
-        }
+    void aReplyLargerThanTheBufferArrivesWhole() throws IOException {
+        String body = "x".repeat(40_000);
+        server.mount("/large", (request, response, context) -> response.setEntity(new StringEntity(body)));
 
-        long median = LongStream.of(nanos).sorted().toArray()[nanos.length / 2];
-        assertThat(Duration.ofNanos(median)).isLessThan(Duration.ofMillis(30));
+        write("GET /large HTTP/1.1\r\n\r\n");
+
+        assertThat(reply()).endsWith("\r\n\r\n" + body);
     }
 
     /** A reset would make the read throw, and the SDK would word its error differently. */

@@ -40,6 +40,10 @@ class ServiceRulesTest extends SimulatorTestBase {
             taskDefinition: 'bridged', launchType: 'EC2' | not valid for the given networkMode
             loadBalancers: [{targetGroupArn: 'tg', containerName: 'nope', containerPort: 80}] | The container nope does not exist
             loadBalancers: [{targetGroupArn: 'tg', containerName: 'app', containerPort: 81}] | did not have a container port 81
+            loadBalancers: [{targetGroupArn: 'arn:aws:elasticloadbalancing:r:1:loadbalancer/app/a/1', containerName: 'app', containerPort: 80}] | not a valid target group ARN
+            launchType: 'EC2', networkConfiguration: {awsvpcConfiguration: {subnets: ['s'], assignPublicIp: 'ENABLED'}} | Assign public IP is not supported
+            launchType: 'EC2', networkConfiguration: null, taskDefinition: 'bridged', serviceRegistries: [{registryArn: 'a'}] | 'containerName' and 'containerPort' must be specified
+            enableExecuteCommand: true | a valid taskRoleArn is not being used
             role: 'r' | only valid for services configured to use load balancers
             role: 'r', loadBalancers: [{targetGroupArn: 'tg', containerName: 'app', containerPort: 80}] | require a service linked role
             serviceRegistries: [{registryArn: 'a'}, {registryArn: 'b'}] | at most 1
@@ -140,13 +144,20 @@ class ServiceRulesTest extends SimulatorTestBase {
             networkConfiguration: {awsvpcConfiguration: {subnets: ['subnet-c']}} | 2
             networkConfiguration: {awsvpcConfiguration: {subnets: ['subnet-b', 'subnet-a']}} | 1
             taskDefinition: 'web:1', loadBalancers: [], capacityProviderStrategy: [] | 1
-            desiredCount: 5, healthCheckGracePeriodSeconds: 9, enableExecuteCommand: true, propagateTags: 'SERVICE' | 1
+            desiredCount: 5, healthCheckGracePeriodSeconds: 9, propagateTags: 'SERVICE' | 1
             deploymentConfiguration: {minimumHealthyPercent: 50} | 1
             """)
     void onlySomeUpdatesDeploy(String members, int deployments) {
         createSteady("");
 
         assertThat(update(members).deployments()).hasSize(deployments);
+    }
+
+    @Test
+    void enablingExecDoesNotDeploy() {
+        createSteady("taskDefinition: '" + register("taskRoleArn: 'task'") + "'");
+
+        assertThat(update("enableExecuteCommand: true").deployments()).hasSize(1);
     }
 
     @Test

@@ -97,10 +97,11 @@ abstract class SimulatorTestBase {
     String register(String members) {
         return ecs.registerTaskDefinition(
                         builder(RegisterTaskDefinitionRequest.serializableBuilderClass(), """
-                family: 'web', networkMode: 'awsvpc', cpu: '256', memory: '512',
+                family: 'web', networkMode: 'awsvpc', cpu: '256', memory: '512', executionRoleArn: 'execution',
                 containerDefinitions: [
                   {name: 'app', image: 'registry.example.com/app:v1', portMappings: [{containerPort: 80, name: 'http'}],
-                   logConfiguration: {logDriver: 'awslogs', options: {'awslogs-group': '/ecs/web', 'awslogs-stream-prefix': 'ecs'}}},
+                   logConfiguration: {logDriver: 'awslogs', options:
+                     {'awslogs-group': '/ecs/web', 'awslogs-region': 'us-east-1', 'awslogs-stream-prefix': 'ecs'}}},
                   {name: 'agent', image: 'registry.example.com/agent:v1', essential: false}],
                 """ + members)
                                 .build())

@@ -19,6 +19,8 @@ public final class AccountState {
     public final Ecr ecr = new Ecr();
     public final Logs logs = new Logs();
     public final AccountHistory history = new AccountHistory();
+    public final TargetGroups targetGroups = new TargetGroups();
+    public final SurroundingsFaults surroundings = new SurroundingsFaults();
     final NavigableMap<String, Cluster> clusters = new TreeMap<>();
     public final ExternalResources external = new ExternalResources(this);
     final TaskDefinitionRegistry definitions = new TaskDefinitionRegistry(this);

@@ -148,10 +148,17 @@ final class CapacityProviders {
         return strategy;
     }
 
-    /** Checks a strategy that tasks are to be launched by. */
-    JsonNode launchStrategy(Cluster cluster, JsonNode requested) {
+    /** Checks a strategy that tasks of this definition are to be launched by. */
+    JsonNode launchStrategy(Cluster cluster, JsonNode requested, String taskDefinition) {
+        // A Managed Instances provider attaches itself, so one that is only assumed is in no cluster's list.
+        boolean forManagedInstances = state.definitions
+                .find(taskDefinition)
+                .filter(definition -> Json.texts(definition.json.path("requiresCompatibilities"))
+                        .contains("MANAGED_INSTANCES"))
+                .isPresent();
+        boolean assumed = state.external.assumed && (!cluster.hasOnlyKnownProviders || forManagedInstances);
         Predicate<String> exists = name -> find(name).isPresent();
-        JsonNode strategy = strategy(requested, state.external.assumed ? exists : on(cluster)::contains);
+        JsonNode strategy = strategy(requested, assumed ? exists : on(cluster)::contains);
         refuseIf(
                 strategy.size() > 1 && countAboveZero(strategy, "weight") == 0,
                 "There are no capacity providers in the capacity provider strategy with a weight value greater than zero. At least one capacity provider must have a weight value greater than zero.");

@@ -38,6 +38,9 @@ final class Cluster {
     Optional<String> namespace = Optional.empty();
     ObjectNode configuration = Json.object();
     List<String> providers = List.of();
+    /** Whether no provider is assumed to have been attached from outside, as when CreateCluster was given some. */
+    boolean hasOnlyKnownProviders;
+
     JsonNode defaultStrategy = Json.textArray(List.of());
     int instancesRegistered;
 

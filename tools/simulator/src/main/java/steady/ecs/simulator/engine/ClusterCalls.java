@@ -50,7 +50,8 @@ final class ClusterCalls {
                     "Arguments on this idempotent request are inconsistent with arguments used in previous request(s).");
             return reply(existing.get());
         }
-        if (!request.path("capacityProviders").isEmpty()
+        cluster.hasOnlyKnownProviders = !request.path("capacityProviders").isEmpty();
+        if (cluster.hasOnlyKnownProviders
                 || !request.path("defaultCapacityProviderStrategy").isEmpty()) {
             attach(cluster, request);
         }

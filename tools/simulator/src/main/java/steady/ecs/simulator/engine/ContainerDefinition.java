@@ -1,12 +1,20 @@
 package steady.ecs.simulator.engine;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import steady.ecs.simulator.support.Json;
 
 /** One container of a task definition. */
 record ContainerDefinition(String name, String image, boolean essential, JsonNode json) {
-    static ContainerDefinition of(JsonNode json) {
+    static List<ContainerDefinition> allOf(JsonNode definition) {
+        return Json.objectsAt(definition, "containerDefinitions").stream()
+                .map(ContainerDefinition::of)
+                .toList();
+    }
+
+    private static ContainerDefinition of(JsonNode json) {
         boolean essential = json.path("essential").asBoolean();
         return new ContainerDefinition(Json.string(json, "name"), Json.string(json, "image"), essential, json);
     }
@@ -24,10 +32,31 @@ record ContainerDefinition(String name, String image, boolean essential, JsonNod
         return !image.contains("@") && !Json.string(json, "versionConsistency").equals("disabled");
     }
 
+    /** The secrets and parameters that the execution role fetches for the container. */
+    Stream<String> secrets() {
+        return Stream.of(
+                        "secrets.valueFrom",
+                        "logConfiguration.secretOptions.valueFrom",
+                        "repositoryCredentials.credentialsParameter")
+                .flatMap(path -> Json.at(json, path).stream())
+                .map(JsonNode::asText);
+    }
+
+    /** Empty if the container names none. */
+    String logDriver() {
+        return json.at("/logConfiguration/logDriver").asText();
+    }
+
+    /** Whether the log driver gets this option, plainly or from a secret. */
+    boolean hasLogOption(String name) {
+        return json.at("/logConfiguration/options").has(name)
+                || Json.at(json, "logConfiguration.secretOptions.name").stream()
+                        .anyMatch(secret -> secret.asText().equals(name));
+    }
+
     /** An option of the awslogs driver, if the container uses it. */
     Optional<String> awslogs(String option) {
-        JsonNode logging = json.path("logConfiguration");
-        return Json.text(logging.path("options"), "awslogs-" + option)
-                .filter(value -> Json.string(logging, "logDriver").equals("awslogs"));
+        return Json.text(json.at("/logConfiguration/options"), "awslogs-" + option)
+                .filter(value -> logDriver().equals("awslogs"));
     }
 }

@@ -21,12 +21,32 @@ public final class EcsMessages {
         return NO_MATCH + "Reason: No Container Instances were found in your " + where + ". " + SEE_GUIDE;
     }
 
+    static String noInstances(LaunchRequest launch) {
+        return noInstances(launch.provider().isPresent() ? "capacity provider" : "cluster");
+    }
+
+    /** The event for a cluster whose instances all have an obstacle. */
+    static String closestInstance(String id, String obstacle) {
+        return NO_MATCH + "The closest matching (container-instance " + id + ") " + obstacle + ". " + SEE_GUIDE;
+    }
+
+    static TaskOutcome roleNotAssumable(String arn) {
+        return TaskOutcome.unplaceable(
+                "failed to launch a task with (error ECS was unable to assume the role '" + arn
+                        + "' that was provided for this task. Please verify that the role being passed has the proper trust relationship and permissions and that your IAM user has permissions to pass this role.).");
+    }
+
     /** The agent retries a missing image for about two minutes before the task stops. */
     static TaskOutcome missingImage(String image) {
         return TaskOutcome.failsToStart(
                         "CannotPullContainerError: pull image manifest has been retried 7 time(s): failed to resolve ref "
                                 + image + ": " + image + ": not found")
                 .pullingFor(Duration.ofSeconds(105));
+    }
+
+    static TaskOutcome upperCaseRepository() {
+        return TaskOutcome.failsToStart(
+                "CannotPullContainerError: invalid reference format: repository name must be lowercase");
     }
 
     public static ApiException clusterNotFound() {
@@ -50,6 +70,11 @@ public final class EcsMessages {
     public static ApiException providerNotActive(String name) {
         return invalid("The specified capacity provider '" + name
                 + "' is not in an ACTIVE state. Specify a valid capacity provider and try again.");
+    }
+
+    public static ApiException noLoadBalancer(String targetGroupArn) {
+        return invalid("The target group with targetGroupArn " + targetGroupArn
+                + " does not have an associated load balancer.");
     }
 
     public static ApiException notIdempotent() {

@@ -2,7 +2,6 @@ package steady.ecs.simulator.engine;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -14,7 +13,7 @@ import steady.ecs.simulator.scenario.CircuitBreakerModel;
 import steady.ecs.simulator.support.Arns;
 import steady.ecs.simulator.support.Json;
 
-/** Resources outside ECS that affect it: alarms, hook functions, load balancers and account settings. */
+/** Resources outside ECS that affect it: alarms, hook functions and account settings. */
 @RequiredArgsConstructor(access = AccessLevel.PACKAGE)
 public final class ExternalResources {
 
@@ -26,11 +25,14 @@ public final class ExternalResources {
     private boolean attachmentFails;
     String containerInsights = "disabled";
     CircuitBreakerModel circuitBreaker = CircuitBreakerModel.COUNTS_EXITS;
-    Duration deregistrationDelay = Duration.ofMinutes(5);
 
     public void assume() {
         assumed = true;
         state.ecr.assume();
+    }
+
+    public void assumeNoOtherProviders(String cluster) {
+        state.findCluster(Arns.name(cluster)).ifPresent(found -> found.hasOnlyKnownProviders = true);
     }
 
     public void setAlarm(String name, boolean inAlarm) {
@@ -45,10 +47,6 @@ public final class ExternalResources {
     public void setHook(String targetArn, LifecycleHook.Status reply) {
         hooks.put(targetArn, reply);
         state.services().forEach(state.scheduler::wake);
-    }
-
-    public void setDeregistrationDelay(Duration delay) {
-        deregistrationDelay = delay;
     }
 
     public void setCircuitBreakerModel(CircuitBreakerModel model) {

@@ -3,23 +3,23 @@ package steady.ecs.simulator.engine;
 import java.time.Duration;
 import steady.ecs.simulator.scenario.Fault;
 import steady.ecs.simulator.scenario.Launch;
+import steady.ecs.simulator.scenario.SurroundingsFault.NetworkError;
 import steady.ecs.simulator.scenario.TaskOutcome;
+import steady.ecs.simulator.support.Arns;
 
 /** What each named fault does to tasks, in ECS's own words. */
 public final class FaultBehaviours {
-    private static final String NO_SECRETS = "ResourceInitializationError: unable to pull secrets or registry auth: ";
     private static final TaskOutcome NO_SECRET_KEY = TaskOutcome.failsToStart(
-            NO_SECRETS
+            StartFailures.NO_SECRETS
                     + "execution resource retrieval failed: unable to retrieve secret from asm: service call has been retried 1 time(s): retrieved secret from Secrets Manager did not contain json key DB_PASSWORD",
             TaskOutcome.Shown.ON_TASK);
-    private static final TaskOutcome NO_LOG_GROUP = TaskOutcome.failsToStart(
-            "ResourceInitializationError: failed to validate logger args: create stream has been retried 1 times: failed to create Cloudwatch log stream: ResourceNotFoundException: The specified log group does not exist. : exit status 1");
+    private static final TaskOutcome NO_LOG_GROUP =
+            TaskOutcome.failsToStart(StartFailures.fargateLogs("stream", StartFailures.NO_LOG_GROUP));
     private static final TaskOutcome NO_ENTRY_POINT = TaskOutcome.failsToStart(
             "CannotStartContainerError: ResourceInitializationError: failed to create new container runtime task: OCI runtime create failed: container_linux.go:370: starting container process caused: exec: \"/app/run.sh\": stat /app/run.sh: no such file or directory",
             TaskOutcome.Shown.ON_CONTAINER);
     private static final TaskOutcome NO_ROUTE = TaskOutcome.failsToStart(
-                    NO_SECRETS
-                            + "The task cannot pull registry auth from Amazon ECR: There is a connection issue between the task and Amazon ECR. Check your task network configuration. RequestError: send request failed caused by: Post \"https://api.ecr.us-east-1.amazonaws.com/\": dial tcp 192.0.2.10:443: i/o timeout")
+                    StartFailures.fargateTokenUnreachable(Arns.REGION, NetworkError.TIMEOUT))
             .pullingFor(Duration.ofSeconds(60));
     private static final TaskOutcome DENIED = TaskOutcome.failsToStart(
             "Fetching secret data from SSM Parameter Store in us-east-1: AccessDeniedException: User: arn:aws:sts::123456789012:assumed-role/exec-role/session is not authorized to perform: ssm:GetParameters on resource: arn:aws:ssm:us-east-1:123456789012:parameter/app/api-key status code: 400, request id: 00000000-0000-0000-0000-000000000000",
@@ -27,8 +27,7 @@ public final class FaultBehaviours {
     private static final TaskOutcome NO_ADDRESSES = TaskOutcome.failsToStart(
             "Unexpected EC2 error while attempting to Create Network Interface in subnet 'subnet-01234567': InsufficientFreeAddressesInSubnet",
             TaskOutcome.Shown.ON_TASK);
-    private static final TaskOutcome NO_ROLE = TaskOutcome.unplaceable(
-            "failed to launch a task with (error ECS was unable to assume the role 'arn:aws:iam::123456789012:role/task-role' that was provided for this task. Please verify that the role being passed has the proper trust relationship and permissions and that your IAM user has permissions to pass this role.).");
+    private static final TaskOutcome NO_ROLE = EcsMessages.roleNotAssumable(Arns.role("task-role"));
     private static final TaskOutcome NO_INSTANCE = TaskOutcome.unplaceable(EcsMessages.noInstances("cluster"));
     private static final TaskOutcome NO_CAPACITY = TaskOutcome.unplaceable(
                     "was unable to place a task. Reason: ResourceInitializationError: Unable to launch instance(s) for capacity provider pool. UnfulfillableCapacity: Unable to fulfill capacity due to your request configuration. Please adjust your request and try again.")

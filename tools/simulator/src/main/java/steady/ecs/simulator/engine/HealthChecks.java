@@ -44,7 +44,7 @@ final class HealthChecks {
                     .orElse(0L);
             long grace = task.settings().get("healthCheckGracePeriodSeconds").asLong() * 1000;
             long failTime = Math.max(grace, onset + timeToFail(task, unhealthy.check()));
-            state.lifecycle.unlessStopping(task, failTime, () -> fail(task, unhealthy.check()));
+            state.lifecycle.unlessStopping(task, failTime, () -> fail(task, unhealthy));
         });
     }
 
@@ -71,17 +71,21 @@ final class HealthChecks {
         });
     }
 
-    private void fail(Task task, TaskOutcome.Check check) {
-        boolean ownCheck = check == TaskOutcome.Check.CONTAINER;
+    private void fail(Task task, TaskOutcome.Unhealthy unhealthy) {
+        boolean ownCheck = unhealthy.check() == TaskOutcome.Check.CONTAINER;
         if (ownCheck) {
             task.healthStatus = "UNHEALTHY";
         }
-        state.lifecycle.writeLog(
-                task, task.outcome.log().isEmpty() ? List.of("Starting", "GET /health 503") : task.outcome.log());
+        // A check that fails for a reason outside the task never reaches it.
+        List<String> usual =
+                unhealthy.reason().isPresent() ? List.of("Starting") : List.of("Starting", "GET /health 503");
+        state.lifecycle.writeLog(task, task.outcome.log().isEmpty() ? usual : task.outcome.log());
         task.deployment().ifPresent(deployment -> {
             state.addEvent(
                     deployment.service,
-                    ownCheck ? "(task " + task.id + ") failed container health checks." : unhealthyTarget(task));
+                    ownCheck
+                            ? "(task " + task.id + ") failed container health checks."
+                            : unhealthyTarget(task, unhealthy.reason()));
             deployment.failedTasks++;
             String checks = ownCheck
                     ? "container health checks"
@@ -91,7 +95,7 @@ final class HealthChecks {
         });
     }
 
-    private static String unhealthyTarget(Task task) {
+    private static String unhealthyTarget(Task task, Optional<String> reason) {
         ServiceSettings settings = task.settings();
         String instance =
                 task.host.map(host -> "(instance " + host.ec2Id + ") ").orElse("");
@@ -101,7 +105,7 @@ final class HealthChecks {
         }
         return instance + "(port "
                 + settings.get("loadBalancers").path(0).path("containerPort").asInt(80) + ") is unhealthy in "
-                + settings.balancerLabel() + " due to (reason Health checks failed).";
+                + settings.balancerLabel() + " due to (reason " + reason.orElse("Health checks failed") + ").";
     }
 
     private static long seconds(JsonNode check, String field, int otherwise) {

@@ -12,6 +12,10 @@ import steady.ecs.simulator.support.Arns;
 
 /** A container instance and what its tasks have reserved. */
 final class Instance {
+    static final String PORT_IN_USE = "is already using a port required by your task";
+    static final String NO_MEMORY = "has insufficient memory available";
+    static final String NO_CPU = "has insufficient CPU units available";
+
     final String id;
     final String arn;
     final String ec2Id;
@@ -62,12 +66,12 @@ final class Instance {
             return Optional.of("encountered error \"DistinctInstance\"");
         }
         if (!Collections.disjoint(ports, definition.hostPorts)) {
-            return Optional.of("is already using a port required by your task");
+            return Optional.of(PORT_IN_USE);
         }
         if (freeMemory < definition.memory) {
-            return Optional.of("has insufficient memory available");
+            return Optional.of(NO_MEMORY);
         }
-        return freeCpu < definition.cpu ? Optional.of("has insufficient CPU units available") : Optional.empty();
+        return freeCpu < definition.cpu ? Optional.of(NO_CPU) : Optional.empty();
     }
 
     void take(Task task) {

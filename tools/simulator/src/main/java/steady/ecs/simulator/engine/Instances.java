@@ -90,10 +90,9 @@ public final class Instances {
         return launch.cluster().instances.stream()
                 .filter(instance -> instance.serves(launch))
                 .min(Comparator.comparing(instance -> instance.id))
-                .map(closest -> EcsMessages.NO_MATCH + "The closest matching (container-instance " + closest.id + ") "
-                        + closest.obstacle(launch).orElseThrow() + ". " + EcsMessages.SEE_GUIDE)
-                .orElseGet(
-                        () -> EcsMessages.noInstances(launch.provider().isPresent() ? "capacity provider" : "cluster"));
+                .map(closest -> EcsMessages.closestInstance(
+                        closest.id, closest.obstacle(launch).orElseThrow()))
+                .orElseGet(() -> EcsMessages.noInstances(launch));
     }
 
     int count(LaunchRequest launch) {

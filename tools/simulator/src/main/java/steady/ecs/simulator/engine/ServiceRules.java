@@ -19,6 +19,9 @@ final class ServiceRules {
     void checkCreate(ServiceSettings settings, JsonNode request) {
         refuseIf(!settings.isDaemon() && !request.has("desiredCount"), "DesiredCount is missing");
         check(settings, request, "created");
+        refuseIf(
+                leavesNoRoomToRoll(settings),
+                "Both maximumPercent and minimumHealthyPercent cannot be 100 as this will block deployments.");
         if (settings.json().has("roleArn") && !settings.text("roleArn").contains("AWSServiceRoleForECS")) {
             refuseIf(
                     settings.get("loadBalancers").isEmpty(),
@@ -42,6 +45,16 @@ final class ServiceRules {
                         && settings.has("volumeConfigurations"),
                 TaskDefinitionRules.NO_VOLUME_CONFIGURATION);
         checkDiscoveryNames(settings, Optional.of(service));
+    }
+
+    /** Sources show the refusal only for a new replica service with rolling updates, so it goes no further. */
+    private static boolean leavesNoRoomToRoll(ServiceSettings settings) {
+        JsonNode configuration = settings.configuration();
+        return !settings.isDaemon()
+                && !settings.usesTaskSets()
+                && Json.string(configuration, "strategy").equals("ROLLING")
+                && configuration.path("minimumHealthyPercent").asInt() == 100
+                && configuration.path("maximumPercent").asInt() == 100;
     }
 
     /** What keeps a service from Availability Zone rebalancing. */
@@ -76,6 +89,7 @@ final class ServiceRules {
             refuseIf(
                     settings.has("placementConstraints"),
                     "Placement constraints are not supported with FARGATE launch type.");
+            refuseIf(settings.hasClassicBalancer(), "Classic Load Balancers are not supported with Fargate.");
         }
         rebalancingObstacle(settings)
                 .ifPresent(obstacle -> refuseIf(
@@ -83,17 +97,81 @@ final class ServiceRules {
                         "The service couldn't be " + verb + " because Availability Zone Rebalancing does not support "
                                 + obstacle + "."));
         checkConfiguration(settings.configuration());
-        settings.get("loadBalancers")
-                .valueStream()
-                .forEach(balancer -> refuseIf(
-                        !balancer.has("targetGroupArn") && !balancer.has("loadBalancerName"),
-                        "Target Group Arn and Load Balancer Name cannot both be blank."));
+        settings.get("loadBalancers").forEach(ServiceRules::checkBalancer);
+        checkPlacement(settings);
         refuseIf(
                 !settings.json().has("taskDefinition") && !settings.controller().equals("EXTERNAL"),
                 "TaskDefinition can not be blank.");
         state.definitions
                 .find(settings.text("taskDefinition"))
                 .ifPresent(definition -> TaskDefinitionRules.check(settings, definition));
+        checkTargetGroups(settings, request);
+        checkTaskAccess(settings, verb);
+    }
+
+    /** On an instance, ECS Exec can use the instance's role. */
+    private void checkTaskAccess(ServiceSettings settings, String verb) {
+        refuseIf(
+                settings.launchType().equals("EC2")
+                        && settings.json()
+                                .at("/networkConfiguration/awsvpcConfiguration/assignPublicIp")
+                                .asText()
+                                .equals("ENABLED"),
+                "Assign public IP is not supported for this launch type.");
+        boolean lacksTaskRole = state.definitions
+                .find(settings.text("taskDefinition"))
+                .filter(definition -> !definition.assumed && !Json.isSet(definition.json, "taskRoleArn"))
+                .isPresent();
+        refuseIf(
+                settings.onFargate() && settings.get("enableExecuteCommand").asBoolean() && lacksTaskRole,
+                "The service couldn't be " + verb
+                        + " because a valid taskRoleArn is not being used. Specify a valid task role in your task definition and try again.");
+    }
+
+    /** ECS looks at a target group only in a request that could change how it is used. */
+    private void checkTargetGroups(ServiceSettings settings, JsonNode request) {
+        if (request.has("loadBalancers") || request.has("taskDefinition")) {
+            state.definitions
+                    .find(settings.text("taskDefinition"))
+                    .ifPresent(definition -> state.targetGroups.requireTargetType(
+                            settings,
+                            settings.has("networkConfiguration")
+                                    ? "awsvpc"
+                                    : definition.json.path("networkMode").asText("bridge")));
+        }
+        if (request.has("loadBalancers")) {
+            state.targetGroups.requireAssociated(settings);
+        }
+    }
+
+    private static void checkBalancer(JsonNode balancer) {
+        refuseIf(
+                !balancer.has("targetGroupArn") && !balancer.has("loadBalancerName"),
+                "Target Group Arn and Load Balancer Name cannot both be blank.");
+        refuseIf(
+                Json.isSet(balancer, "targetGroupArn") && Json.isSet(balancer, "loadBalancerName"),
+                "loadBalancerName and targetGroupArn cannot both be specified.");
+        // No source shows this wording.
+        String group = Json.string(balancer, "targetGroupArn");
+        refuseIf(
+                group.matches("arn:[^:]*:elasticloadbalancing:[^:]*:[^:]*:(loadbalancer|listener|listener-rule)/.*"),
+                "'" + group + "' is not a valid target group ARN");
+    }
+
+    private static void checkPlacement(ServiceSettings settings) {
+        for (JsonNode constraint : settings.get("placementConstraints")) {
+            refuseIf(
+                    Json.string(constraint, "type").equals("distinctInstance") && Json.isSet(constraint, "expression"),
+                    "distinctInstance expression should not be specified.");
+        }
+        for (JsonNode strategy : settings.get("placementStrategy")) {
+            String type = Json.string(strategy, "type");
+            String field = Json.string(strategy, "field");
+            refuseIf(type.equals("random") && !field.isEmpty(), "random field should not be specified.");
+            refuseIf(
+                    type.equals("binpack") && !field.matches("CPU|MEMORY"),
+                    "binpack field '" + field + "' is invalid.");
+        }
     }
 
     private static void checkDaemon(ServiceSettings settings, JsonNode request) {

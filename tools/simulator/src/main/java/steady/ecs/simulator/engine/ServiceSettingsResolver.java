@@ -109,7 +109,7 @@ final class ServiceSettingsResolver {
         if (strategy.isEmpty()) {
             settings.json().put("launchType", request.path("launchType").asText("EC2"));
         } else {
-            settings.json().set(STRATEGY, state.providers.launchStrategy(cluster, strategy));
+            setStrategy(cluster, settings, strategy, request);
         }
     }
 
@@ -126,12 +126,17 @@ final class ServiceSettingsResolver {
             refuseIf(
                     strategy.isEmpty(),
                     "No launch type to fall back to for empty capacity provider strategy. Your service was not created with a launch type.");
-            settings.json().set(STRATEGY, state.providers.launchStrategy(service.cluster, strategy));
+            setStrategy(service.cluster, settings, strategy, request);
         }
         refuseIf(
                 (sent.isEmpty() || !settings.strategy().equals(service.settings.strategy()))
                         && !request.path("forceNewDeployment").asBoolean(),
                 "When switching from launch type to capacity provider strategy on an existing service, or making a change to a capacity provider strategy on a service that is already using one, you must force a new deployment.");
+    }
+
+    private void setStrategy(Cluster cluster, ServiceSettings settings, JsonNode strategy, JsonNode request) {
+        String taskDefinition = request.path("taskDefinition").asText(settings.text("taskDefinition"));
+        settings.json().set(STRATEGY, state.providers.launchStrategy(cluster, strategy, taskDefinition));
     }
 
     private void merge(Cluster cluster, ServiceSettings settings, JsonNode sent) {

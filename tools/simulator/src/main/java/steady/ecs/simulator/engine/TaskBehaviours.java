@@ -61,11 +61,24 @@ public final class TaskBehaviours {
                 .equals(Optional.of(fault));
     }
 
-    TaskOutcome outcomeOf(TaskDefinition definition, String zone) {
+    /** Broken surroundings decide, unless they let the task start and its revision does not. */
+    TaskOutcome outcomeOf(LaunchRequest launch, String zone) {
+        TaskOutcome own = outcomeOf(launch.definition(), zone);
+        return state.surroundings
+                .outcomeOf(launch)
+                .filter(broken -> neverStarts(broken) || !neverStarts(own))
+                .orElse(own);
+    }
+
+    private static boolean neverStarts(TaskOutcome outcome) {
+        return outcome.kind() instanceof TaskOutcome.NotLaunched || outcome.kind() instanceof TaskOutcome.FailsToStart;
+    }
+
+    private TaskOutcome outcomeOf(TaskDefinition definition, String zone) {
         TaskOutcome outcome = assignment(definition)
                 .map(assignment -> ask(assignment, definition, zone))
                 .orElseGet(TaskOutcome::runs);
-        if (outcome.kind() instanceof TaskOutcome.NotLaunched || outcome.kind() instanceof TaskOutcome.FailsToStart) {
+        if (neverStarts(outcome)) {
             return outcome;
         }
         return definition
@@ -73,6 +86,12 @@ public final class TaskBehaviours {
                 .filter(container -> !state.ecr.canPull(container.image()))
                 .findFirst()
                 .map(container -> EcsMessages.missingImage(container.image()).inContainer(container.name()))
+                .or(() -> definition
+                        .containers()
+                        .filter(container ->
+                                container.essential() && TaskResource.hasUpperCaseRepository(container.image()))
+                        .findFirst()
+                        .map(container -> EcsMessages.upperCaseRepository().inContainer(container.name())))
                 .orElse(outcome);
     }
 

@@ -30,10 +30,7 @@ final class TaskDefinition {
         this.assumed = assumed;
         this.arn = Json.string(json, "taskDefinitionArn");
         this.family = Json.string(json, "family");
-        this.containers = json.path("containerDefinitions")
-                .valueStream()
-                .map(ContainerDefinition::of)
-                .toList();
+        this.containers = ContainerDefinition.allOf(json);
         this.cpu = json.path("cpu").asInt(sum(ContainerDefinition::cpu));
         this.memory = json.path("memory").asInt(sum(ContainerDefinition::reservedMemory));
         this.hostPorts = isAwsvpc()

@@ -1,18 +1,17 @@
 package steady.ecs.simulator.engine;
 
+import static steady.ecs.simulator.support.ApiException.clientErrorIf;
 import static steady.ecs.simulator.support.ApiException.refuseIf;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.HashMap;
-import java.util.HashSet;
-import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -26,7 +25,7 @@ import steady.ecs.simulator.support.Json;
 @RequiredArgsConstructor
 final class TaskDefinitionRegistry {
     private static final Pattern REFERENCE = Pattern.compile("([\\w-]{1,255})(?::(\\d{1,9}))?");
-    private static final Pattern WITH_UNIT = Pattern.compile("(?i)(\\d*\\.?\\d+) ?(vcpu|gb)");
+    private static final Pattern WITH_UNIT = Pattern.compile("(?i)(\\d*\\.?\\d+) *(vcpu|gb)");
     private static final JsonNode CONTAINER_DEFAULTS = Json.parse("""
             {"cpu": 0, "essential": true, "portMappings": [], "environment": [], "mountPoints": [], "volumesFrom": []}""");
     private static final JsonNode HEALTH_CHECK_DEFAULTS = Json.parse("""
@@ -37,10 +36,9 @@ final class TaskDefinitionRegistry {
 
     JsonNode register(ObjectNode request) {
         String family = Json.string(request, "family");
-        check(family.matches("[\\w-]{1,255}"), "Family contains invalid characters.");
+        clientErrorIf(!family.matches("[\\w-]{1,255}"), "Family contains invalid characters.");
         ObjectNode json = withDefaults(request.deepCopy().without("tags"));
-        checkContainers(json);
-        checkCompatibility(json);
+        RegistrationRules.check(json);
         NavigableMap<Integer, TaskDefinition> revisions = revisions(family);
         TaskDefinition definition = number(json, revisions.isEmpty() ? 1 : revisions.lastKey() + 1, false);
         definition.tags.add(request.path("tags"));
@@ -90,7 +88,7 @@ final class TaskDefinitionRegistry {
         TaskDefinition definition = find(reference)
                 .or(() -> assume(reference, settings))
                 .orElseThrow(() -> ApiException.client("TaskDefinition not found."));
-        check(definition.isActive(), "TaskDefinition is inactive");
+        clientErrorIf(!definition.isActive(), "TaskDefinition is inactive");
         return definition;
     }
 
@@ -109,7 +107,7 @@ final class TaskDefinitionRegistry {
         json.putArray("containerDefinitions")
                 .addObject()
                 .put("name", settings.at("/loadBalancers/0/containerName").asText("app"))
-                .put("image", "registry.example.com/" + parts.group(1) + ":latest");
+                .put("image", "registry.example.com/" + parts.group(1).toLowerCase(Locale.ROOT) + ":latest");
         int revision = Integer.parseInt(Objects.requireNonNullElse(parts.group(2), "1"));
         return Optional.of(keep(number(withDefaults(json), revision, true)));
     }
@@ -150,7 +148,7 @@ final class TaskDefinitionRegistry {
         if (!Json.string(json, "networkMode").equals("awsvpc")) {
             compatibilities.add("EXTERNAL");
         }
-        if (fargateObstacle(json).isEmpty()) {
+        if (FargateRules.obstacle(json).isEmpty()) {
             compatibilities.add("FARGATE");
         }
         return json;
@@ -160,49 +158,5 @@ final class TaskDefinitionRegistry {
     private static String inUnits(String size) {
         Matcher parts = WITH_UNIT.matcher(size);
         return parts.matches() ? Long.toString(Math.round(Double.parseDouble(parts.group(1)) * 1024)) : size;
-    }
-
-    private static void checkContainers(JsonNode json) {
-        List<ContainerDefinition> containers = Json.objectsAt(json, "containerDefinitions").stream()
-                .map(ContainerDefinition::of)
-                .toList();
-        check(!containers.isEmpty(), "Container list cannot be empty.");
-        Set<String> names = new HashSet<>();
-        for (ContainerDefinition container : containers) {
-            String name = container.name();
-            check(!name.isEmpty(), "Container.name should not be null or empty.");
-            check(Json.text(container.json(), "image").isPresent(), "Container.image should not be null or empty.");
-            check(names.add(name), "Duplicate container name '" + name + "'.");
-        }
-        check(
-                containers.stream().anyMatch(ContainerDefinition::essential),
-                "Task definition doesn't have any essential container.");
-    }
-
-    private static void checkCompatibility(JsonNode json) {
-        Optional<String> obstacle = fargateObstacle(json);
-        if (obstacle.isPresent()
-                && Json.texts(json.path("requiresCompatibilities")).contains("FARGATE")) {
-            throw ApiException.client(obstacle.get());
-        }
-    }
-
-    private static Optional<String> fargateObstacle(JsonNode json) {
-        if (!Json.string(json, "networkMode").equals("awsvpc")) {
-            return Optional.of("Fargate only supports network mode 'awsvpc'.");
-        }
-        if (Json.at(json, "containerDefinitions.privileged").stream().anyMatch(JsonNode::asBoolean)) {
-            return Optional.of("Fargate tasks do not support privileged containers.");
-        }
-        return Stream.of("cpu", "memory")
-                .filter(size -> !json.has(size))
-                .findFirst()
-                .map(size -> "Fargate requires that '" + size + "' be defined at the task level.");
-    }
-
-    private static void check(boolean condition, String message) {
-        if (!condition) {
-            throw ApiException.client(message);
-        }
     }
 }

@@ -35,6 +35,7 @@ final class TaskDefinitionRules {
                 .valueStream()
                 .filter(registry -> registry.has("containerName"))
                 .forEach(registry -> checkPort(registry, definition));
+        checkRegistries(settings, definition);
         checkPortNames(settings, definition);
         checkVolumes(settings, definition);
     }
@@ -50,6 +51,16 @@ final class TaskDefinitionRules {
                         && Json.at(container.json(), "portMappings.containerPort").stream()
                                 .noneMatch(mapped -> mapped.asInt() == port),
                 "The container " + name + " did not have a container port " + port + " defined.");
+    }
+
+    private static void checkRegistries(ServiceSettings settings, TaskDefinition definition) {
+        for (JsonNode registry : settings.get("serviceRegistries")) {
+            refuseIf(
+                    definition.json.path("networkMode").asText("bridge").matches("bridge|host")
+                            && !(registry.has("containerName") && registry.has("containerPort")),
+                    "When specifying 'host' or 'bridge' for networkMode, values for 'containerName' and 'containerPort' must be specified from the task definition. Registry: "
+                            + Json.string(registry, "registryArn"));
+        }
     }
 
     private static void checkPortNames(ServiceSettings settings, TaskDefinition definition) {

@@ -65,7 +65,7 @@ final class TaskLauncher {
         String zone = launch.onFargate()
                 ? fargateZone
                 : room.map(instance -> instance.zone).orElse(Instances.zone(launch.cluster().instancesRegistered));
-        TaskOutcome outcome = state.behaviours.outcomeOf(launch.definition(), zone);
+        TaskOutcome outcome = state.behaviours.outcomeOf(launch, zone);
         if (outcome.kind() instanceof TaskOutcome.NotLaunched notLaunched) {
             return new Attempt(
                     Optional.empty(),

@@ -79,6 +79,9 @@ final class TaskLifecycle {
         } else if (task.outcome.kind() instanceof TaskOutcome.ExitsBeforeRunning exit) {
             task.deployment().ifPresent(deployment -> state.launcher.neverRan(deployment, task));
             exit(task, exit.code(), Optional.empty());
+        } else if (task.outcome.kind() instanceof TaskOutcome.NotRegistered refusal) {
+            task.setStatus(Task.Status.ACTIVATING);
+            unlessStopping(task, state.random.seconds(1, 3), () -> cannotRegister(task, refusal));
         } else if (task.settings().isBalanced() || task.settings().has("serviceRegistries")) {
             task.setStatus(Task.Status.ACTIVATING);
             unlessStopping(task, state.random.seconds(1, 3), () -> run(task));
@@ -99,6 +102,14 @@ final class TaskLifecycle {
         }
         task.executionStoppedAt = state.now();
         failToStart(task, onTask ? failure.reason() : "Task failed to start");
+    }
+
+    /** The event is ECS's. No source shows the task's stopped reason, so it repeats the event. */
+    private void cannotRegister(Task task, TaskOutcome.NotRegistered refusal) {
+        String event = "failed to register targets in " + task.settings().balancerLabel() + " with (error "
+                + refusal.error() + ")";
+        task.service().ifPresent(service -> state.addEvent(service, event));
+        failToStart(task, "Task " + event);
     }
 
     private void run(Task task) {
@@ -168,8 +179,9 @@ final class TaskLifecycle {
             return;
         }
         task.setStatus(Task.Status.DEACTIVATING);
-        Duration usual =
-                drainFirst && task.settings().isBalanced() ? state.external.deregistrationDelay : Duration.ZERO;
+        Duration usual = drainFirst && task.settings().isBalanced()
+                ? state.targetGroups.deregistrationDelay(task.settings())
+                : Duration.ZERO;
         state.clock.after(
                 task.outcome.drain().orElse(usual).toMillis() + state.random.seconds(0, 2), () -> finishDraining(task));
     }

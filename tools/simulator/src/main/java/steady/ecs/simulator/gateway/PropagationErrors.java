@@ -47,9 +47,7 @@ public final class PropagationErrors {
                         create || operation.equals("CreateCluster"),
                         invalid(
                                 "Unable to assume the service linked role. Please verify that the ECS service linked role exists."));
-            case TARGET_GROUP_NOT_ATTACHED ->
-                targetGroup.map(arn -> invalid(
-                        "The target group with targetGroupArn " + arn + " does not have an associated load balancer."));
+            case TARGET_GROUP_NOT_ATTACHED -> targetGroup.map(EcsMessages::noLoadBalancer);
             case LOAD_BALANCER_ROLE ->
                 when(
                         !request.path("loadBalancers").isEmpty(),

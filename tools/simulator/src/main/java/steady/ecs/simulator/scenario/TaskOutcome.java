@@ -45,7 +45,10 @@ public record TaskOutcome(
 
     public record ExitsBeforeRunning(int code) implements Kind {}
 
-    public record Unhealthy(Check check, Optional<Duration> healthyFor) implements Kind {}
+    /** The reason is what a target group gives for a failed check. */
+    public record Unhealthy(Check check, Optional<Duration> healthyFor, Optional<String> reason) implements Kind {}
+
+    public record NotRegistered(String error) implements Kind {}
 
     public record Interrupted(Optional<String> stopCode, String reason, Duration lifetime) implements Kind {}
 
@@ -127,11 +130,21 @@ public record TaskOutcome(
 
     /** The task fails this check, whether or not its service declares one. */
     public static TaskOutcome neverHealthy(Check check) {
-        return of(new Unhealthy(check, Optional.empty()));
+        return of(new Unhealthy(check, Optional.empty(), Optional.empty()));
     }
 
     public static TaskOutcome turnsUnhealthy(Check check, Duration healthyFor) {
-        return of(new Unhealthy(check, Optional.of(healthyFor)));
+        return of(new Unhealthy(check, Optional.of(healthyFor), Optional.empty()));
+    }
+
+    /** The task never passes its target group's check, for this reason. */
+    public static TaskOutcome unhealthyTarget(String reason) {
+        return of(new Unhealthy(Check.LOAD_BALANCER, Optional.empty(), Optional.of(reason)));
+    }
+
+    /** The target group refuses the task with this error, and the task is stopped. */
+    public static TaskOutcome notRegistered(String error) {
+        return of(new NotRegistered(error));
     }
 
     public static TaskOutcome spotInterrupted(Duration lifetime) {

@@ -48,6 +48,13 @@ public final class ApiException extends RuntimeException {
                         + " because no identity-based policy allows the " + action + " action");
     }
 
+    /** Throws a {@code ClientException} with this message when a rule is broken. */
+    public static void clientErrorIf(boolean broken, String message) {
+        if (broken) {
+            throw client(message);
+        }
+    }
+
     /** Throws an {@code InvalidParameterException} with this message when a rule is broken. */
     public static void refuseIf(boolean broken, String message) {
         if (broken) {

@@ -75,6 +75,14 @@ public final class Json {
         return found.toList();
     }
 
+    /** Whether a dotted path leads to anything but false, zero, or an empty text, list or object. */
+    public static boolean isSet(JsonNode root, String path) {
+        return at(root, path).stream()
+                .anyMatch(value -> value.isContainerNode()
+                        ? !value.isEmpty()
+                        : !List.of("", "0", "false").contains(value.asText("")));
+    }
+
     /** The objects at a dotted path. */
     public static List<ObjectNode> objectsAt(JsonNode root, String path) {
         return at(root, path).stream()

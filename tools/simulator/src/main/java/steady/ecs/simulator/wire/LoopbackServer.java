@@ -26,6 +26,7 @@ public final class LoopbackServer {
     private static final System.Logger LOG = System.getLogger(LoopbackServer.class.getName());
     private static final SocketConfig SOCKETS = SocketConfig.custom()
             .setBacklogSize(512)
+            // A large reply takes two writes, and the second would otherwise wait some 40 ms for an ACK.
             .setTcpNoDelay(true)
             .setSoReuseAddress(true)
             .setSoTimeout(Timeout.DISABLED)
