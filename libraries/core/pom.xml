@@ -62,18 +62,39 @@
           <plugin>
             <groupId>org.jacoco</groupId>
             <artifactId>jacoco-maven-plugin</artifactId>
+            <configuration>
+              <rules>
+                <rule>
+                  <limits>
+                    <limit><counter>BRANCH</counter><minimum>0.90</minimum></limit>
+                  </limits>
+                </rule>
+              </rules>
+            </configuration>
             <executions>
               <execution>
                 <id>least-coverage</id>
                 <goals><goal>check</goal></goals>
                 <configuration>
-                  <rules>
-                    <rule>
-                      <limits>
-                        <limit><counter>BRANCH</counter><minimum>0.90</minimum></limit>
-                      </limits>
-                    </rule>
-                  </rules>
+                  <excludes>
+                    <exclude>**/check/network/*</exclude>
+                    <exclude>**/check/surroundings/*</exclude>
+                    <exclude>**/check/rules/*</exclude>
+                  </excludes>
+                </configuration>
+              </execution>
+              <!-- The rules' cases are templates, which only the command can read. So .ci/run runs this after its tests. -->
+              <execution>
+                <id>least-coverage-of-rules</id>
+                <phase>none</phase>
+                <goals><goal>check</goal></goals>
+                <configuration>
+                  <dataFile>${steady.root}/tools/cli/target/jacoco.exec</dataFile>
+                  <includes>
+                    <include>**/check/network/*</include>
+                    <include>**/check/surroundings/*</include>
+                    <include>**/check/rules/*</include>
+                  </includes>
                 </configuration>
               </execution>
             </executions>
@@ -102,7 +123,9 @@
               <targetClasses>
                 <param>steady.ecs.core.rollout.*</param>
                 <param>steady.ecs.core.diagnosis.*</param>
-                <param>steady.ecs.core.check.*</param>
+                <param>steady.ecs.core.check.fact.*</param>
+                <param>steady.ecs.core.check.iam.*</param>
+                <param>steady.ecs.core.check.live.*</param>
               </targetClasses>
               <targetTests>
                 <param>steady.ecs.core.rollout.*</param>

@@ -9,12 +9,13 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import software.amazon.awssdk.services.ecs.model.Service;
 import steady.ecs.core.aws.AwsCalls;
-import steady.ecs.core.check.CheckResult.Doubt;
-import steady.ecs.core.check.CheckResult.Fail;
-import steady.ecs.core.check.Checks;
-import steady.ecs.core.check.Surroundings.PlannedService;
 import steady.ecs.core.check.live.EcrImages;
 import steady.ecs.core.check.live.LiveSurroundings;
+import steady.ecs.core.check.result.CheckResult.Doubt;
+import steady.ecs.core.check.result.CheckResult.Fail;
+import steady.ecs.core.check.rules.Checks;
+import steady.ecs.core.check.surroundings.PlannedService;
+import steady.ecs.core.check.surroundings.Surroundings;
 import steady.ecs.core.rollout.ConvergenceSettings;
 import steady.ecs.provider.HandlerFailure;
 import steady.ecs.provider.handler.Invocation;
@@ -79,7 +80,9 @@ record PreflightStep(Invocation invocation, Duration lookedFor) {
 
     private List<Fail> failuresOf(PlannedService service) {
         AwsCalls aws = invocation.aws();
-        return Checks.run(new LiveSurroundings(aws.ecs(), new EcrImages(aws), aws::log).read(service)).stream()
+        Surroundings surroundings =
+                new LiveSurroundings(aws.ecs(), new EcrImages(aws), aws::log).read(service, invocation.region());
+        return Checks.beforeDeployment(surroundings).stream()
                 .filter(Fail.class::isInstance)
                 .map(Fail.class::cast)
                 .toList();

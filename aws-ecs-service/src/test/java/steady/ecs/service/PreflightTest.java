@@ -202,7 +202,7 @@ class PreflightTest {
     @ParameterizedTest
     @ValueSource(strings = {"DeploymentConfiguration: {MaximumPercent: 200}", "DeploymentConfiguration: null"})
     void percentagesThatOnlyAStaleReadShowsRefuseNothing(String roomy) {
-        fixture.running("DeploymentConfiguration: {MaximumPercent: 100}");
+        fixture.running("DeploymentConfiguration: {MaximumPercent: 120}");
         fixture.ecs.lagReads(Duration.ofSeconds(20));
         succeeded(fixture.web.update(fargate(roomy)));
 

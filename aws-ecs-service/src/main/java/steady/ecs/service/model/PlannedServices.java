@@ -1,15 +1,18 @@
 package steady.ecs.service.model;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import software.amazon.awssdk.services.ecs.model.Service;
-import steady.ecs.core.check.Surroundings.LoadBalancerTarget;
-import steady.ecs.core.check.Surroundings.PlannedService;
+import steady.ecs.core.check.fact.Place;
+import steady.ecs.core.check.fact.Text;
+import steady.ecs.core.check.fact.Value;
+import steady.ecs.core.check.surroundings.PlannedService;
 import steady.ecs.core.model.RollingLimits;
 import steady.ecs.core.model.Services;
 import steady.ecs.core.model.TaskGroup;
-import steady.ecs.provider.properties.Json;
 
 /** Reads what the checks need from the properties that a service will have. */
 public final class PlannedServices {
@@ -39,13 +42,6 @@ public final class PlannedServices {
 
     private static PlannedService of(
             JsonNode properties, boolean sendsTaskDefinition, int tasksToReplace, List<String> running) {
-        List<LoadBalancerTarget> targets = properties
-                .path("LoadBalancers")
-                .valueStream()
-                .map(each -> new LoadBalancerTarget(
-                        each.path("ContainerName").asText(),
-                        each.path("ContainerPort").asInt()))
-                .toList();
         JsonNode rollout = properties.path("DeploymentConfiguration");
         boolean rolls =
                 rollout.path("Strategy").asText("ROLLING").equals("ROLLING") && !ServiceProperties.isDaemon(properties);
@@ -54,14 +50,23 @@ public final class PlannedServices {
                 rollout.path("MaximumPercent").asInt(200),
                 tasksToReplace);
         return new PlannedService(
-                properties.path("TaskDefinition").asText(),
+                valueOf(properties, Place.inAws(properties.path("ServiceName").asText())),
                 sendsTaskDefinition,
                 properties.path("DesiredCount").asInt(1),
-                targets,
-                Json.has(properties, "NetworkConfiguration.AwsvpcConfiguration"),
-                "FARGATE".equals(properties.path("LaunchType").asText())
-                        || ServiceProperties.providersOf(properties).anyMatch(Services::isFargateProvider),
                 rolls && tasksToReplace > 0 ? Optional.of(limits) : Optional.empty(),
                 running);
+    }
+
+    private static Value valueOf(JsonNode node, Place place) {
+        if (node.isArray()) {
+            return Value.list(
+                    node.valueStream().map(item -> valueOf(item, place)).toList(), place);
+        }
+        if (node.isObject()) {
+            Map<String, Value> members = new LinkedHashMap<>();
+            node.properties().forEach(member -> members.put(member.getKey(), valueOf(member.getValue(), place)));
+            return Value.mapping(members, place);
+        }
+        return Value.of(new Text(node.asText("")), place);
     }
 }

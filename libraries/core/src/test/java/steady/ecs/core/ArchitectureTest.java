@@ -10,10 +10,21 @@ import com.tngtech.archunit.junit.ArchTest;
 import com.tngtech.archunit.lang.ArchRule;
 import java.time.Clock;
 import java.time.Instant;
+import java.util.stream.Stream;
 
 @AnalyzeClasses(packages = "steady.ecs.core", importOptions = ImportOption.DoNotIncludeTests.class)
 class ArchitectureTest {
-    private static final String[] JUDGES = {"..core.model", "..core.diagnosis", "..core.rollout", "..core.check"};
+    private static final String[] JUDGES = {
+        "..core.model",
+        "..core.diagnosis",
+        "..core.rollout",
+        "..core.check.fact",
+        "..core.check.result",
+        "..core.check.network",
+        "..core.check.iam",
+        "..core.check.surroundings",
+        "..core.check.rules"
+    };
 
     @ArchTest
     static final ArchRule NO_PACKAGE_CYCLES =
@@ -31,19 +42,18 @@ class ArchitectureTest {
             .resideInAnyPackage(JUDGES)
             .should()
             .onlyDependOnClassesThat()
-            .resideInAnyPackage(
-                    "..core.model",
-                    "..core.diagnosis",
-                    "..core.rollout",
-                    "..core.check",
-                    "..services.ecs.model",
-                    "java.lang",
-                    "java.time",
-                    "java.util",
-                    "java.util.function",
-                    "java.util.regex",
-                    "java.util.stream",
-                    "lombok");
+            .resideInAnyPackage(Stream.concat(
+                            Stream.of(JUDGES),
+                            Stream.of(
+                                    "..services.ecs.model",
+                                    "java.lang",
+                                    "java.time",
+                                    "java.util",
+                                    "java.util.function",
+                                    "java.util.regex",
+                                    "java.util.stream",
+                                    "lombok"))
+                    .toArray(String[]::new));
 
     @ArchTest
     static final ArchRule JUDGES_READ_NO_CLOCK = noClasses()

@@ -15,6 +15,7 @@ import steady.ecs.core.model.Text;
 public record Finding(@With Cause cause, String quote, Instant at, Optional<TaskRef> task) {
     private static final int QUOTE_HEAD = 160;
     private static final int QUOTE_TAIL = 300;
+    private static final Pattern REQUEST_ID = Pattern.compile(" status code: \\d+, request id: [\\w-]+");
     private static final Pattern ECR_HOST = Pattern.compile("\\d{12}\\.dkr[.-]ecr");
 
     /** A task, with the container that failed and its image. Those two are null where they are unknown. */
@@ -38,12 +39,19 @@ public record Finding(@With Cause cause, String quote, Instant at, Optional<Task
         return cause == Cause.IMAGE_NOT_FOUND && ECR_HOST.matcher(image).find();
     }
 
-    /** ECS wraps an error in several prefixes and names the missing thing last, so a long text loses its middle. */
+    /**
+     * ECS wraps an error in several prefixes and names the missing thing last. So a long text loses its request id, and
+     * then the words in its middle.
+     */
     private static String shorten(String text) {
         int pointerToDocs = text.lastIndexOf(" For more information, see the ");
         String line = Text.clip(pointerToDocs < 0 ? text : text.substring(0, pointerToDocs), Integer.MAX_VALUE);
         if (line.length() > QUOTE_HEAD + QUOTE_TAIL) {
-            line = Text.clip(line, QUOTE_HEAD) + line.substring(line.length() - QUOTE_TAIL);
+            line = REQUEST_ID.matcher(line).replaceFirst("");
+        }
+        if (line.length() > QUOTE_HEAD + QUOTE_TAIL) {
+            line = Text.clip(line, QUOTE_HEAD).replaceFirst(" \\S{0,30}\\.{3}$", " ...")
+                    + line.substring(line.length() - QUOTE_TAIL).replaceFirst("^\\S{1,30} ", " ");
         }
         return line.endsWith(".") ? line.substring(0, line.length() - 1) : line;
     }

@@ -20,6 +20,14 @@ class FindingTest {
     }
 
     @Test
+    void aLongQuoteLosesItsRequestIdAndThenWholeWords() {
+        String requestId = " status code: 400, request id: 6f1c-22";
+
+        assertThat(quoteOf("a".repeat(460) + requestId)).isEqualTo("a".repeat(460));
+        assertThat(quoteOf("denied ".repeat(100) + "here" + requestId)).matches("(denied )+\\.{3}( denied)+ here");
+    }
+
+    @Test
     void everyCauseHasItsOwnCodeInLowerCaseWithHyphens() {
         assertThat(Cause.values())
                 .extracting(Cause::code)

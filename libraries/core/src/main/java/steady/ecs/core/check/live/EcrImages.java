@@ -8,7 +8,7 @@ import software.amazon.awssdk.services.ecr.model.DescribePullThroughCacheRulesRe
 import software.amazon.awssdk.services.ecr.model.ImageIdentifier;
 import steady.ecs.core.aws.AwsCalls;
 import steady.ecs.core.aws.AwsError;
-import steady.ecs.core.check.Fact;
+import steady.ecs.core.check.fact.Fact;
 
 /** Asks ECR whether an image exists. */
 public record EcrImages(AwsCalls aws) {

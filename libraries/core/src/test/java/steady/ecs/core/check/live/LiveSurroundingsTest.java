@@ -5,6 +5,7 @@ import static org.mockito.Mockito.mock;
 import static org.mockito.Mockito.when;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
@@ -14,10 +15,12 @@ import org.junit.jupiter.params.provider.CsvSource;
 import steady.ecs.core.SimulatedAws;
 import steady.ecs.core.aws.AwsError;
 import steady.ecs.core.aws.EcsReader;
-import steady.ecs.core.check.CheckResult;
-import steady.ecs.core.check.Checks;
-import steady.ecs.core.check.Fact;
-import steady.ecs.core.check.Surroundings;
+import steady.ecs.core.check.fact.Fact;
+import steady.ecs.core.check.fact.Place;
+import steady.ecs.core.check.fact.Text;
+import steady.ecs.core.check.fact.Value;
+import steady.ecs.core.check.surroundings.PlannedService;
+import steady.ecs.core.check.surroundings.Surroundings;
 import steady.ecs.simulator.scenario.ApiFaults;
 
 class LiveSurroundingsTest {
@@ -26,14 +29,14 @@ class LiveSurroundingsTest {
     @AutoClose
     private final SimulatedAws aws = new SimulatedAws();
 
-    private Surroundings.PlannedService service =
-            new Surroundings.PlannedService("shop:1", true, 2, List.of(), true, true, Optional.empty(), List.of());
+    private PlannedService service =
+            new PlannedService(settings("shop:1", "FARGATE"), true, 2, Optional.empty(), List.of());
 
     @ParameterizedTest
     @CsvSource({"shop:7, true, Absent", "shop:7, false, Unknown", "'', true, Unknown", "shop:1, true, Known"})
     void aTaskDefinitionIsAbsentOnlyIfItIsSentAndEcsLacksIt(String name, boolean sent, String fact) {
         aws.register("nginx");
-        service = service.withTaskDefinition(name).withSendsTaskDefinition(sent);
+        service = service.withSettings(settings(name, "FARGATE")).withSendsTaskDefinition(sent);
 
         assertThat(read().taskDefinition().getClass().getSimpleName()).isEqualTo(fact);
     }
@@ -44,9 +47,10 @@ class LiveSurroundingsTest {
         AwsError denied = new AwsError("DescribeTaskDefinition", "AccessDeniedException", 400, "no");
         when(ecs.taskDefinition("shop:1")).thenThrow(denied);
 
-        Surroundings surroundings = new LiveSurroundings(ecs, new EcrImages(aws.calls), aws.log::add).read(service);
+        Surroundings surroundings =
+                new LiveSurroundings(ecs, new EcrImages(aws.calls), aws.log::add).read(service, "us-east-1");
 
-        assertThat(Checks.run(surroundings)).containsExactly(new CheckResult.Unknown(denied.getMessage()));
+        assertThat(surroundings.taskDefinition()).isEqualTo(new Fact.Unknown<>(denied.getMessage()));
         assertThat(aws.log).containsExactly("Skipping a preflight check: " + denied.getMessage());
     }
 
@@ -69,7 +73,8 @@ class LiveSurroundingsTest {
         aws.account.deny(Stream.ofNullable(denied).toArray(String[]::new));
         aws.register(ECR + image, ECR + image);
 
-        assertThat(read().images().get(ECR + image).getClass().getSimpleName()).isEqualTo(fact);
+        assertThat(read().images().get(new Text(ECR + image)).getClass().getSimpleName())
+                .isEqualTo(fact);
         assertThat(aws.operations()).containsOnlyOnce("DescribeImages");
     }
 
@@ -88,9 +93,11 @@ class LiveSurroundingsTest {
         aws.register(ECR + "a:1");
         aws.register(ECR + "a:1");
         aws.register(ECR + "a:0");
-        service = service.withOnFargate(onFargate).withRunningTaskDefinitions(List.of(running));
+        service = service.withSettings(settings("shop:1", onFargate ? "FARGATE" : "EC2"))
+                .withRunningTaskDefinitions(List.of(running));
 
-        assertThat(read().images().get(ECR + "a:1").getClass().getSimpleName()).isEqualTo(fact);
+        assertThat(read().images().get(new Text(ECR + "a:1")).getClass().getSimpleName())
+                .isEqualTo(fact);
     }
 
     @Test
@@ -101,7 +108,31 @@ class LiveSurroundingsTest {
         assertThat(read().images()).isEmpty();
     }
 
+    @Test
+    void aTaskDefinitionIsReadUnderTheNamesThatATemplateUses() {
+        aws.register("nginx");
+
+        Value definition = read().taskDefinition().known().orElseThrow();
+
+        assertThat(definition.place()).isEqualTo(Place.inAws("shop:1"));
+        assertThat(definition.get("Status")).hasToString("ACTIVE");
+        assertThat(definition.get("ContainerDefinitions").items().get(0).get("Image"))
+                .hasToString("nginx");
+        assertThat(definition.get("ProxyConfiguration").isAbsent()).isTrue();
+    }
+
+    private static Value settings(String taskDefinition, String launchType) {
+        Place place = Place.inAws("web");
+        return Value.mapping(
+                Map.of(
+                        "TaskDefinition",
+                        Value.of(new Text(taskDefinition), place),
+                        "LaunchType",
+                        Value.of(new Text(launchType), place)),
+                place);
+    }
+
     private Surroundings read() {
-        return new LiveSurroundings(aws.calls.ecs(), new EcrImages(aws.calls), aws.log::add).read(service);
+        return new LiveSurroundings(aws.calls.ecs(), new EcrImages(aws.calls), aws.log::add).read(service, "us-east-1");
     }
 }

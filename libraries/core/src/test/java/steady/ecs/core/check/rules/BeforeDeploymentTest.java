@@ -1,8 +1,10 @@
-package steady.ecs.core.check;
+package steady.ecs.core.check.rules;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -12,10 +14,21 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import software.amazon.awssdk.services.ecs.model.ContainerDefinition;
 import software.amazon.awssdk.services.ecs.model.TaskDefinition;
+import steady.ecs.core.check.fact.Fact;
+import steady.ecs.core.check.fact.Place;
+import steady.ecs.core.check.fact.Text;
+import steady.ecs.core.check.fact.Value;
+import steady.ecs.core.check.live.SdkValues;
+import steady.ecs.core.check.result.CheckResult;
+import steady.ecs.core.check.surroundings.PlannedService;
+import steady.ecs.core.check.surroundings.Surroundings;
 import steady.ecs.core.model.RollingLimits;
 
-class ChecksTest {
+class BeforeDeploymentTest {
+    private static final Place PLACE = Place.inAws("web");
+
     private final TaskDefinition.Builder definition = TaskDefinition.builder()
             .taskDefinitionArn("task-definition/shop:2")
             .networkMode("awsvpc")
@@ -23,8 +36,12 @@ class ChecksTest {
             .containerDefinitions(
                     app -> app.name("app").portMappings(port -> port.containerPort(80)),
                     game -> game.name("game").portMappings(ports -> ports.containerPortRange("7000-7010")));
-    private Surroundings.PlannedService service =
-            new Surroundings.PlannedService("shop:2", true, 2, List.of(), true, true, Optional.empty(), List.of());
+    private final Map<String, Value> settings = new HashMap<>(Map.of(
+            "TaskDefinition", text("shop:2"),
+            "LaunchType", text("FARGATE"),
+            "NetworkConfiguration",
+                    mapping(Map.of("AwsvpcConfiguration", mapping(Map.of("Subnets", text("subnet-1")))))));
+    private PlannedService service = new PlannedService(Value.absent(PLACE), true, 2, Optional.empty(), List.of());
     private Map<String, Fact<String>> images = Map.of();
 
     @Test
@@ -36,13 +53,32 @@ class ChecksTest {
 
     @Test
     void withoutTheTaskDefinitionOnlyItsAbsenceIsReported() {
-        assertThat(Checks.run(new Surroundings(service, new Fact.Absent<>(), images)))
+        assertThat(results(new Fact.Absent<>()))
                 .containsExactly(new CheckResult.Fail(
-                        "Task definition shop:2 does not exist.",
-                        "Register it, or correct TaskDefinition.",
-                        CheckResult.Doubt.STALE_READ));
-        assertThat(Checks.run(new Surroundings(service, new Fact.Unknown<>("denied"), images)))
-                .containsExactly(new CheckResult.Unknown("denied"));
+                                DeploymentRule.TASK_DEFINITION_NOT_FOUND,
+                                PLACE,
+                                "Task definition shop:2 does not exist.",
+                                "Register it, or correct TaskDefinition.")
+                        .withDoubt(CheckResult.Doubt.STALE_READ));
+        assertThat(results(new Fact.Unknown<>("denied")))
+                .containsExactly(
+                        new CheckResult.Unknown(DeploymentRule.TASK_DEFINITION_NOT_FOUND, PLACE, List.of("denied")));
+    }
+
+    @Test
+    void aFaultThatPreflightDoesNotLookForStopsNoDeployment() {
+        settings.put("SchedulingStrategy", text("DAEMON"));
+        images = Map.of("Shop:v2", new Fact.Unknown<>("not in ECR"));
+
+        assertThat(failures()).isEmpty();
+    }
+
+    @Test
+    void aMalformedImageStopsNoDeploymentOfZeroTasks() {
+        images = Map.of("<IMAGE>", new Fact.Unknown<>("not in ECR"));
+        service = service.withDesiredCount(0);
+
+        assertThat(failures()).isEmpty();
     }
 
     @ParameterizedTest
@@ -65,12 +101,12 @@ class ChecksTest {
             app  | 0    | ''
             game | 7001 | ''
             ''   | 80   | ''
-            app  | 81   | LoadBalancers names port 81, which container "app" of task definition shop:2 does not map.
-            web  | 80   | LoadBalancers names container "web", but task definition shop:2 has only app, game.
+            app  | 81   | LoadBalancers names port 81, which container "app" of task definition shop:2 does not map. Correct the ContainerPort, or add it to the container's PortMappings.
+            web  | 80   | LoadBalancers names container "web", but task definition shop:2 has only app, game. Correct the ContainerName.
             """)
     void aLoadBalancersContainerAndPortMustExistAndAreReportedOnce(String container, int port, String failure) {
-        service =
-                service.withLoadBalancers(Collections.nCopies(2, new Surroundings.LoadBalancerTarget(container, port)));
+        Value target = mapping(Map.of("ContainerName", text(container), "ContainerPort", text(String.valueOf(port))));
+        settings.put("LoadBalancers", Value.list(Collections.nCopies(2, target), PLACE));
 
         assertThat(failures()).isEqualTo(failure);
     }
@@ -82,7 +118,9 @@ class ChecksTest {
     })
     void aNetworkConfigurationGoesWithTheAwsvpcModeAndNoOther(String mode, boolean configured, String start) {
         definition.networkMode(mode);
-        service = service.withHasAwsvpcConfiguration(configured);
+        if (!configured) {
+            settings.remove("NetworkConfiguration");
+        }
 
         assertThat(failures()).startsWith(start);
     }
@@ -94,7 +132,7 @@ class ChecksTest {
         definition
                 .compatibilitiesWithStrings(Stream.ofNullable(compatible).toList())
                 .requiresCompatibilitiesWithStrings(required);
-        service = service.withOnFargate(onFargate);
+        settings.put("LaunchType", text(onFargate ? "FARGATE" : "EC2"));
 
         assertThat(failures().startsWith("Fargate cannot run task definition shop:2. It needs"))
                 .isEqualTo(fails);
@@ -106,7 +144,9 @@ class ChecksTest {
 
         assertThat(failures())
                 .isEqualTo("Image a does not exist in ECR. Push it, or correct Image in task definition shop:2.");
-        assertThat(results()).contains(new CheckResult.Unknown("denied"));
+        assertThat(results())
+                .contains(new CheckResult.Unknown(
+                        DeploymentRule.IMAGE_NOT_FOUND, Place.inAws("shop:2"), List.of("denied")));
     }
 
     @ParameterizedTest
@@ -163,7 +203,8 @@ class ChecksTest {
     @ParameterizedTest
     @CsvSource({"shop:2, NONE", "shop, STALE_READ", "arn:aws:ecs:r:1:task-definition/shop, STALE_READ"})
     void aFindingIsInDoubtIfTheDefinitionIsNamedByItsFamily(String name, CheckResult.Doubt doubt) {
-        service = service.withTaskDefinition(name).withHasAwsvpcConfiguration(false);
+        settings.put("TaskDefinition", text(name));
+        settings.remove("NetworkConfiguration");
         images = Map.of("a", new Fact.Absent<>());
 
         assertThat(results())
@@ -172,8 +213,31 @@ class ChecksTest {
                 .containsExactly(doubt, CheckResult.Doubt.REPLICATION);
     }
 
+    /** Each image gets an essential container of its own. */
     private List<CheckResult> results() {
-        return Checks.run(new Surroundings(service, new Fact.Known<>(definition.build()), images));
+        TaskDefinition built = definition.build();
+        List<ContainerDefinition> containers = new ArrayList<>(built.containerDefinitions());
+        images.keySet()
+                .forEach(image -> containers.add(
+                        ContainerDefinition.builder().image(image).build()));
+        return results(new Fact.Known<>(
+                SdkValues.of(built.toBuilder().containerDefinitions(containers).build())));
+    }
+
+    private List<CheckResult> results(Fact<Value> taskDefinition) {
+        return Checks.beforeDeployment(Surroundings.of(mapping(settings), Text.EMPTY, Text.EMPTY)
+                .plan(Optional.of(service.withSettings(mapping(settings))))
+                .taskDefinition(taskDefinition)
+                .images(images.keySet().stream().collect(Collectors.toMap(Text::new, images::get)))
+                .build());
+    }
+
+    private static Value text(String text) {
+        return Value.of(new Text(text), PLACE);
+    }
+
+    private static Value mapping(Map<String, Value> members) {
+        return Value.mapping(members, PLACE);
     }
 
     private String failures() {

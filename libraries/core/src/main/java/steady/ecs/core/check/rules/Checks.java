@@ -1,0 +1,83 @@
+package steady.ecs.core.check.rules;
+
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import steady.ecs.core.check.fact.Value;
+import steady.ecs.core.check.result.CheckResult;
+import steady.ecs.core.check.result.CheckRule;
+import steady.ecs.core.check.surroundings.Surroundings;
+
+/** The checks of a service's surroundings. Each is a pure function, and fails only on what is known. */
+public final class Checks {
+    private static final List<Function<Surroundings, List<CheckResult>>> OF_A_SERVICE = List.of(
+            ServiceChecks::run,
+            RouteChecks::run,
+            RoleChecks::run,
+            LoadBalancerChecks::run,
+            FileSystemChecks::run,
+            CapacityChecks::run);
+
+    /** ECS has accepted a registered task definition, and itself refuses a bad request at once, so few are needed. */
+    private static final List<Function<Surroundings, List<CheckResult>>> BEFORE_A_DEPLOYMENT = List.of(
+            RevisionChecks::exists,
+            onRevision(RevisionChecks::isActive),
+            onRevision(ServiceFitChecks::hasLoadBalancerTargets),
+            onRevision(ServiceFitChecks::fitsNetworkConfiguration),
+            onRevision(RevisionChecks::isCompatibleWithFargate),
+            onRevision(ImageChecks::areWellFormed),
+            onRevision(ImageChecks::exist),
+            RolloutChecks::hasRoomToRoll);
+
+    private Checks() {}
+
+    /** Every rule that a template can break, in the order of the manual. */
+    public static List<CheckRule> rules() {
+        return Stream.<CheckRule[]>of(
+                        TaskDefinitionRule.values(),
+                        ServiceRule.values(),
+                        NetworkRule.values(),
+                        RoleRule.values(),
+                        LoadBalancerRule.values(),
+                        CapacityRule.values())
+                .flatMap(Stream::of)
+                .toList();
+    }
+
+    /** What ECS requires of a task definition, whether or not a service runs it. */
+    public static List<CheckResult> ofTaskDefinition(Value taskDefinition) {
+        return TaskDefinitionChecks.run(taskDefinition).stream().distinct().toList();
+    }
+
+    /** A service with a desired count of 0 deploys even if no task could start, so that is only a warning. */
+    public static List<CheckResult> ofService(Surroundings surroundings) {
+        boolean hasNoTasks = surroundings.service().get("DesiredCount").is("0").isYes();
+        return OF_A_SERVICE.stream()
+                .flatMap(check -> check.apply(surroundings).stream())
+                .map(result -> result.warningIf(hasNoTasks && failsOnlyTasks(result)))
+                .distinct()
+                .toList();
+    }
+
+    /** The checks that preflight runs. Each failure stops the deployment, unless it is in doubt. */
+    public static List<CheckResult> beforeDeployment(Surroundings surroundings) {
+        return BEFORE_A_DEPLOYMENT.stream()
+                .flatMap(check -> check.apply(surroundings).stream())
+                .distinct()
+                .toList();
+    }
+
+    /** Such a check says nothing without the task definition, since the first check has already reported why. */
+    private static Function<Surroundings, List<CheckResult>> onRevision(
+            BiFunction<Surroundings, Value, List<CheckResult>> check) {
+        return surroundings -> surroundings.taskDefinition().known().stream()
+                .flatMap(definition -> check.apply(surroundings, definition).stream())
+                .map(result -> RevisionChecks.inDoubtIfNamedByFamily(surroundings, result))
+                .toList();
+    }
+
+    private static boolean failsOnlyTasks(CheckResult result) {
+        return result instanceof CheckResult.Fail fail && fail.rule().entry().effect() == CheckRule.Effect.TASKS_FAIL;
+    }
+}

@@ -1,0 +1,55 @@
+package steady.ecs.core.check.surroundings;
+
+import java.util.Map;
+import java.util.Optional;
+import lombok.Builder;
+import steady.ecs.core.check.fact.Fact;
+import steady.ecs.core.check.fact.Text;
+import steady.ecs.core.check.fact.Value;
+import steady.ecs.core.check.iam.Iam;
+import steady.ecs.core.check.network.Network;
+
+/**
+ * A service, and what is known of everything that it needs. Templates and AWS's replies both fill it. Whatever a map
+ * lacks is unknown.
+ *
+ * @param service its settings, under the names that ECS gives them
+ * @param region the service's own
+ * @param account the service's own
+ * @param targetGroups by ARN
+ * @param fileSystems by id
+ * @param images whether each is in ECR, by reference
+ * @param plan present only if a deployment is about to begin
+ */
+@Builder(toBuilder = true)
+public record Surroundings(
+        Value service,
+        Text region,
+        Text account,
+        Fact<Value> taskDefinition,
+        Fact<Cluster> cluster,
+        Network network,
+        Iam iam,
+        Map<Text, TargetGroup> targetGroups,
+        Map<Text, FileSystem> fileSystems,
+        Map<Text, Fact<String>> images,
+        Optional<PlannedService> plan) {
+
+    /** Starts with nothing known but the service. */
+    public static SurroundingsBuilder of(Value service, Text region, Text account) {
+        return builder()
+                .service(service)
+                .region(region)
+                .account(account)
+                .taskDefinition(Fact.outside(
+                        "task definition", service.get("TaskDefinition").text()))
+                .cluster(Fact.outside(
+                        "cluster", service.get("Cluster").or("default").text()))
+                .network(Network.UNKNOWN)
+                .iam(Iam.UNKNOWN)
+                .targetGroups(Map.of())
+                .fileSystems(Map.of())
+                .images(Map.of())
+                .plan(Optional.empty());
+    }
+}
