@@ -5,12 +5,14 @@ import java.io.OutputStreamWriter;
 import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IVersionProvider;
 import picocli.CommandLine.ScopeType;
+import steady.ecs.cli.check.CheckCommand;
 import steady.ecs.cli.lambda.PrivateTempFolder;
 import steady.ecs.cli.migrate.MigrateCommand;
 import steady.ecs.cli.register.RegisterCommand;
@@ -19,6 +21,7 @@ import steady.ecs.cli.serve.ServeCommand;
 import steady.ecs.cli.support.BadInputException;
 import steady.ecs.cli.support.ExitCode;
 import steady.ecs.cli.support.FileErrors;
+import steady.ecs.cli.support.PlainText;
 
 /** The {@code steady} command. Subcommands print through {@code spec.commandLine().getOut()} and return the exit code. */
 @Command(
@@ -27,15 +30,10 @@ import steady.ecs.cli.support.FileErrors;
         mixinStandardHelpOptions = true,
         versionProvider = Steady.Version.class,
         scope = ScopeType.INHERIT,
-        synopsisSubcommandLabel = "COMMAND",
-        subcommands = {
-            RehearseCommand.class,
-            MigrateCommand.class,
-            ServeCommand.class,
-            RegisterCommand.class,
-            CommandLine.HelpCommand.class,
-        })
+        synopsisSubcommandLabel = "COMMAND")
 public final class Steady {
+    private static final List<String> COMMANDS = List.of("rehearse", "migrate", "check", "serve", "register", "help");
+
     private Steady() {}
 
     public static void main(String[] args) {
@@ -67,7 +65,7 @@ public final class Steady {
     }
 
     private static int execute(PrintWriter out, PrintWriter err, String... args) {
-        CommandLine steady = new CommandLine(new Steady())
+        CommandLine steady = commandLine(args)
                 .setOut(out)
                 .setErr(err)
                 .setExpandAtFiles(false)
@@ -79,6 +77,28 @@ public final class Steady {
             // Picocli lets these through, and the JVM would then exit as if a deployment had failed.
             return report(e, err);
         }
+    }
+
+    /** Building a subcommand loads its classes, so only the one that is asked for is built. Help needs them all. */
+    private static CommandLine commandLine(String... args) {
+        boolean isOneEnough = args.length > 0 && COMMANDS.contains(args[0]) && !args[0].equals("help");
+        CommandLine steady = new CommandLine(new Steady());
+        for (String name : isOneEnough ? List.of(args[0]) : COMMANDS) {
+            steady.addSubcommand(subcommand(name));
+        }
+        return steady;
+    }
+
+    private static Object subcommand(String name) {
+        return switch (name) {
+            case "check" -> new CheckCommand();
+            case "rehearse" -> new RehearseCommand();
+            case "migrate" -> new MigrateCommand();
+            case "serve" -> new ServeCommand();
+            case "register" -> new RegisterCommand();
+            case "help" -> new CommandLine.HelpCommand();
+            default -> throw new IllegalArgumentException(name);
+        };
     }
 
     private static int refuse(CommandLine.ParameterException e) {
@@ -109,7 +129,7 @@ public final class Steady {
     }
 
     private static int badInput(String message, PrintWriter err) {
-        err.println("steady: " + message.strip().replaceAll("\\s*\\R\\s*", " "));
+        err.println("steady: " + PlainText.of(message.strip().replaceAll("\\s*\\R\\s*", " ")));
         return ExitCode.BAD_INPUT;
     }
 

@@ -33,13 +33,14 @@ class ArchitectureTest {
     }
 
     @Test
-    void templatesImportOnlySupport() {
+    void templatesImportOnlySupportAndFacts() {
         noClasses()
                 .that()
                 .resideInAPackage("steady.ecs.cli.template..")
                 .should()
                 .dependOnClassesThat(resideInAPackage("steady..")
-                        .and(resideOutsideOfPackages("steady.ecs.cli.template..", "steady.ecs.cli.support")))
+                        .and(resideOutsideOfPackages(
+                                "steady.ecs.cli.template..", "steady.ecs.cli.support", "steady.ecs.core.check.fact")))
                 .check(MAIN);
     }
 

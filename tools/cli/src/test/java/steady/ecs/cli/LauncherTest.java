@@ -19,8 +19,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** The launcher script, in a made-up checkout whose PATH holds stand-ins for Java, Maven and Python. */
 class LauncherTest {
-    private static final List<String> SHELL_TOOLS =
-            List.of("bash", "dirname", "find", "grep", "mkdir", "mktemp", "readlink", "sed", "tail", "touch");
+    private static final List<String> SHELL_TOOLS = List.of(
+            "bash", "dirname", "find", "grep", "mkdir", "mktemp", "mv", "readlink", "rm", "sed", "tail", "touch");
 
     @TempDir
     Path home;
@@ -132,6 +132,44 @@ class LauncherTest {
         assertThat(result.output()).doesNotContain("UseSerialGC", "TieredStopAtLevel=1");
     }
 
+    @ParameterizedTest
+    @CsvSource({"17.0.15,[-jar]", "1.8.0_402,is older"})
+    void takesJavasVersionFromItsReleaseFileIfItHasOne(String version, String expected) throws Exception {
+        standIn("java", "[ $1 != -version ] && printf '[%s]' \"$@\"");
+        Files.writeString(home.resolve("release"), "JAVA_VERSION=\"" + version + "\"\n");
+
+        assertThat(launch(root.resolve("steady")).output()).contains(expected);
+    }
+
+    @Test
+    void archivesTheClassesOfCheckOnceForEachJavaAndJar() throws Exception {
+        Path dumps = home.resolve("dumps");
+        standIn("java", "[ $1 != -Xshare:dump ] || echo | tee \"${3#*=}\" >>" + dumps + "; printf '[%s]' \"$@\"");
+        Files.createSymbolicLink(bin.resolve("tee"), onPath("tee"));
+        Files.writeString(home.resolve("release"), "JAVA_VERSION=\"17.0.15\"");
+        Program check = launcher(root.resolve("steady"), "check");
+
+        check.run();
+        assertThat(check.run().output()).contains("[-XX:SharedArchiveFile=" + root + "/tools/cli/target/steady.jsa]");
+        assertThat(Files.readAllLines(dumps)).hasSize(1);
+
+        Files.writeString(home.resolve("release"), "JAVA_VERSION=\"21.0.1\"");
+        check.run();
+        Files.setLastModifiedTime(
+                root.resolve("tools/cli/target/steady.jar"),
+                FileTime.from(Instant.now().plusSeconds(60)));
+        check.run();
+        assertThat(Files.readAllLines(dumps)).hasSize(3);
+    }
+
+    @Test
+    void checksWithoutAnArchiveIfJavaMakesNone() throws Exception {
+        Program.Result result = launcher(root.resolve("steady"), "check").run();
+
+        assertThat(result.exitCode()).isZero();
+        assertThat(result.output()).contains("[check][my template.yaml]").doesNotContain("SharedArchiveFile");
+    }
+
     @Test
     void showsWhyTheBuildFailed() throws Exception {
         standIn("mvn", "echo '[ERROR] A.java is broken'; exit 1");
@@ -150,7 +188,11 @@ class LauncherTest {
     }
 
     private Program launcher(Path launcher) {
-        return Program.of(launcher, "rehearse", "my template.yaml")
+        return launcher(launcher, "rehearse");
+    }
+
+    private Program launcher(Path launcher, String command) {
+        return Program.of(launcher, command, "my template.yaml")
                 .in(home)
                 .env("PATH", bin)
                 .env("JAVA_HOME", "")

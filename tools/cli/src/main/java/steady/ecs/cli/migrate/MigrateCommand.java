@@ -19,6 +19,7 @@ import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 import steady.ecs.cli.support.BadInputException;
 import steady.ecs.cli.support.FileErrors;
+import steady.ecs.cli.support.PlainText;
 import steady.ecs.cli.support.WholeFiles;
 import steady.ecs.cli.template.Template;
 import steady.ecs.cli.template.syntax.Source;
@@ -36,7 +37,7 @@ public final class MigrateCommand implements Callable<Integer> {
     @Spec
     private CommandSpec spec;
 
-    @Parameters(paramLabel = "TEMPLATE", description = "A YAML or JSON template.")
+    @Parameters(paramLabel = "TEMPLATE", description = "A YAML or JSON template, or - for standard input.")
     private Path file;
 
     @ArgGroup
@@ -81,14 +82,16 @@ public final class MigrateCommand implements Callable<Integer> {
         TypeSwap.Result result = TypeSwap.apply(template, direction);
         if (destination.plan != null) {
             writePlan(new MigrationPlan(template, result.template(), direction, parameters).files(), destination.plan);
-        } else if (destination.output != null) {
+        } else if (destination.output != null && !destination.output.toString().equals("-")) {
             WholeFiles.write(destination.output, result.template().source().bytes());
         } else {
             print(result.template().source());
         }
-        result.notes().forEach(note -> err.println("steady: " + note));
+        result.notes().forEach(note -> err.println("steady: " + PlainText.of(note)));
         if (result.swapped() == 0) {
-            err.printf("steady: %s has no %s, so nothing changed%n", file, direction.oldTypes());
+            err.printf(
+                    "steady: %s has no %s, so nothing changed%n",
+                    PlainText.of(template.source().name()), direction.oldTypes());
         }
         return 0;
     }

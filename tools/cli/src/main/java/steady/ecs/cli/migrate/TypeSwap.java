@@ -32,6 +32,7 @@ final class TypeSwap {
     private final TextEdits edits;
     private final List<String> notes = new ArrayList<>();
     private int swapped;
+    private boolean hasSwappedService;
 
     static Result apply(Template template, Direction direction) {
         TypeSwap swap = new TypeSwap(direction, new TextEdits(template.source().text()));
@@ -44,6 +45,10 @@ final class TypeSwap {
         if (direction == Direction.TO_STEADY && template.macros().contains("AWS::CodeDeployBlueGreen")) {
             swap.notes.add(template.source().name()
                     + ": the AWS::CodeDeployBlueGreen hook only recognises the native service type");
+        }
+        if (direction == Direction.TO_STEADY && swap.hasSwappedService) {
+            swap.notes.add(template.source().name() + ": cfn-lint's rules for ECS services match only the native type,"
+                    + " so they no longer apply; steady check has them");
         }
         return new Result(edited, swap.swapped, List.copyOf(swap.notes));
     }
@@ -89,6 +94,7 @@ final class TypeSwap {
             return body;
         }
         swapped++;
+        hasSwappedService |= kind == ResourceKind.SERVICE;
         edits.replaceScalar(written, direction.to(kind));
         Mapping moved = body.with("Type", Scalar.of(direction.to(kind)));
         return direction == Direction.TO_NATIVE ? withoutAddedProperty(entry.name(), moved, kind) : moved;

@@ -3,6 +3,7 @@ package steady.ecs.cli.rehearse;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -15,20 +16,17 @@ import steady.ecs.cli.rehearse.stack.HandlerLogLine;
 import steady.ecs.cli.rehearse.stack.Stack;
 import steady.ecs.cli.rehearse.stack.StackEvent;
 import steady.ecs.cli.rehearse.stack.StackEvents;
+import steady.ecs.cli.rehearse.stack.StackSurroundings;
+import steady.ecs.cli.rehearse.stack.TypeRegistry;
 import steady.ecs.cli.support.ResourceKind;
+import steady.ecs.cli.template.Inputs;
 
-/**
- * Creates a stack, updates it through each later template until one fails, and deletes it.
- *
- * @param beforeLast runs just before the last template is applied
- * @param cancelAfter how long the last template's create or update may run
- */
-record Rehearsal(
-        Stack stack, StackEvents stackEvents, EcsEmulator ecs, Runnable beforeLast, Optional<Duration> cancelAfter) {
+/** Creates the stacks of the first path, updates them through each later one until one fails, and deletes them. */
+final class Rehearsal {
     private static final Set<String> SUCCESS_STATUSES = Set.of("CREATE_COMPLETE", "UPDATE_COMPLETE");
 
-    /** How one template's create or update ended. Only one that succeeded has outputs. */
-    record Deployment(String template, String status, Map<String, String> outputs) {
+    /** How one stack's create or update ended. Only one that succeeded has outputs. */
+    record Deployment(String template, String stack, String status, Map<String, String> outputs) {
         boolean succeeded() {
             return SUCCESS_STATUSES.contains(status);
         }
@@ -40,48 +38,115 @@ record Rehearsal(
             List<Deployment> deployments,
             List<StackEvent> events,
             List<HandlerLogLine> handlerLog,
+            List<ReportedFinding> findings,
             int tasksLeft) {}
 
-    Result run(List<CheckedTemplate> templates, RehearsalReport report) {
-        List<Deployment> deployments;
+    private final TypeRegistry registry;
+    private final EcsEmulator ecs;
+    private final RehearsalReport report;
+    private final FindingReporter findings;
+    private final StackEvents events;
+
+    private final Map<String, Stack> stacks = new HashMap<>();
+    private final List<Deployment> deployments = new ArrayList<>();
+    /** The release that is being deployed. It has every stack of the earlier ones. */
+    private Release release;
+
+    private ProvenErrors earlierErrors;
+    /** Whether the release has deployed a resource in which the checks prove an error. */
+    private boolean leftBroken;
+
+    Rehearsal(TypeRegistry registry, EcsEmulator ecs, Inputs firstStack, RehearsalReport report) {
+        this.registry = registry;
+        this.ecs = ecs;
+        this.report = report;
+        this.findings = new FindingReporter(report);
+        this.events = new StackEvents(firstStack, ecs, findings);
+    }
+
+    /**
+     * @param beforeLast runs just before the last release is deployed
+     * @param cancelAfter how long the last release may take
+     */
+    Result run(List<Release> releases, Runnable beforeLast, Optional<Duration> cancelAfter) {
         try {
-            deployments = deploy(templates, report);
+            for (int i = 0; i < releases.size() && allSucceeded(); i++) {
+                Instant cancelAt = Instant.MAX;
+                if (i == releases.size() - 1) {
+                    beforeLast.run();
+                    cancelAt = cancelAfter.map(ecs.now()::plus).orElse(Instant.MAX);
+                }
+                release = releases.get(i);
+                earlierErrors = i == 0 ? ProvenErrors.NONE : releases.get(i - 1).errors();
+                leftBroken = false;
+                for (int j = 0; j < release.stacks().size() && allSucceeded(); j++) {
+                    deploy(release.stacks().get(j), cancelAt);
+                }
+            }
         } finally {
             // An expression can still fail on a real identifier, and another emulator would keep what was created.
-            report.operationStarted("Delete");
-            stack.delete();
+            deleteInReverse();
         }
-        return result(deployments);
+        return result();
     }
 
-    private List<Deployment> deploy(List<CheckedTemplate> templates, RehearsalReport report) {
-        List<Deployment> deployments = new ArrayList<>();
-        boolean deployed = true;
-        for (int i = 0; i < templates.size() && deployed; i++) {
-            CheckedTemplate template = templates.get(i);
-            report.operationStarted((i == 0 ? "Create from " : "Update to ") + template.file());
-            Instant cancelAt = Instant.MAX;
-            if (i == templates.size() - 1) {
-                beforeLast.run();
-                cancelAt = cancelAfter.map(ecs.now()::plus).orElse(Instant.MAX);
+    private void deploy(PlannedStack planned, Instant cancelAt) {
+        Inputs inputs = planned.source().inputs();
+        CheckedTemplate template = PlannedStack.evaluate(
+                planned.source(), planned.exporters(), key -> stacks.get(key).exports());
+        boolean isNew = !stacks.containsKey(planned.key());
+        report.operationStarted((isNew ? "Create" + nameOf(planned) + " from " : "Update" + nameOf(planned) + " to ")
+                + template.file());
+        Stack stack = stacks.computeIfAbsent(
+                planned.key(), key -> new Stack(registry.forStack(inputs), events.forStack(inputs), ecs));
+        StackSurroundings surroundings = ecs instanceof SimulatedEcs simulated
+                ? new SimulatedSurroundings(simulated, planned, release.errors(), earlierErrors::has)
+                : StackSurroundings.NONE;
+        ecs.deployTo(inputs);
+        findings.deploying(planned, release.errors());
+        String status =
+                isNew ? stack.create(template, surroundings, cancelAt) : stack.update(template, surroundings, cancelAt);
+        boolean succeeded = SUCCESS_STATUSES.contains(status);
+        leftBroken |= succeeded && findings.deployed();
+        Deployment deployment =
+                new Deployment(template.file(), planned.name(), status, succeeded ? stack.outputs(template) : Map.of());
+        deployments.add(deployment);
+        report.deploymentEnded(deployment);
+    }
+
+    private void deleteInReverse() {
+        for (int i = release.stacks().size() - 1; i >= 0; i--) {
+            PlannedStack planned = release.stacks().get(i);
+            if (stacks.containsKey(planned.key())) {
+                report.operationStarted("Delete" + nameOf(planned));
+                ecs.deployTo(planned.source().inputs());
+                stacks.get(planned.key()).delete();
             }
-            String status = i == 0 ? stack.create(template, cancelAt) : stack.update(template, cancelAt);
-            deployed = SUCCESS_STATUSES.contains(status);
-            deployments.add(new Deployment(template.file(), status, deployed ? stack.outputs(template) : Map.of()));
-            report.deploymentEnded(deployments.get(i));
         }
-        return deployments;
     }
 
-    private Result result(List<Deployment> deployments) {
-        boolean deployed = deployments.stream().allMatch(Deployment::succeeded);
-        List<StackEvent> events = stackEvents.events();
-        int tasksLeft = ecs.tasksLeft(serviceArns(events.stream()));
+    private String nameOf(PlannedStack stack) {
+        return release.stacks().size() == 1 ? "" : " " + stack.name();
+    }
+
+    private boolean allSucceeded() {
+        return deployments.stream().allMatch(Deployment::succeeded);
+    }
+
+    private Result result() {
+        List<StackEvent> all = events.events();
+        int tasksLeft = ecs.tasksLeft(serviceArns(all.stream()));
         int tasksRetained = ecs.tasksOf(
-                serviceArns(events.stream().filter(event -> event.status().equals("DELETE_SKIPPED"))));
-        boolean clean = events.stream().noneMatch(event -> event.status().equals("DELETE_FAILED"))
-                && tasksLeft <= tasksRetained;
-        return new Result(deployed && clean, deployments, events, stackEvents.handlerLog(), tasksLeft);
+                serviceArns(all.stream().filter(event -> event.status().equals("DELETE_SKIPPED"))));
+        boolean clean =
+                all.stream().noneMatch(event -> event.status().equals("DELETE_FAILED")) && tasksLeft <= tasksRetained;
+        return new Result(
+                allSucceeded() && clean && !leftBroken,
+                deployments,
+                all,
+                events.handlerLog(),
+                findings.reported(),
+                tasksLeft);
     }
 
     private static Set<String> serviceArns(Stream<StackEvent> events) {

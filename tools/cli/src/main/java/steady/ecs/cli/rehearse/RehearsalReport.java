@@ -20,6 +20,8 @@ interface RehearsalReport extends StackEvents.Listener {
 
     default void operationStarted(String title) {}
 
+    default void found(ReportedFinding finding) {}
+
     default void deploymentEnded(Rehearsal.Deployment deployment) {}
 
     void rehearsalEnded(Rehearsal.Result result);

@@ -7,12 +7,14 @@ import java.io.PrintWriter;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -21,19 +23,18 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 import steady.ecs.cli.lambda.ShippedHandlers;
 import steady.ecs.cli.rehearse.TemplateOptions.Loaded;
-import steady.ecs.cli.rehearse.stack.CheckedTemplate;
 import steady.ecs.cli.rehearse.stack.EcsEmulator;
 import steady.ecs.cli.rehearse.stack.ProviderAssociationsType;
-import steady.ecs.cli.rehearse.stack.Stack;
-import steady.ecs.cli.rehearse.stack.StackEvents;
 import steady.ecs.cli.rehearse.stack.TaskDefinitionType;
 import steady.ecs.cli.rehearse.stack.TypeRegistry;
 import steady.ecs.cli.support.BadInputException;
 import steady.ecs.cli.support.ExitCode;
 import steady.ecs.cli.support.Installation;
 import steady.ecs.cli.support.ResourceKind;
+import steady.ecs.cli.template.Inputs;
 import steady.ecs.simulator.cloudformation.ResourceType;
 import steady.ecs.simulator.scenario.Fault;
+import steady.ecs.simulator.support.Arns;
 
 /** {@code steady rehearse}. */
 @Command(
@@ -42,8 +43,11 @@ import steady.ecs.simulator.scenario.Fault;
         abbreviateSynopsis = true,
         description = {
             "Create, update and delete a template's ECS resources on a simulated ECS.",
-            "Runs the real handlers, and rolls back as CloudFormation would. Other resources get placeholders. Nothing"
-                    + " reaches AWS, and nothing is stored.",
+            "Runs the real handlers, and rolls back as CloudFormation would. Native clusters and services get Steady's"
+                    + " types in memory. Other resources get placeholders, and a task fails if 'steady check' proves them"
+                    + " broken. Nothing reaches AWS, and nothing is stored.",
+            "A parameter or import with no value gets a stand-in. Defaults: --stack-name " + Inputs.STACK_NAME
+                    + ", --region " + Arns.REGION + ", --account " + Arns.ACCOUNT + ".",
             "Exits with 0 on success, 1 if the deployment failed, and 2 on bad input."
         })
 public final class RehearseCommand implements Callable<Integer> {
@@ -105,32 +109,44 @@ public final class RehearseCommand implements Callable<Integer> {
             throw new BadInputException("--cancel-after cannot be negative");
         }
         Installation installation = Installation.locate();
-        Loaded loaded = templateOptions.load(installation);
-        Optional<Fault> fault = Optional.ofNullable(faultName).map(name -> fault(name, loaded.checkedTemplates()));
+        Loaded loaded = templateOptions.load(installation, endpoint == null);
+        Optional<Fault> fault = Optional.ofNullable(faultName).map(name -> fault(name, loaded.releases()));
         Map<String, JsonNode> configurations =
                 typeConfiguration == null ? Map.of() : TypeConfiguration.read(typeConfiguration, installation);
         PrintWriter err = spec.commandLine().getErr();
         Consumer<String> log = logs ? message -> err.println(message.stripTrailing()) : message -> {};
+        loaded.warnings().forEach(warning -> err.println("steady: warning: " + warning));
         try (EcsEmulator ecs = endpoint == null ? new SimulatedEcs() : RemoteEcs.connect(endpoint);
                 ShippedHandlers handlers = new ShippedHandlers(installation, ecs.endpoint(), log)) {
-            TaskDefinitionType taskDefinitions =
-                    new TaskDefinitionType(ecs, loaded.inputs().stackName());
-            List<ResourceType> types = List.of(
-                    handlers.type(ResourceKind.CLUSTER),
-                    handlers.type(ResourceKind.SERVICE),
-                    taskDefinitions.type(),
-                    new ProviderAssociationsType(ecs).type());
-            Runnable injectFault = () -> fault.ifPresent(
-                    chosen -> taskDefinitions.onRegistered(arn -> ((SimulatedEcs) ecs).inject(chosen, arn)));
+            AtomicReference<Fault> injected = new AtomicReference<>();
+            Consumer<String> onRegistered = arn ->
+                    Optional.ofNullable(injected.get()).ifPresent(chosen -> ((SimulatedEcs) ecs).inject(chosen, arn));
             // The same tokens make a simulated rehearsal repeat exactly. Another emulator would remember them.
             String tokenSeed = endpoint == null ? "" : UUID.randomUUID().toString();
-            TypeRegistry registry = new TypeRegistry(types, configurations, ecs, loaded.inputs(), tokenSeed);
-            Rehearsal.Result result = rehearse(loaded, ecs, registry, injectFault);
+            TypeRegistry registry = new TypeRegistry(
+                    stack -> types(stack, ecs, handlers, onRegistered),
+                    configurations,
+                    ecs,
+                    loaded.firstInputs(),
+                    tokenSeed);
+            Rehearsal.Result result = rehearse(loaded, ecs, registry, () -> fault.ifPresent(injected::set));
             if (result.succeeded()) {
                 warnOfOptionsWithNoEffect(fault, err);
             }
             return result.succeeded() ? 0 : ExitCode.FAILED;
         }
+    }
+
+    /** The types that are provisioned in a stack. The consumer gets the ARN of each new task definition revision. */
+    static List<ResourceType> types(
+            Inputs stack, EcsEmulator ecs, ShippedHandlers handlers, Consumer<String> onRegistered) {
+        return List.of(
+                handlers.type(ResourceKind.CLUSTER),
+                handlers.type(ResourceKind.SERVICE),
+                new TaskDefinitionType(ecs, stack.stackName())
+                        .onRegistered(onRegistered)
+                        .type(),
+                new ProviderAssociationsType(ecs).type());
     }
 
     private void warnOfOptionsWithNoEffect(Optional<Fault> fault, PrintWriter err) {
@@ -144,32 +160,35 @@ public final class RehearseCommand implements Callable<Integer> {
 
     private Rehearsal.Result rehearse(Loaded loaded, EcsEmulator ecs, TypeRegistry registry, Runnable beforeLast) {
         PrintWriter out = spec.commandLine().getOut();
-        RehearsalReport report = json ? new JsonReport(out) : new TextReport(out, loaded.logicalIds());
-        report.rehearsalStarted(loaded.assumptions(endpoint == null));
-        StackEvents events = new StackEvents(loaded.inputs(), ecs, report);
+        RehearsalReport report = json ? new JsonReport(out) : new TextReport(out, loaded.eventNames());
+        List<String> notes = new ArrayList<>(json ? loaded.warnings() : List.of());
+        if (endpoint != null) {
+            notes.add("surroundings are not simulated with --endpoint-url. 'steady check' checks them");
+        }
+        report.rehearsalStarted(loaded.assumptions(endpoint == null, notes));
         Optional<Duration> limit = Optional.ofNullable(cancelAfter).map(Duration::ofSeconds);
-        Rehearsal.Result result = new Rehearsal(new Stack(registry, events, ecs), events, ecs, beforeLast, limit)
-                .run(loaded.checkedTemplates(), report);
+        Rehearsal.Result result =
+                new Rehearsal(registry, ecs, loaded.firstInputs(), report).run(loaded.releases(), beforeLast, limit);
         report.rehearsalEnded(result);
         return result;
     }
 
     /** Refuses a fault that could have no effect, since the rehearsal would then pass for the wrong reason. */
-    private Fault fault(String name, List<CheckedTemplate> checkedTemplates) {
+    private Fault fault(String name, List<Release> releases) {
         Fault fault = Fault.named(name)
                 .orElseThrow(() -> new BadInputException("There is no fault named " + name + ". The faults are "
                         + Arrays.stream(Fault.values()).map(Fault::label).collect(joining(", "))));
-        int last = checkedTemplates.size() - 1;
-        Optional<CheckedTemplate> previous = last == 0 ? Optional.empty() : Optional.of(checkedTemplates.get(last - 1));
+        int last = releases.size() - 1;
+        Optional<Release> previous = last == 0 ? Optional.empty() : Optional.of(releases.get(last - 1));
         if (endpoint != null) {
             throw new BadInputException("--fault needs the embedded ECS, so it cannot be used with --endpoint-url");
         }
         if (fault.onlyOnUpdate() && previous.isEmpty()) {
             throw new BadInputException("The fault " + name + " only strikes an update, so give two templates");
         }
-        if (!checkedTemplates.get(last).registersTaskDefinitionAfter(previous)) {
+        if (!releases.get(last).registersTaskDefinitionAfter(previous)) {
             throw new BadInputException("--fault applies to the task definition revisions that the last template adds,"
-                    + " and " + checkedTemplates.get(last).file()
+                    + " and " + releases.get(last).path()
                     + " adds none. To deploy another image, change the template or use --update-parameter");
         }
         return fault;

@@ -4,29 +4,72 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.net.URI;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Optional;
-import lombok.experimental.Delegate;
+import java.util.Map;
+import lombok.AccessLevel;
+import lombok.Getter;
 import steady.ecs.cli.rehearse.stack.EcsEmulator;
+import steady.ecs.cli.template.Inputs;
 import steady.ecs.simulator.Account;
 import steady.ecs.simulator.EmbeddedEcs;
 import steady.ecs.simulator.history.TaskRecord;
 import steady.ecs.simulator.scenario.Fault;
+import steady.ecs.simulator.scenario.ServiceSelector;
 import steady.ecs.simulator.support.ApiException;
 import steady.ecs.simulator.support.Arns;
-import steady.ecs.simulator.support.Timeline;
 
-/** An account of the embedded ECS in which whatever a template merely refers to exists. */
+/**
+ * The embedded ECS, in which whatever a template merely refers to exists. Each account and Region that stacks are
+ * deployed to has its own clusters and services, and all keep the same time.
+ */
 public final class SimulatedEcs implements EcsEmulator {
-    private final EmbeddedEcs server = EmbeddedEcs.start();
+    private final EmbeddedEcs server;
+    private final Map<String, Account> accounts = new LinkedHashMap<>();
 
-    @Delegate(types = Timeline.class)
-    private final Account account = server.newAccount();
+    /** The one that calls go to. */
+    @Getter(AccessLevel.PACKAGE)
+    private Account account;
 
     public SimulatedEcs() {
-        account.assumeExternalResources();
+        this(EmbeddedEcs.start());
+    }
+
+    /** Starts with new, empty accounts on the server. */
+    SimulatedEcs(EmbeddedEcs server) {
+        this.server = server;
+        use(Arns.ACCOUNT, Arns.REGION);
+    }
+
+    @Override
+    public void deployTo(Inputs stack) {
+        use(stack.account(), stack.region());
+    }
+
+    private void use(String accountId, String region) {
+        account = accounts.computeIfAbsent(accountId + " " + region, place -> {
+            Account added = server.newAccount();
+            added.assumeExternalResources();
+            added.showEcsArnsIn(accountId);
+            if (account != null) {
+                added.advance(Duration.between(added.now(), account.now()));
+            }
+            return added;
+        });
         server.setDefaultAccount(account);
+    }
+
+    @Override
+    public Instant now() {
+        return account.now();
+    }
+
+    @Override
+    public void advance(Duration duration) {
+        accounts.values().forEach(each -> each.advance(duration));
     }
 
     void inject(Fault fault, String taskDefinitionArn) {
@@ -61,21 +104,27 @@ public final class SimulatedEcs implements EcsEmulator {
 
     @Override
     public int tasksOf(Collection<String> serviceArns) {
-        return (int) account.tasks().stream()
+        return (int) accounts.values().stream()
+                .flatMap(each -> each.tasks().stream())
                 .filter(task -> !task.isStopped() && serviceArns.stream().anyMatch(arn -> belongsTo(task, arn)))
                 .count();
     }
 
     private static boolean belongsTo(TaskRecord task, String serviceArn) {
-        List<String> path = List.of(serviceArn.split("/", -1));
-        return task.service().equals(Optional.of(Arns.name(serviceArn)))
-                && Arns.name(task.cluster()).equals(path.size() > 2 ? path.get(1) : "default");
+        return task.service()
+                .filter(service -> selectorOf(serviceArn).matches(Arns.name(task.cluster()), service))
+                .isPresent();
     }
 
-    /** The account holds nothing else, so count every task. */
+    static ServiceSelector selectorOf(String serviceArn) {
+        List<String> path = Arns.path(serviceArn);
+        return ServiceSelector.named(path.size() > 2 ? path.get(1) : "default", serviceArn);
+    }
+
+    /** The accounts hold nothing else, so count every task. */
     @Override
     public int tasksLeft(Collection<String> serviceArns) {
-        return account.tasksLeft();
+        return accounts.values().stream().mapToInt(Account::tasksLeft).sum();
     }
 
     @Override

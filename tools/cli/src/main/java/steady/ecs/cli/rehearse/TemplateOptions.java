@@ -1,150 +1,193 @@
 package steady.ecs.cli.rehearse;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import steady.ecs.cli.rehearse.stack.CheckedTemplate;
 import steady.ecs.cli.support.BadInputException;
 import steady.ecs.cli.support.Installation;
-import steady.ecs.cli.support.RegionName;
 import steady.ecs.cli.template.Inputs;
 import steady.ecs.cli.template.Template;
-import steady.ecs.cli.template.UnfitStandInException;
-import steady.ecs.cli.template.eval.StackDefinition;
-import steady.ecs.cli.template.standin.StandIns;
-import steady.ecs.cli.template.syntax.ParameterFile;
-import steady.ecs.simulator.support.Arns;
+import steady.ecs.cli.template.stacks.GivenValues;
+import steady.ecs.cli.template.stacks.StackTemplate;
+import steady.ecs.cli.template.stacks.TemplatePaths;
+import steady.ecs.cli.template.stacks.ValueOptions;
 
 /** The arguments that say which templates to rehearse, and with what values. */
 final class TemplateOptions {
-    /** The templates, read and checked, and what in them is not real. */
-    record Loaded(
-            Inputs inputs, List<CheckedTemplate> checkedTemplates, Map<String, String> standIns, List<String> notes) {
+    /**
+     * The templates, read and checked.
+     *
+     * @param warnings what suggests that the user meant something else
+     */
+    record Loaded(List<Release> releases, List<String> notes, List<String> warnings) {
+        Inputs firstInputs() {
+            return releases.get(0).stacks().get(0).source().inputs();
+        }
+
         /** The names that stack events can have. */
-        List<String> logicalIds() {
-            List<String> names = new ArrayList<>(List.of(inputs.stackName()));
-            checkedTemplates.forEach(each -> each.provisioned().forEach(resource -> names.add(resource.logicalId())));
+        List<String> eventNames() {
+            List<String> names = new ArrayList<>();
+            releases.forEach(release -> release.stacks().forEach(stack -> names.add(stack.name())));
+            forEachTemplate((root, path, template) ->
+                    template.provisioned().forEach(resource -> names.add(path + resource.logicalId())));
             return names;
         }
 
-        RehearsalReport.Assumptions assumptions(boolean simulated) {
-            Map<String, String> placeholders = new LinkedHashMap<>();
-            checkedTemplates.stream()
-                    .flatMap(checked -> checked.placeholders().stream())
-                    .forEach(resource -> placeholders.put(resource.logicalId(), resource.type()));
-            return new RehearsalReport.Assumptions(simulated, placeholders, standIns, notes);
+        Map<String, String> standIns() {
+            Map<String, String> standIns = new LinkedHashMap<>();
+            forEachTemplate((root, path, template) -> template.standIns().used().forEach((what, value) -> {
+                String owner = path.isEmpty() ? "" : " of " + path.substring(0, path.length() - 1);
+                standIns.putIfAbsent(what + owner, value);
+            }));
+            return standIns;
         }
+
+        RehearsalReport.Assumptions assumptions(boolean simulated, List<String> moreNotes) {
+            Map<String, String> placeholders = new LinkedHashMap<>();
+            Set<String> allNotes = new LinkedHashSet<>(notes);
+            forEachTemplate((root, path, template) -> {
+                template.placeholders().forEach(each -> placeholders.put(root + path + each.logicalId(), each.type()));
+                allNotes.addAll(template.notes());
+            });
+            allNotes.addAll(moreNotes);
+            return new RehearsalReport.Assumptions(simulated, placeholders, standIns(), List.copyOf(allNotes));
+        }
+
+        private void forEachTemplate(TemplateVisitor visitor) {
+            for (Release release : releases) {
+                for (PlannedStack stack : release.stacks()) {
+                    String root = release.stacks().size() == 1 ? "" : stack.name() + "/";
+                    stack.draft().withNested().forEach((path, template) -> visitor.visit(root, path, template));
+                }
+            }
+        }
+    }
+
+    private interface TemplateVisitor {
+        /** Root and path, each empty or ending in a slash, tell its logical ids from those of other stacks. */
+        void visit(String root, String path, CheckedTemplate template);
     }
 
     @Parameters(
             arity = "1..*",
-            paramLabel = "TEMPLATE",
-            description = "YAML or JSON. The first is created, and each later one is an update.")
-    private List<Path> files;
+            paramLabel = "PATH",
+            description = "A template in YAML or JSON, - for standard input, or a folder or cdk.out of stacks joined by"
+                    + " exports. The first is created, and each later one is an update.")
+    private List<Path> paths;
 
-    @Option(
-            names = {"-p", "--parameter"},
-            paramLabel = "KEY=VALUE",
-            description = "A parameter's value. One with no value and no default gets a stand-in.")
-    private Map<String, String> parameters = new LinkedHashMap<>();
+    @Mixin
+    private ValueOptions values;
 
     @Option(
             names = "--update-parameter",
             paramLabel = "KEY=VALUE",
-            description = "A parameter's new value in the last update. A single template is deployed twice.")
+            description = "A parameter's new value in the last update. A single path is deployed twice.")
     private Map<String, String> updates = new LinkedHashMap<>();
 
-    @Option(
-            names = "--parameters-file",
-            paramLabel = "FILE",
-            description = "Parameter values as the AWS CLI, CodePipeline or Git sync take them, or lines of KEY=VALUE.")
-    private Path parametersFile;
-
-    @Option(
-            names = "--import-value",
-            paramLabel = "EXPORT=VALUE",
-            description = "What Fn::ImportValue gives for an export, in place of a stand-in.")
-    private Map<String, String> exports = new LinkedHashMap<>();
-
-    @Option(names = "--stack-name", paramLabel = "NAME", description = "AWS::StackName. Default: ${DEFAULT-VALUE}.")
-    private String stackName = Inputs.STACK_NAME;
-
-    @Option(
-            names = "--region",
-            converter = RegionName.class,
-            paramLabel = "REGION",
-            description = "AWS::Region. Default: ${DEFAULT-VALUE}.")
-    private String region = Arns.REGION;
-
-    Loaded load(Installation installation) {
-        List<Template> templates =
-                new ArrayList<>(files.stream().map(Template::read).toList());
-        if (templates.size() == 1 && !updates.isEmpty()) {
-            templates.add(templates.get(0));
-        }
-        Inputs inputs = inputs();
-        return UnfitStandInException.untilAllFit(corrections -> check(templates, inputs, corrections, installation));
-    }
-
-    private Loaded check(
-            List<Template> templates, Inputs inputs, Map<String, List<String>> corrections, Installation installation) {
-        Set<String> notes = new LinkedHashSet<>(undeclaredParameters(templates, inputs));
-        Map<String, String> invented = new LinkedHashMap<>();
-        List<CheckedTemplate> checkedTemplates = new ArrayList<>();
-        for (Template template : templates) {
-            boolean last = checkedTemplates.size() == templates.size() - 1;
-            StandIns standIns = new StandIns(last ? inputs.with(updates) : inputs, corrections);
-            CheckedTemplate checked =
-                    new CheckedTemplate(new StackDefinition(template, standIns), installation::schema);
-            if (!checkedTemplates.isEmpty()) {
-                checked.checkCanFollow(checkedTemplates.get(checkedTemplates.size() - 1));
-            }
-            checkedTemplates.add(checked);
-            standIns.used().forEach(invented::putIfAbsent);
-            template.macros().forEach(macro -> notes.add(checked.file() + ": the transform " + macro + " is not run"));
-        }
-        if (checkedTemplates.stream().allMatch(checked -> checked.provisioned().isEmpty())) {
-            throw new BadInputException(files.get(0)
-                    + ": nothing to rehearse: it has no cluster, service or task definition whose condition is true");
-        }
-        return new Loaded(inputs, checkedTemplates, invented, List.copyOf(notes));
-    }
-
-    private Inputs inputs() {
-        if (!stackName.matches("[A-Za-z][A-Za-z0-9-]{0,127}")) {
-            throw new BadInputException("--stack-name takes a letter and then up to 127 letters, digits and hyphens");
-        }
-        Map<String, String> values = new LinkedHashMap<>();
-        if (parametersFile != null) {
-            values.putAll(ParameterFile.read(parametersFile));
-        }
-        values.putAll(parameters);
-        return new Inputs(stackName, region, Arns.ACCOUNT, values, exports);
-    }
-
-    /** A parameters file may be shared with other templates, so its extra parameters get a note and no error. */
-    private List<String> undeclaredParameters(List<Template> templates, Inputs inputs) {
-        templates.get(templates.size() - 1).requireParameters(updates.keySet(), "--update-parameter");
-        Set<String> declared = templates.stream()
-                .flatMap(template -> template.section("Parameters").byName().keySet().stream())
-                .collect(Collectors.toSet());
+    /** The checks are run only if their errors can be simulated. */
+    Loaded load(Installation installation, boolean runsChecks) {
+        List<Path> steps = paths.size() == 1 && !updates.isEmpty() ? List.of(paths.get(0), paths.get(0)) : paths;
+        Map<Path, List<StackTemplate>> read = new LinkedHashMap<>();
+        steps.forEach(path -> read.computeIfAbsent(path, unread -> TemplatePaths.read(List.of(path))));
         List<String> notes = new ArrayList<>();
-        for (String name : inputs.parameters().keySet()) {
-            if (!declared.contains(name)) {
-                String problem = "no template has a parameter named " + name;
-                if (parameters.containsKey(name)) {
-                    throw new BadInputException("--parameter: " + problem);
-                }
-                notes.add(parametersFile + ": " + problem);
+        GivenValues given = values.read(templatesOf(read.values().stream().flatMap(List::stream)), notes::add);
+        StackPlanner planner = new StackPlanner(installation::schema);
+        Loaded loaded = new Loaded(new ArrayList<>(), notes, new ArrayList<>());
+        Map<String, StackTemplate> stacks = new LinkedHashMap<>();
+        for (Path path : steps) {
+            boolean isLast = loaded.releases().size() == steps.size() - 1;
+            GivenValues stepValues = isLast ? withUpdates(given, path, read.get(path)) : given;
+            Map<String, StackTemplate> changed = byKey(path, read.get(path), stacks.keySet());
+            stacks.putAll(changed);
+            List<PlannedStack> planned = planner.plan(stacks, stepValues);
+            ProvenErrors errors = runsChecks
+                    ? ProvenErrors.of(List.copyOf(stacks.values()), stepValues, notes::add)
+                    : ProvenErrors.NONE;
+            add(new Release(path.toString(), planned, errors), changed.keySet(), loaded);
+        }
+        requireEcsResources(loaded);
+        return loaded;
+    }
+
+    /**
+     * Tells which stack each template is a version of. A lone template updates a lone stack. Among several, a stack is
+     * known by its name in a CDK manifest, or else by its file's name within the folder.
+     */
+    private static Map<String, StackTemplate> byKey(Path path, List<StackTemplate> templates, Set<String> existing) {
+        if (templates.size() == 1 && existing.size() == 1) {
+            return Map.of(existing.iterator().next(), templates.get(0));
+        }
+        Map<String, StackTemplate> byKey = new LinkedHashMap<>();
+        for (StackTemplate stack : templates) {
+            Path file = Path.of(stack.file()).toAbsolutePath().normalize();
+            Path within =
+                    Files.isDirectory(path) ? path.toAbsolutePath().normalize().relativize(file) : file.getFileName();
+            String key = stack.stackName()
+                    .map(name -> name + " " + stack.account().orElse("") + " "
+                            + stack.region().orElse(""))
+                    .orElse(within.toString().replaceFirst("(\\.template)?\\.\\w+$", ""));
+            byKey.put(byKey.containsKey(key) ? within.toString() : key, stack);
+        }
+        return byKey;
+    }
+
+    private static void add(Release release, Set<String> changed, Loaded loaded) {
+        if (!loaded.releases().isEmpty()) {
+            Release earlier = loaded.releases().get(loaded.releases().size() - 1);
+            boolean sharesResource = false;
+            for (String key : changed) {
+                CheckedTemplate draft = release.draftOf(key).orElseThrow();
+                earlier.draftOf(key).ifPresent(draft::checkCanFollow);
+                sharesResource |=
+                        earlier.draftOf(key).filter(draft::sharesResourceWith).isPresent();
+            }
+            if (!sharesResource) {
+                loaded.warnings()
+                        .add(release.path() + " is rehearsed as an update of " + earlier.path()
+                                + ", but they share no resource. To rehearse separate stacks, give their folder");
             }
         }
-        return notes;
+        loaded.releases().add(release);
+    }
+
+    private GivenValues withUpdates(GivenValues given, Path path, List<StackTemplate> stacks) {
+        for (String name : updates.keySet()) {
+            if (templatesOf(stacks.stream()).stream()
+                    .noneMatch(template -> template.section("Parameters").has(name))) {
+                throw new BadInputException("--update-parameter: " + path + " has no parameter named " + name);
+            }
+        }
+        Map<String, String> parameters = new HashMap<>(given.parameters());
+        parameters.putAll(updates);
+        return new GivenValues(given.stackName(), given.region(), given.account(), parameters, given.exports());
+    }
+
+    private static List<Template> templatesOf(Stream<StackTemplate> stacks) {
+        return stacks.map(StackTemplate::template).toList();
+    }
+
+    private void requireEcsResources(Loaded loaded) {
+        List<CheckedTemplate> templates = new ArrayList<>();
+        loaded.forEachTemplate((root, path, template) -> templates.add(template));
+        if (templates.stream().noneMatch(CheckedTemplate::usesEcs)) {
+            throw new BadInputException(paths.get(0)
+                    + ": nothing to rehearse: it has no cluster, service or task definition whose condition is true"
+                    + templates.stream()
+                            .flatMap(template -> template.notes().stream())
+                            .findFirst()
+                            .map(note -> "; " + note)
+                            .orElse(""));
+        }
     }
 }

@@ -1,11 +1,13 @@
 package steady.ecs.cli.rehearse;
 
 import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.util.Collection;
 import java.util.Locale;
 import steady.ecs.cli.rehearse.stack.HandlerLogLine;
 import steady.ecs.cli.rehearse.stack.StackEvent;
 import steady.ecs.cli.support.ResourceKind;
+import steady.ecs.core.check.result.CheckRule;
 
 /** Stack events and the handlers' progress messages as they happen, one to a line. */
 final class TextReport implements RehearsalReport {
@@ -15,6 +17,7 @@ final class TextReport implements RehearsalReport {
 
     private final PrintWriter out;
     private final int nameWidth;
+    private String lastHeading = "";
 
     /** The names are the logical ids that will appear, so that columns line up. */
     TextReport(PrintWriter out, Collection<String> names) {
@@ -43,16 +46,42 @@ final class TextReport implements RehearsalReport {
     public void operationStarted(String title) {
         out.println();
         out.println(title);
+        lastHeading = "";
     }
 
     @Override
     public void event(StackEvent event) {
-        printRow(event.seconds(), event.logicalId(), event.status(), event.reason());
+        printRow(event.seconds(), pathOf(event.stack(), event.logicalId()), event.status(), event.reason());
     }
 
     @Override
     public void logged(HandlerLogLine line) {
-        printRow(line.seconds(), line.logicalId(), LOG_MARK, line.message());
+        printRow(line.seconds(), pathOf(line.stack(), line.logicalId()), LOG_MARK, line.message());
+    }
+
+    /** The finding stands as {@code steady check} prints it, so that an editor can follow its file and line. */
+    @Override
+    public void found(ReportedFinding found) {
+        String resource = pathOf(found.stack(), found.logicalId());
+        String heading = found.failedDeployment()
+                ? "  The templates show why " + resource + " failed:"
+                : "  The stack deployed, but " + resource
+                        + (found.finding().rule().entry().effect() == CheckRule.Effect.REFUSED
+                                ? " has a setting that AWS refuses:"
+                                : " cannot start another task:");
+        if (!heading.equals(lastHeading)) {
+            out.println(heading);
+            lastHeading = heading;
+        }
+        StringWriter text = new StringWriter();
+        steady.ecs.cli.check.TextReport.print(found.finding(), new PrintWriter(text, true));
+        text.toString().lines().forEach(line -> out.println("    " + line));
+    }
+
+    /** Leaves out the root stack, which the operation's title names. */
+    private static String pathOf(String stack, String logicalId) {
+        String whole = stack + "/" + logicalId;
+        return whole.substring(whole.indexOf('/') + 1);
     }
 
     private void printRow(long seconds, String logicalId, String status, String text) {

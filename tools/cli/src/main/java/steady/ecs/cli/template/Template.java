@@ -12,6 +12,9 @@ import steady.ecs.cli.template.syntax.Span;
 
 /** A template as written: nothing in it has been evaluated. */
 public record Template(Source source, Mapping root) {
+    /** The key that stands for entries which only CloudFormation can supply. */
+    public static final String MACRO = "Fn::Transform";
+
     private static final String LANGUAGE_EXTENSIONS = "AWS::LanguageExtensions";
 
     public static Template read(Path file) {
@@ -19,7 +22,12 @@ public record Template(Source source, Mapping root) {
     }
 
     public static Template of(Source source) {
-        Mapping root = source.parse().asMapping("a template");
+        return of(source, source.parse());
+    }
+
+    /** For a source that has been parsed already. */
+    public static Template of(Source source, Node document) {
+        Mapping root = document.asMapping("a template");
         if (root.section("Resources").entries().isEmpty()) {
             String advice =
                     root.has("TemplateBody") ? "; for the output of get-template, save its TemplateBody alone" : "";

@@ -60,6 +60,6 @@ public final class TemplateKeys {
     }
 
     private static boolean isMacro(Entry entry) {
-        return entry.name().equals("Fn::Transform");
+        return entry.name().equals(Template.MACRO);
     }
 }

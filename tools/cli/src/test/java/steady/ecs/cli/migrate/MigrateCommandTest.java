@@ -45,6 +45,16 @@ class MigrateCommandTest {
     }
 
     @Test
+    void saysThatCfnLintNoLongerChecksASwappedService() throws IOException {
+        Path file = Files.writeString(folder.resolve("t.yaml"), NATIVE.replace("Cluster", "Service"));
+
+        assertThat(migrate(file, "-o", file)).isZero();
+        assertThat(migrate(file, "--reverse")).isZero();
+
+        assertThat(err.toString()).hasLineCount(1).contains("cfn-lint's rules", "steady check has them");
+    }
+
+    @Test
     void writesOverTheTemplateInItsOwnEncodingAndSaysWhenThereIsNothingLeftToDo() throws IOException {
         Path file = Files.writeString(folder.resolve("t.yaml"), NATIVE, UTF_16LE);
 

@@ -9,12 +9,14 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import steady.ecs.cli.rehearse.stack.ScriptedStack;
+import steady.ecs.cli.rehearse.stack.StackSource;
 import steady.ecs.cli.template.syntax.Source;
 import steady.ecs.cli.template.syntax.Values;
 import steady.ecs.simulator.support.Json;
@@ -53,12 +55,15 @@ class RehearsalTest {
         assertThat(report.get("handlerLog").findValuesAsText("message"))
                 .containsExactly("starting", "nearly", "starting", "nearly");
         assertThat(report.at("/handlerLog/1").toString()).isEqualTo("""
-                {"seconds":20,"logicalId":"Web","logGroup":"steady-ecs-service-logs","message":"nearly"}""");
+                {"seconds":20,"stack":"rehearsal","logicalId":"Web","logGroup":"steady-ecs-service-logs","message":"nearly"}""");
     }
 
     private Rehearsal.Result rehearse(String resources) {
-        return new Rehearsal(scripted.stack, scripted.events, scripted.ecs, () -> {}, Optional.empty())
-                .run(List.of(ScriptedStack.template(resources)), new JsonReport(new PrintWriter(new StringWriter())));
+        StackSource source = ScriptedStack.source(resources);
+        PlannedStack stack = new PlannedStack("only", 0, source, source.check(), Map.of());
+        RehearsalReport report = new JsonReport(new PrintWriter(new StringWriter()));
+        return new Rehearsal(scripted.registry, scripted.ecs, source.inputs(), report)
+                .run(List.of(new Release("t.yaml", List.of(stack), ProvenErrors.NONE)), () -> {}, Optional.empty());
     }
 
     private void call(String operation, String yaml) {

@@ -183,6 +183,19 @@ class RehearseIT {
     }
 
     @Test
+    void readsANativeTemplateFromStandardInput() throws Exception {
+        Files.writeString(folder.resolve("t.yaml"), "Resources: {Main: {Type: AWS::ECS::Cluster}}");
+
+        Program.Result result = Program.steady("rehearse", "-")
+                .in(folder)
+                .inShell("\"$@\" <t.yaml")
+                .run();
+
+        assertThat(result.exitCode()).as(result.output()).isZero();
+        assertThat(result.output()).containsSubsequence("the native types of Main are swapped", "CREATE_COMPLETE");
+    }
+
+    @Test
     void printsTheHandlersLogsOnRequest() throws Exception {
         Path template = Files.writeString(folder.resolve("t.yaml"), "Resources: {Main: {Type: Steady::ECS::Cluster}}");
 
@@ -204,7 +217,7 @@ class RehearseIT {
             other.setDefaultAccount(account);
 
             assertThat(rehearse(0, template, "--endpoint-url", other.endpoint()))
-                    .contains("Times are real");
+                    .contains("Times are real", "surroundings are not simulated");
 
             assertThat(account.call("DescribeTaskDefinition", "{\"taskDefinition\": \"rehearsal-Task:1\"}")
                             .at("/taskDefinition/status")

@@ -70,7 +70,6 @@ class RehearseInputTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
-            Resources: {C: {Type: AWS::ECS::Cluster}}    | t.yaml:1: C still has the native type AWS::ECS::Cluster. Run 'steady migrate
             Resources: {C: {Type: Steady::ECS::Clustre}} | t.yaml:1: there is no type Steady::ECS::Clustre
             Resources: {Q: {Type: AWS::SQS::Queue}}      | t.yaml: nothing to rehearse
             Resources: {C: {}}                           | t.yaml:1: resource C has no Type

@@ -101,6 +101,6 @@ class StandInFitTest {
         Path file = Files.writeString(folder.resolve("t.yaml"), template);
         String[] arguments =
                 Stream.concat(Stream.of(file.toString()), Stream.of(options)).toArray(String[]::new);
-        return CommandLine.populateCommand(new TemplateOptions(), arguments).load(Installation.locate());
+        return CommandLine.populateCommand(new TemplateOptions(), arguments).load(Installation.locate(), true);
     }
 }

@@ -12,6 +12,13 @@ import java.util.stream.Stream;
 public final class Corpus {
     private Corpus() {}
 
+    /** A file or folder among the reference templates. Skips the test when there are none. */
+    public static Path reference(String name) {
+        String folder = System.getProperty("steady.reference", "");
+        assumeFalse(folder.isEmpty(), "steady.reference is not set");
+        return Path.of(folder, name);
+    }
+
     /** Skips the test when there is no corpus. */
     public static List<Path> templates() throws IOException {
         String corpus = System.getProperty("steady.corpus", "");

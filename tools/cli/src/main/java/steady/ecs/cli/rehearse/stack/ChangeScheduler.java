@@ -28,6 +28,11 @@ final class ChangeScheduler<T> {
         boolean succeeded() {
             return failed.isEmpty() && !cancelled;
         }
+
+        /** A stack event's reason. It is empty if nothing failed. */
+        String failure(String verb) {
+            return failed.isEmpty() ? "" : "Failed to " + verb + ": " + String.join(", ", failed);
+        }
     }
 
     /** In an order in which none waits for a later one. */
@@ -35,36 +40,63 @@ final class ChangeScheduler<T> {
 
     private final BiPredicate<T, T> waitsFor;
     /** Gives nothing for an item that needs no change. */
-    private final Function<T, Optional<ResourceChange>> start;
+    private final Function<T, Optional<Change>> start;
 
     private final Set<Integer> started = new HashSet<>();
     private final Set<Integer> succeeded = new HashSet<>();
-    private final Map<Integer, ResourceChange> running = new LinkedHashMap<>();
+    private final Map<Integer, Change> running = new LinkedHashMap<>();
     private final List<String> failed = new ArrayList<>();
+    private boolean stopsAtFailure;
 
-    /** For a rollback or delete, in which a failure blocks only the changes that wait for it. */
-    Outcome runAll() {
-        startWhatIsReady();
-        while (!running.isEmpty()) {
-            step(next());
-        }
-        return new Outcome(List.copyOf(failed), false);
+    /** For a create or update. In a rollback or delete, a failure blocks only the changes that wait for it. */
+    ChangeScheduler<T> stoppingAtFailure() {
+        stopsAtFailure = true;
+        return this;
     }
 
-    /** For a create or update, in which the first failure, or the deadline, cancels everything else. */
-    Outcome runUntilFailure(Timeline timeline, Instant deadline) {
-        startWhatIsReady();
-        while (!running.isEmpty() && failed.isEmpty()) {
-            int next = next();
-            if (running.get(next).due().isAfter(deadline)) {
-                if (deadline.isAfter(timeline.now())) {
-                    timeline.advance(Duration.between(timeline.now(), deadline));
-                }
-                break;
-            }
-            step(next);
+    boolean isEmpty() {
+        return items.isEmpty();
+    }
+
+    Outcome run() {
+        begin();
+        while (isRunning()) {
+            step();
         }
-        running.values().forEach(ResourceChange::cancel);
+        cancel();
+        return outcome();
+    }
+
+    /** Cancels whatever is still running at the deadline. */
+    Outcome runUntil(Instant deadline, Timeline timeline) {
+        begin();
+        while (isRunning() && !due().isAfter(deadline)) {
+            step();
+        }
+        if (isRunning() && deadline.isAfter(timeline.now())) {
+            timeline.advance(Duration.between(timeline.now(), deadline));
+        }
+        cancel();
+        return outcome();
+    }
+
+    void begin() {
+        startWhatIsReady();
+    }
+
+    boolean isRunning() {
+        return !running.isEmpty() && (failed.isEmpty() || !stopsAtFailure);
+    }
+
+    Instant due() {
+        return running.get(next()).due();
+    }
+
+    void cancel() {
+        running.values().forEach(Change::cancel);
+    }
+
+    Outcome outcome() {
         return new Outcome(List.copyOf(failed), failed.isEmpty() && !running.isEmpty());
     }
 
@@ -74,8 +106,10 @@ final class ChangeScheduler<T> {
                 .orElseThrow();
     }
 
-    private void step(int index) {
-        ResourceChange change = running.remove(index).step();
+    /** Takes the step that is due first. */
+    void step() {
+        int index = next();
+        Change change = running.remove(index).step();
         if (!change.isDone()) {
             running.put(index, change);
         } else if (change.hasFailed()) {

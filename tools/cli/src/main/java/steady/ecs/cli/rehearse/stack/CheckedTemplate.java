@@ -2,71 +2,211 @@ package steady.ecs.cli.rehearse.stack;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import lombok.Getter;
 import steady.ecs.cli.support.ResourceKind;
+import steady.ecs.cli.template.Inputs;
 import steady.ecs.cli.template.Reference;
 import steady.ecs.cli.template.SchemaCheck;
 import steady.ecs.cli.template.eval.Resource;
 import steady.ecs.cli.template.eval.StackDefinition;
+import steady.ecs.cli.template.eval.StackDefinition.Provisioned;
+import steady.ecs.cli.template.stacks.NestedTemplates;
+import steady.ecs.cli.template.standin.StandIns;
 
-/** One template of a rehearsal. Its constructor evaluates everything once, so that bad input is found before any change. */
+/**
+ * One stack's template, with its nested stacks. Everything is evaluated once on construction, so that bad input is found
+ * before any change. A native cluster or service has Steady's type here.
+ */
 public final class CheckedTemplate {
     @Getter
     private final StackDefinition definition;
 
-    private final Map<String, Resource> resources = new HashMap<>();
+    /** Empty for a definition that was evaluated elsewhere, which stands alone. */
+    private final Optional<Links> links;
+
+    private final Map<String, Resource> resources = new LinkedHashMap<>();
     private final Map<String, Set<String>> prerequisites = new HashMap<>();
     /** The properties of each provisioned resource, evaluated before any physical id is known. */
     private final Map<String, ObjectNode> drafts = new HashMap<>();
+    /** Each nested stack, evaluated with drafts of its parameters. */
+    private final Map<String, CheckedTemplate> children = new LinkedHashMap<>();
+
+    private Map<String, PassedValue> draftOutputs;
+
+    /** What joins the stack to others. */
+    private record Links(StackSource source, StandIns standIns, NestedStacks nested) {}
 
     public CheckedTemplate(StackDefinition definition, Function<ResourceKind, JsonNode> schemas) {
         this.definition = definition;
-        definition.resources().forEach(this::refuseUnusableType);
-        StackDefinition.Provisioned draftValues = definition.markedAsInvented(this::draftValue);
-        for (Resource resource : definition.resources()) {
+        this.links = Optional.empty();
+        draftAll(schemas);
+    }
+
+    CheckedTemplate(StackSource source, StandIns standIns) {
+        this.definition = new StackDefinition(source.template(), standIns);
+        this.links = Optional.of(new Links(source, standIns, new NestedStacks(source, definition, standIns)));
+        draftAll(source.schemas());
+    }
+
+    private void draftAll(Function<ResourceKind, JsonNode> schemas) {
+        definition.resources().forEach(CheckedTemplate::refuseUnknownType);
+        for (Resource written : definition.resources()) {
+            Resource resource = withSteadysType(written);
             resources.put(resource.logicalId(), resource);
             Set<String> all = new HashSet<>(resource.dependencies());
             resource.dependencies().forEach(direct -> all.addAll(prerequisites.get(direct)));
             prerequisites.put(resource.logicalId(), all);
-            if (isProvisioned(resource)) {
-                ObjectNode draft = definition.properties(resource, draftValues);
+            if (ReturnValues.of(resource.type()).isPresent()) {
+                ObjectNode draft = definition.properties(resource, this::draftValue);
                 drafts.put(resource.logicalId(), draft);
-                JsonNode schema =
-                        ResourceKind.ofTypeName(resource.type()).map(schemas).orElse(null);
-                if (schema != null) {
-                    new SchemaCheck(schema).check(draft, schema, resource.properties(), resource.logicalId());
-                }
+                ResourceKind.ofTypeName(resource.type())
+                        .map(schemas)
+                        .ifPresent(schema -> new SchemaCheck(schema)
+                                .check(draft, schema, resource.properties(), resource.logicalId()));
             }
+            nested(resource, this::draftValue).ifPresent(child -> addChild(resource, child));
         }
-        definition.outputs(draftValues);
+        definition.outputs(this::draftValue);
+    }
+
+    private void addChild(Resource resource, CheckedTemplate child) {
+        children.put(resource.logicalId(), child);
+        int count = withNested().values().stream()
+                .mapToInt(stack -> stack.resources.size())
+                .sum();
+        if (count > NestedTemplates.MOST_RESOURCES) {
+            throw resource.span()
+                    .error("the nested stacks have more than CloudFormation's limit of "
+                            + NestedTemplates.MOST_RESOURCES + " resources");
+        }
     }
 
     public String file() {
         return definition.template().source().name();
     }
 
+    public Inputs inputs() {
+        return links.orElseThrow().source().inputs();
+    }
+
+    /** This stack and those nested in it at any depth, each by what the paths of its resources start with. */
+    public Map<String, CheckedTemplate> withNested() {
+        Map<String, CheckedTemplate> all = new LinkedHashMap<>(Map.of("", this));
+        children.forEach((id, child) -> child.withNested().forEach((path, each) -> all.put(id + "/" + path, each)));
+        return all;
+    }
+
     /** The resources that a rehearsal really creates, each after those that it depends on. */
     public List<Resource> provisioned() {
-        return definition.resources().stream()
-                .filter(CheckedTemplate::isProvisioned)
+        return resources.values().stream()
+                .filter(resource -> provisions(resource.logicalId()))
                 .toList();
     }
 
     public List<Resource> placeholders() {
-        return definition.resources().stream()
-                .filter(resource -> !isProvisioned(resource))
+        return resources.values().stream()
+                .filter(resource -> !provisions(resource.logicalId()))
                 .toList();
     }
 
+    /** Whether it has a cluster, service or task definition of its own. */
+    public boolean usesEcs() {
+        return !drafts.isEmpty();
+    }
+
+    public StandIns standIns() {
+        return links.orElseThrow().standIns();
+    }
+
+    /** What is not rehearsed as it is written, apart from placeholders and stand-ins. */
+    public List<String> notes() {
+        List<String> notes = new ArrayList<>();
+        String swapped = definition.resources().stream()
+                .filter(resource -> ResourceKind.ofNativeName(resource.type()).isPresent())
+                .map(Resource::logicalId)
+                .collect(Collectors.joining(", "));
+        if (!swapped.isEmpty()) {
+            notes.add(file() + ": the native types of " + swapped
+                    + " are swapped for Steady's in memory. 'steady migrate' does that to the file");
+        }
+        definition.template().macros().forEach(macro -> notes.add(file() + ": the transform " + macro + " is not run"));
+        links.ifPresent(all -> notes.addAll(all.nested().notes()));
+        return notes;
+    }
+
+    /** The values that other stacks can import from this one and its nested stacks, before any of them exists. */
+    public Map<String, PassedValue> draftExports() {
+        Map<String, PassedValue> exports = new HashMap<>();
+        withNested().values().forEach(stack -> exports.putAll(stack.exports(stack::draftValue)));
+        return exports;
+    }
+
+    /** The names of what this stack and its nested stacks import, as {@link #exports} spells them. */
+    public Set<String> imports() {
+        Set<String> imports = new LinkedHashSet<>();
+        for (CheckedTemplate stack : withNested().values()) {
+            imports.addAll(stack.definition.imports(stack::draftValue));
+            imports.addAll(stack.standIns().imports());
+        }
+        return imports;
+    }
+
+    /** Its own exports by name, and its outputs as {@code STACK.OUTPUT}, which is what Fn::GetStackOutput asks for. */
+    Map<String, PassedValue> exports(Provisioned existing) {
+        Map<String, PassedValue> outputs = outputs(existing);
+        Map<String, PassedValue> exports = new HashMap<>();
+        definition
+                .exports(existing)
+                .forEach((name, output) ->
+                        Optional.ofNullable(outputs.get(output)).ifPresent(value -> exports.put(name, value)));
+        return exports;
+    }
+
+    Map<String, PassedValue> outputs(Provisioned existing) {
+        return new PassedValues(definition, standIns()).outputs(markingIds(existing));
+    }
+
+    /** The stack that a resource is, given the resources that exist now. Empty unless it has a local template. */
+    Optional<CheckedTemplate> nested(Resource resource, Provisioned existing) {
+        return links.flatMap(all -> all.nested().open(resource, markingIds(existing)));
+    }
+
+    /** What a reference to a nested stack gives. */
+    Optional<String> valueOf(Reference reference, CheckedTemplate child, Map<String, PassedValue> outputs) {
+        return links.orElseThrow().nested().valueOf(reference, child, outputs);
+    }
+
+    /** Another stack gets an id as it got the id's draft, so that it is evaluated in the same way both times. */
+    private Provisioned markingIds(Provisioned existing) {
+        return reference -> (drafts.containsKey(reference.name()) ? definition.markedAsInvented(existing) : existing)
+                .valueOf(reference);
+    }
+
     boolean provisions(String logicalId) {
-        return drafts.containsKey(logicalId);
+        return drafts.containsKey(logicalId) || children.containsKey(logicalId);
+    }
+
+    /** The drafts of the resources of a type, by the draft of what {@code Ref} gives for each. */
+    Map<String, ObjectNode> drafts(String type) {
+        Map<String, ObjectNode> found = new LinkedHashMap<>();
+        resources.values().stream()
+                .filter(resource -> resource.type().equals(type))
+                .forEach(resource -> found.put(
+                        draftId(new Reference(resource.logicalId(), "", resource.span())),
+                        drafts.get(resource.logicalId())));
+        return found;
     }
 
     /** Everything that must exist before a resource, however many placeholders lie between. */
@@ -75,54 +215,85 @@ public final class CheckedTemplate {
     }
 
     /** A resource as this template wants it, given the resources that exist now. It has no model yet. */
-    StackResource desired(Resource resource, StackDefinition.Provisioned existing) {
+    StackResource desired(Resource resource, Provisioned existing) {
         ObjectNode properties = definition.properties(resource, existing);
         return new StackResource(resource, prerequisites(resource), properties, properties.objectNode());
     }
 
     /** Refuses, as CloudFormation does, an update that gives a resource another type. */
     public void checkCanFollow(CheckedTemplate earlier) {
-        for (Resource resource : definition.resources()) {
+        for (Resource resource : resources.values()) {
             Resource before = earlier.resources.get(resource.logicalId());
             if (before != null && !before.type().equals(resource.type())) {
                 String cause = "%s is a %s in %s, and CloudFormation cannot change a resource's Type";
                 throw resource.span().error(cause.formatted(resource.logicalId(), before.type(), earlier.file()));
             }
         }
+        children.forEach(
+                (id, child) -> Optional.ofNullable(earlier.children.get(id)).ifPresent(child::checkCanFollow));
+    }
+
+    public boolean sharesResourceWith(CheckedTemplate other) {
+        return !Collections.disjoint(resources.keySet(), other.resources.keySet());
     }
 
     public boolean registersTaskDefinitionAfter(Optional<CheckedTemplate> earlier) {
-        return provisioned().stream()
-                .filter(resource -> resource.type().equals(TaskDefinitionType.TYPE))
-                .map(Resource::logicalId)
-                .anyMatch(id -> earlier.map(template -> template.drafts.get(id))
-                        .map(before -> TaskDefinitionType.needsNewRevision(before, drafts.get(id)))
-                        .orElse(true));
+        boolean inNested = children.entrySet().stream()
+                .anyMatch(child -> child.getValue()
+                        .registersTaskDefinitionAfter(earlier.map(template -> template.children.get(child.getKey()))));
+        return inNested
+                || provisioned().stream()
+                        .filter(resource -> resource.type().equals(TaskDefinitionType.TYPE))
+                        .map(Resource::logicalId)
+                        .anyMatch(id -> earlier.map(template -> template.drafts.get(id))
+                                .map(before -> TaskDefinitionType.needsNewRevision(before, drafts.get(id)))
+                                .orElse(true));
     }
 
-    private static boolean isProvisioned(Resource resource) {
-        return ReturnValues.of(resource.type()).isPresent();
+    private static Resource withSteadysType(Resource written) {
+        return new Resource(
+                written.logicalId(),
+                ResourceKind.ofNativeName(written.type())
+                        .map(ResourceKind::typeName)
+                        .orElse(written.type()),
+                written.properties(),
+                written.dependencies(),
+                written.deletionPolicy(),
+                written.updateReplacePolicy(),
+                written.span());
     }
 
-    private void refuseUnusableType(Resource resource) {
-        if (ResourceKind.ofNativeName(resource.type()).isPresent()) {
-            throw resource.span()
-                    .error("%s still has the native type %s. Run 'steady migrate %s -o NEW_FILE' and rehearse that."
-                            .formatted(resource.logicalId(), resource.type(), file()));
-        }
-        if (resource.type().matches("(?i)Steady::.*") && !isProvisioned(resource)) {
+    private static void refuseUnknownType(Resource resource) {
+        if (resource.type().matches("(?i)Steady::.*")
+                && ResourceKind.ofTypeName(resource.type()).isEmpty()) {
             String known = ResourceKind.CLUSTER.typeName() + " and " + ResourceKind.SERVICE.typeName();
             throw resource.span().error("there is no type " + resource.type() + ", only " + known);
         }
     }
 
-    /** Stands for a value that is known only once the resource exists, and changes whenever that one might. */
     private Optional<String> draftValue(Reference reference) {
-        return Optional.ofNullable(drafts.get(reference.name())).map(draft -> {
-            String type = resources.get(reference.name()).type();
-            reference.requireAttributeAmong(ReturnValues.of(type).orElseThrow().attributes());
+        CheckedTemplate child = children.get(reference.name());
+        if (child != null) {
+            return valueOf(reference, child, child.draftOutputs());
+        }
+        return definition
+                .markedAsInvented(any -> Optional.of(reference)
+                        .filter(known -> drafts.containsKey(known.name()))
+                        .map(this::draftId))
+                .valueOf(reference);
+    }
 
-            return "%s-%x".formatted(reference, draft.hashCode());
-        });
+    private Map<String, PassedValue> draftOutputs() {
+        if (draftOutputs == null) {
+            draftOutputs = outputs(this::draftValue);
+        }
+        return draftOutputs;
+    }
+
+    /** Stands for a value that is known only once the resource exists, and changes whenever that one might. */
+    private String draftId(Reference reference) {
+        String type = resources.get(reference.name()).type();
+        reference.requireAttributeAmong(ReturnValues.of(type).orElseThrow().attributes());
+        return "%s-%x".formatted(reference, drafts.get(reference.name()).hashCode());
     }
 }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.net.URI;
 import java.util.Collection;
 import lombok.experimental.StandardException;
+import steady.ecs.cli.template.Inputs;
 import steady.ecs.simulator.support.Timeline;
 
 /** The ECS that a rehearsal runs against, and its clock. */
@@ -15,6 +16,9 @@ public interface EcsEmulator extends Timeline, AutoCloseable {
     }
 
     URI endpoint();
+
+    /** Sends the calls that follow to the account and Region of a stack, if this ECS tells them apart. */
+    default void deployTo(Inputs stack) {}
 
     /** Makes a call in ECS's JSON protocol, or throws a {@link CallFailedException}. */
     JsonNode call(String operation, JsonNode request);

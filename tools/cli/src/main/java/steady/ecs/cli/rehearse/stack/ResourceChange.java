@@ -10,7 +10,7 @@ import steady.ecs.simulator.cloudformation.Operation;
 import steady.ecs.simulator.cloudformation.Reply;
 
 /** One resource's create, update, replacement or delete, reported as stack events. */
-final class ResourceChange {
+final class ResourceChange implements Change {
     private static final String REPLACING = "This change needs a new physical resource";
 
     private final StackEvents events;
@@ -49,24 +49,29 @@ final class ResourceChange {
         return new ResourceChange(events, Action.UPDATE, resource, create, REPLACING);
     }
 
-    String logicalId() {
+    @Override
+    public String logicalId() {
         return resource.logicalId();
     }
 
-    Instant due() {
+    @Override
+    public Instant due() {
         return operation.due();
     }
 
-    boolean isDone() {
+    @Override
+    public boolean isDone() {
         return operation.isDone();
     }
 
-    boolean hasFailed() {
+    @Override
+    public boolean hasFailed() {
         return isDone() && operation.result().isFailure() && !isAlreadyGone(operation.result());
     }
 
     /** Invokes the handler once, and returns the change that carries on: this one, or its replacement. */
-    ResourceChange step() {
+    @Override
+    public ResourceChange step() {
         Reply reply = operation.step();
         if (creating) {
             operation.identifiedModel().ifPresent(model -> {
@@ -93,9 +98,9 @@ final class ResourceChange {
     }
 
     /** CloudFormation does not tell a handler that it is cancelled. It only stops invoking it. */
-    void cancel() {
-        String cancelled = action == Action.CREATE ? "creation" : "update";
-        events.resource(resource, action + "_FAILED", "Resource " + cancelled + " cancelled");
+    @Override
+    public void cancel() {
+        events.cancelled(resource, action);
     }
 
     private boolean isAlreadyGone(Reply reply) {

@@ -3,21 +3,26 @@ package steady.ecs.cli.rehearse.stack;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.function.Predicate;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import lombok.RequiredArgsConstructor;
 import steady.ecs.cli.rehearse.stack.ChangeScheduler.Outcome;
+import steady.ecs.cli.support.ResourceKind;
 import steady.ecs.cli.template.Reference;
 import steady.ecs.cli.template.eval.Resource;
 import steady.ecs.simulator.cloudformation.Action;
 import steady.ecs.simulator.support.Timeline;
 
-/** Creates, updates and deletes a stack as CloudFormation does. Each of these returns the stack's final status. */
+/**
+ * Creates, updates and deletes a stack as CloudFormation does. Each of these returns the stack's final status. A nested
+ * stack goes through each phase with its root, so it keeps its old resources until the root's clean-up.
+ */
 @RequiredArgsConstructor
 public final class Stack {
     private static final String CANCELLED = "Cancelled by the user";
@@ -26,74 +31,120 @@ public final class Stack {
     private static final Comparator<StackResource> CREATION_ORDER =
             Comparator.comparingInt(resource -> resource.prerequisites().size());
 
+    /** What a create or update deploys. */
+    private record Version(CheckedTemplate template, StackSurroundings surroundings) {}
+
+    /** What a phase that deletes does to a resource: deletes it, or cleans up inside it if it is a nested stack. */
+    private record Removal(StackResource resource, Supplier<Optional<Change>> start) {}
+
     private final TypeRegistry registry;
     private final StackEvents events;
     private final Timeline timeline;
 
     private final Map<String, StackResource> live = new LinkedHashMap<>();
+    private final Map<String, Stack> nested = new HashMap<>();
+
+    /** What was live when the running update began. */
+    private final Map<String, StackResource> before = new LinkedHashMap<>();
 
     /** What the running create or update has created, which a rollback deletes. */
     private final Map<String, StackResource> created = new LinkedHashMap<>();
 
-    /** What the running update has asked a handler to change in place, which a rollback reverses. */
+    /** What the running update has begun to change in place, which a rollback reverses. */
     private final Map<String, StackResource> updated = new LinkedHashMap<>();
 
+    private Version version;
+    private Version versionBefore;
+    /** What a parent stack reads. They are evaluated when first asked for. */
+    private Map<String, PassedValue> passedOutputs;
+
     public String create(CheckedTemplate template, Instant cancelAt) {
-        events.stack("CREATE_IN_PROGRESS", "");
-        Outcome outcome = apply(template, cancelAt);
-        if (outcome.succeeded()) {
-            created.clear();
-            return end("CREATE_COMPLETE", "");
-        }
-        events.stack("ROLLBACK_IN_PROGRESS", outcome.cancelled() ? CANCELLED : failure("create", outcome));
-        live.clear();
-        Outcome rollback = deleteCreated();
-        return rollback.succeeded()
-                ? end("ROLLBACK_COMPLETE", "")
-                : end("ROLLBACK_FAILED", failure("delete", rollback));
+        return create(template, StackSurroundings.NONE, cancelAt);
     }
 
-    public String update(CheckedTemplate template, Instant cancelAt) {
-        Map<String, StackResource> before = new LinkedHashMap<>(live);
-        events.stack("UPDATE_IN_PROGRESS", "");
-        Outcome outcome = apply(template, cancelAt);
-        if (!outcome.succeeded()) {
-            return rollBack(before, outcome.cancelled() ? CANCELLED : failure("update", outcome));
+    public String create(CheckedTemplate template, StackSurroundings surroundings, Instant cancelAt) {
+        events.stack("CREATE_IN_PROGRESS", "");
+        Outcome outcome = applying(new Version(template, surroundings)).runUntil(cancelAt, timeline);
+        if (outcome.succeeded()) {
+            cleaningUp().run();
+            return end("CREATE_COMPLETE", "");
         }
-        events.stack("UPDATE_COMPLETE_CLEANUP_IN_PROGRESS", "");
-        live.keySet().removeIf(logicalId -> !template.provisions(logicalId));
-        List<StackResource> obsolete = before.values().stream()
-                .filter(old -> !live.containsKey(old.logicalId()) || created.containsKey(old.logicalId()))
-                .toList();
-        created.clear();
-        return end("UPDATE_COMPLETE", failure("delete", deleteAll(obsolete, this::isRetainedAfterUpdate)));
+        events.stack("ROLLBACK_IN_PROGRESS", outcome.cancelled() ? CANCELLED : outcome.failure("create"));
+        Outcome rollback = undoingCreate().run();
+        return end(rollback.succeeded() ? "ROLLBACK_COMPLETE" : "ROLLBACK_FAILED", rollback.failure("delete"));
+    }
+
+    public String update(CheckedTemplate template, StackSurroundings surroundings, Instant cancelAt) {
+        events.stack("UPDATE_IN_PROGRESS", "");
+        Outcome outcome = applying(new Version(template, surroundings)).runUntil(cancelAt, timeline);
+        if (outcome.succeeded()) {
+            events.stack("UPDATE_COMPLETE_CLEANUP_IN_PROGRESS", "");
+            return end("UPDATE_COMPLETE", cleaningUp().run().failure("delete"));
+        }
+        events.stack("UPDATE_ROLLBACK_IN_PROGRESS", outcome.cancelled() ? CANCELLED : outcome.failure("update"));
+        Outcome rollback = restoring().run();
+        if (!rollback.succeeded()) {
+            return end("UPDATE_ROLLBACK_FAILED", rollback.failure("update"));
+        }
+        events.stack("UPDATE_ROLLBACK_COMPLETE_CLEANUP_IN_PROGRESS", "");
+        return end("UPDATE_ROLLBACK_COMPLETE", deletingCreated().run().failure("delete"));
     }
 
     public String delete() {
         events.stack("DELETE_IN_PROGRESS", "");
-        // Only a failed rollback leaves anything in "created", and the live resources may still be using that.
-        Set<StackResource> all = new LinkedHashSet<>(live.values());
-        all.addAll(created.values());
-        Outcome outcome = deleteAll(all, Stack::isRetained);
-        return end(outcome.succeeded() ? "DELETE_COMPLETE" : "DELETE_FAILED", failure("delete", outcome));
+        Outcome outcome = deleting().run();
+        return end(outcome.succeeded() ? "DELETE_COMPLETE" : "DELETE_FAILED", outcome.failure("delete"));
     }
 
     public Map<String, String> outputs(CheckedTemplate template) {
         return template.definition().outputs(this::valueOf);
     }
 
-    private Outcome apply(CheckedTemplate template, Instant cancelAt) {
+    /** What other stacks can import from this one and its nested stacks. */
+    public Map<String, PassedValue> exports() {
+        Map<String, PassedValue> exports = new HashMap<>(version.template().exports(this::valueOf));
+        live.values().stream()
+                .filter(StackResource::isStack)
+                .forEach(child -> exports.putAll(nested.get(child.logicalId()).exports()));
+        return exports;
+    }
+
+    private ChangeScheduler<?> applying(Version wanted) {
+        versionBefore = version;
+        version = wanted;
+        passedOutputs = null;
+        before.clear();
+        before.putAll(live);
         updated.clear();
+        CheckedTemplate template = wanted.template();
         return new ChangeScheduler<Resource>(
                         template.provisioned(),
                         (later, earlier) -> template.prerequisites(later).contains(earlier.logicalId()),
-                        resource -> start(template.desired(resource, this::valueOf)))
-                .runUntilFailure(timeline, cancelAt);
+                        resource -> template.nested(resource, this::valueOf)
+                                .map(child -> startNested(resource, child))
+                                .or(() -> start(template.desired(resource, this::valueOf))))
+                .stoppingAtFailure();
     }
 
-    private Optional<ResourceChange> start(StackResource desired) {
+    private Change startNested(Resource declaration, CheckedTemplate child) {
+        String id = declaration.logicalId();
+        StackResource resource = StackResource.ofStack(
+                declaration,
+                version.template().prerequisites(declaration),
+                child.inputs().stackId());
+        boolean isNew = live.put(id, resource) == null;
+        (isNew ? created : updated).put(id, resource);
+        if (isNew) {
+            nested.put(id, new Stack(registry.forStack(child.inputs()), events.forNested(id), timeline));
+        }
+        ChangeScheduler<?> changes = nested.get(id).applying(new Version(child, version.surroundings()));
+        return new NestedStackChange(events, isNew ? Action.CREATE : Action.UPDATE, resource, changes);
+    }
+
+    private Optional<Change> start(StackResource desired) {
         StackResource current = live.get(desired.logicalId());
         if (current == null) {
+            establishSurroundings(desired);
             return Optional.of(ResourceChange.of(events, Action.CREATE, desired, registry.create(desired))
                     .onIdentified(this::recordCreated));
         }
@@ -102,6 +153,7 @@ public final class Stack {
         }
         StackResource target = desired.withModel(current.model());
         live.put(target.logicalId(), target);
+        establishSurroundings(target);
         if (current.properties().equals(target.properties())) {
             return Optional.empty();
         }
@@ -112,6 +164,7 @@ public final class Stack {
 
     private ResourceChange replace(StackResource desired) {
         updated.remove(desired.logicalId());
+        establishSurroundings(desired);
         return ResourceChange.replacement(events, desired, registry.create(desired))
                 .onIdentified(this::recordCreated);
     }
@@ -119,58 +172,121 @@ public final class Stack {
     private void recordCreated(StackResource resource) {
         live.put(resource.logicalId(), resource);
         created.put(resource.logicalId(), resource);
+        establishSurroundings(resource);
     }
 
-    private String rollBack(Map<String, StackResource> before, String reason) {
-        events.stack("UPDATE_ROLLBACK_IN_PROGRESS", reason);
+    private void establishSurroundings(StackResource resource) {
+        if (resource.type().equals(ResourceKind.SERVICE.typeName())) {
+            version.surroundings().establish(events.pathOf(resource), resource.properties(), resource.physicalId());
+        }
+    }
+
+    private ChangeScheduler<?> restoring() {
+        version = versionBefore;
+        passedOutputs = null;
         live.clear();
         live.putAll(before);
-        Outcome outcome = new ChangeScheduler<>(
-                        before.values().stream().sorted(CREATION_ORDER).toList(),
-                        StackResource::dependsOn,
-                        this::restore)
-                .runAll();
-        if (!outcome.succeeded()) {
-            return end("UPDATE_ROLLBACK_FAILED", failure("update", outcome));
-        }
-        events.stack("UPDATE_ROLLBACK_COMPLETE_CLEANUP_IN_PROGRESS", "");
-        return end("UPDATE_ROLLBACK_COMPLETE", failure("delete", deleteCreated()));
+        return new ChangeScheduler<>(
+                before.values().stream().sorted(CREATION_ORDER).toList(), StackResource::dependsOn, this::restore);
     }
 
-    private Optional<ResourceChange> restore(StackResource old) {
+    private Optional<Change> restore(StackResource old) {
+        establishSurroundings(old);
         if (created.containsKey(old.logicalId())) {
             // It was replaced, and the original has not been deleted yet, so no handler is called.
             events.resource(old, "UPDATE_COMPLETE", "");
         }
         return Optional.ofNullable(updated.get(old.logicalId()))
-                .map(attempt -> ResourceChange.of(events, Action.UPDATE, old, registry.update(attempt, old, true)));
+                .map(attempt -> old.isStack()
+                        ? new NestedStackChange(
+                                events,
+                                Action.UPDATE,
+                                old,
+                                nested.get(old.logicalId()).restoring())
+                        : ResourceChange.of(events, Action.UPDATE, old, registry.update(attempt, old, true)));
+    }
+
+    /** Deletes what a create or update that succeeded has removed or replaced. */
+    private ChangeScheduler<?> cleaningUp() {
+        live.keySet().removeIf(logicalId -> !version.template().provisions(logicalId));
+        List<Removal> obsolete = before.values().stream()
+                .filter(old -> !live.containsKey(old.logicalId()) || created.containsKey(old.logicalId()))
+                .map(old -> deletion(old, isRetainedAfterUpdate(old), Stack::deleting))
+                .toList();
+        created.clear();
+        return inReverse(Stream.concat(obsolete.stream(), inNested(live.values(), Stack::cleaningUp)));
+    }
+
+    private ChangeScheduler<?> undoingCreate() {
+        live.clear();
+        return deletingCreated();
     }
 
     /** A rollback deletes a replacement whatever its policy is, and a new resource unless its policy is Retain. */
-    private Outcome deleteCreated() {
-        return deleteAll(
-                List.copyOf(created.values()),
-                resource -> !live.containsKey(resource.logicalId())
-                        && resource.declaration().deletionPolicy().equals("Retain"));
+    private ChangeScheduler<?> deletingCreated() {
+        Stream<Removal> own = created.values().stream()
+                .map(resource -> deletion(
+                        resource,
+                        !live.containsKey(resource.logicalId())
+                                && resource.declaration().deletionPolicy().equals("Retain"),
+                        Stack::undoingCreate));
+        return inReverse(Stream.concat(own, inNested(updated.values(), Stack::deletingCreated)));
     }
 
-    private Outcome deleteAll(Collection<StackResource> resources, Predicate<StackResource> retained) {
-        return new ChangeScheduler<>(
-                        resources.stream().sorted(CREATION_ORDER.reversed()).toList(),
-                        (later, earlier) -> earlier.dependsOn(later),
-                        (StackResource resource) -> startDelete(resource, retained.test(resource)))
-                .runAll();
+    private ChangeScheduler<?> deleting() {
+        // Only a failed rollback leaves anything in "created", and the live resources may still be using that.
+        return inReverse(Stream.concat(live.values().stream(), created.values().stream())
+                .distinct()
+                .map(resource -> deletion(resource, isRetained(resource), Stack::deleting)));
     }
 
-    private Optional<ResourceChange> startDelete(StackResource resource, boolean retained) {
+    /** Takes the nested stacks among the resources through a phase, and leaves out those with nothing to do in it. */
+    private Stream<Removal> inNested(Collection<StackResource> resources, Function<Stack, ChangeScheduler<?>> phase) {
+        return resources.stream()
+                .filter(StackResource::isStack)
+                .flatMap(resource -> Stream.of(phase.apply(nested.get(resource.logicalId())))
+                        .filter(changes -> !changes.isEmpty())
+                        .map(changes -> new Removal(
+                                resource,
+                                () -> Optional.of(new NestedStackChange(events, Action.UPDATE, resource, changes)))));
+    }
+
+    private static ChangeScheduler<?> inReverse(Stream<Removal> removals) {
+        return new ChangeScheduler<Removal>(
+                removals.sorted(Comparator.comparing(Removal::resource, CREATION_ORDER.reversed()))
+                        .toList(),
+                (later, earlier) -> earlier.resource().dependsOn(later.resource()),
+                removal -> removal.start().get());
+    }
+
+    /** The phase is the one that deletes the resource if it is a nested stack. */
+    private Removal deletion(StackResource resource, boolean retained, Function<Stack, ChangeScheduler<?>> phase) {
         Runnable removeFromCreated = () -> created.remove(resource.logicalId(), resource);
-        if (retained) {
-            events.resource(resource, "DELETE_SKIPPED", "Retained by its policy");
-            removeFromCreated.run();
-            return Optional.empty();
+        return new Removal(resource, () -> {
+            if (retained) {
+                skipDelete(resource);
+                removeFromCreated.run();
+                return Optional.empty();
+            }
+            return Optional.of(
+                    resource.isStack()
+                            ? new NestedStackChange(
+                                            events,
+                                            Action.DELETE,
+                                            resource,
+                                            phase.apply(nested.get(resource.logicalId())))
+                                    .onSuccess(removeFromCreated)
+                            : ResourceChange.of(events, Action.DELETE, resource, registry.delete(resource))
+                                    .onSuccess(removeFromCreated));
+        });
+    }
+
+    private void skipDelete(StackResource resource) {
+        events.resource(resource, "DELETE_SKIPPED", "Retained by its policy");
+        if (resource.isStack()) {
+            Stack child = nested.get(resource.logicalId());
+            child.live.values().forEach(child::skipDelete);
         }
-        return Optional.of(ResourceChange.of(events, Action.DELETE, resource, registry.delete(resource))
-                .onSuccess(removeFromCreated));
     }
 
     private boolean isRetainedAfterUpdate(StackResource old) {
@@ -185,18 +301,29 @@ public final class Stack {
     }
 
     private Optional<String> valueOf(Reference reference) {
-        return Optional.ofNullable(live.get(reference.name()))
-                .map(resource -> reference.attribute().isEmpty()
+        StackResource resource = live.get(reference.name());
+        if (resource == null || !version.template().provisions(reference.name())) {
+            return Optional.empty();
+        }
+        if (resource.isStack()) {
+            Stack child = nested.get(reference.name());
+            return version.template().valueOf(reference, child.version.template(), child.passedOutputs());
+        }
+        return Optional.of(
+                reference.attribute().isEmpty()
                         ? resource.physicalId()
                         : resource.model().required(reference.attribute()).asText());
+    }
+
+    private Map<String, PassedValue> passedOutputs() {
+        if (passedOutputs == null) {
+            passedOutputs = version.template().outputs(this::valueOf);
+        }
+        return passedOutputs;
     }
 
     private String end(String status, String reason) {
         events.stack(status, reason);
         return status;
-    }
-
-    private static String failure(String verb, Outcome outcome) {
-        return outcome.failed().isEmpty() ? "" : "Failed to " + verb + ": " + String.join(", ", outcome.failed());
     }
 }

@@ -4,11 +4,17 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import lombok.AccessLevel;
+import lombok.RequiredArgsConstructor;
 import steady.ecs.cli.support.ResourceKind;
 import steady.ecs.cli.template.Inputs;
+import steady.ecs.simulator.cloudformation.Action;
 import steady.ecs.simulator.support.Timeline;
 
 /** Times the stack's events and its handlers' progress messages, keeps them, and passes each on as it happens. */
+@RequiredArgsConstructor(access = AccessLevel.PRIVATE)
 public final class StackEvents {
     /** Gets each event and message as it happens. */
     public interface Listener {
@@ -17,23 +23,59 @@ public final class StackEvents {
         default void logged(HandlerLogLine line) {}
     }
 
-    private final Inputs stack;
+    private final Inputs root;
+    /** The logical ids of the nested stacks that lead from the root to this stack. */
+    private final List<String> nesting;
+
     private final Timeline timeline;
     private final Instant start;
     private final Listener listener;
-    private final List<StackEvent> events = new ArrayList<>();
-    private final List<HandlerLogLine> handlerLog = new ArrayList<>();
+    private final List<StackEvent> events;
+    private final List<HandlerLogLine> handlerLog;
 
     public StackEvents(Inputs stack, Timeline timeline, Listener listener) {
-        this.stack = stack;
-        this.timeline = timeline;
-        this.start = timeline.now();
-        this.listener = listener;
+        this(stack, List.of(), timeline, timeline.now(), listener, new ArrayList<>(), new ArrayList<>());
+    }
+
+    /** The events of another root stack, which go into the same record. */
+    public StackEvents forStack(Inputs stack) {
+        return new StackEvents(stack, List.of(), timeline, start, listener, events, handlerLog);
+    }
+
+    StackEvents forNested(String logicalId) {
+        return new StackEvents(root, nestingAnd(logicalId), timeline, start, listener, events, handlerLog);
+    }
+
+    /** The logical ids that lead from the root stack to a resource, joined by slashes. */
+    String pathOf(StackResource resource) {
+        return String.join("/", nestingAnd(resource.logicalId()));
+    }
+
+    private List<String> nestingAnd(String logicalId) {
+        return Stream.concat(nesting.stream(), Stream.of(logicalId)).toList();
+    }
+
+    private String stackPath() {
+        return root.stackName() + nesting.stream().map(id -> "/" + id).collect(Collectors.joining());
     }
 
     void stack(String status, String reason) {
         add(new StackEvent(
-                seconds(), stack.stackName(), "AWS::CloudFormation::Stack", stack.stackId(), status, reason, ""));
+                seconds(),
+                stackPath(),
+                root.stackName(),
+                "AWS::CloudFormation::Stack",
+                root.stackId(),
+                status,
+                reason,
+                ""));
+    }
+
+    void cancelled(StackResource resource, Action action) {
+        resource(
+                resource,
+                action + "_FAILED",
+                "Resource " + (action == Action.CREATE ? "creation" : "update") + " cancelled");
     }
 
     void resource(StackResource resource, String status, String reason) {
@@ -42,13 +84,21 @@ public final class StackEvents {
 
     void resource(StackResource resource, String status, String reason, String errorCode) {
         add(new StackEvent(
-                seconds(), resource.logicalId(), resource.type(), resource.physicalId(), status, reason, errorCode));
+                seconds(),
+                stackPath(),
+                resource.logicalId(),
+                resource.type(),
+                resource.physicalId(),
+                status,
+                reason,
+                errorCode));
     }
 
     /** Only Steady's types have a log that the user can read. */
     void progress(StackResource resource, String message) {
         ResourceKind.ofTypeName(resource.type()).ifPresent(kind -> {
-            HandlerLogLine line = new HandlerLogLine(seconds(), resource.logicalId(), kind.logGroup(), message);
+            HandlerLogLine line =
+                    new HandlerLogLine(seconds(), stackPath(), resource.logicalId(), kind.logGroup(), message);
             handlerLog.add(line);
             listener.logged(line);
         });

@@ -4,6 +4,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Set;
 import lombok.With;
 import steady.ecs.cli.template.eval.Resource;
+import steady.ecs.cli.template.stacks.NestedTemplates;
+import steady.ecs.simulator.support.Json;
 
 /**
  * What CloudFormation remembers of one physical resource.
@@ -16,6 +18,18 @@ record StackResource(
         Set<String> prerequisites,
         ObjectNode properties,
         @With ObjectNode model) {
+
+    private static final String STACK_ID = "StackId";
+
+    /** A nested stack. Its properties are its own stack's concern. */
+    static StackResource ofStack(Resource declaration, Set<String> prerequisites, String stackId) {
+        return new StackResource(
+                declaration, prerequisites, Json.object(), Json.object().put(STACK_ID, stackId));
+    }
+
+    boolean isStack() {
+        return NestedTemplates.TYPES.contains(type());
+    }
 
     String logicalId() {
         return declaration.logicalId();
@@ -44,6 +58,6 @@ record StackResource(
     }
 
     private String identifier() {
-        return ReturnValues.of(type()).orElseThrow().identifier();
+        return isStack() ? STACK_ID : ReturnValues.of(type()).orElseThrow().identifier();
     }
 }

@@ -11,7 +11,7 @@ public final class TaskDefinitionType extends NativeType {
     static final String ARN = "TaskDefinitionArn";
 
     private final String stackName;
-    /** Gets the ARN of each revision that is registered after it is set. */
+    /** Gets the ARN of each revision that is registered. */
     @Setter
     private Consumer<String> onRegistered = arn -> {};
 

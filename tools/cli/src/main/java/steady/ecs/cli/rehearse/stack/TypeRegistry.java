@@ -6,19 +6,24 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
+import lombok.AccessLevel;
 import lombok.RequiredArgsConstructor;
 import steady.ecs.cli.template.Inputs;
 import steady.ecs.simulator.cloudformation.Operation;
 import steady.ecs.simulator.cloudformation.Request;
 import steady.ecs.simulator.cloudformation.ResourceType;
+import steady.ecs.simulator.support.Arns;
 import steady.ecs.simulator.support.Timeline;
 
 /** The types that a rehearsal can provision. Starts their operations with the requests that CloudFormation sends. */
-@RequiredArgsConstructor
+@RequiredArgsConstructor(access = AccessLevel.PRIVATE)
 public final class TypeRegistry {
     private static final int RETRIES = 5;
 
-    private final List<ResourceType> types;
+    /** Gives the types for a stack. */
+    private final Function<Inputs, List<ResourceType>> types;
     /** Each type's configuration, if it has one, under the type's name. */
     private final Map<String, JsonNode> configurations;
 
@@ -27,7 +32,31 @@ public final class TypeRegistry {
     /** Request tokens are derived from this and the number of the request. */
     private final String tokenSeed;
 
-    private int requests;
+    private final AtomicInteger requests;
+
+    /** For types that are the same in every stack. */
+    public TypeRegistry(
+            List<ResourceType> types,
+            Map<String, JsonNode> configurations,
+            Timeline timeline,
+            Inputs stack,
+            String tokenSeed) {
+        this(any -> types, configurations, timeline, stack, tokenSeed);
+    }
+
+    public TypeRegistry(
+            Function<Inputs, List<ResourceType>> types,
+            Map<String, JsonNode> configurations,
+            Timeline timeline,
+            Inputs stack,
+            String tokenSeed) {
+        this(types, configurations, timeline, stack, tokenSeed, new AtomicInteger());
+    }
+
+    /** The registry as another stack uses it. No two requests get the same token. */
+    public TypeRegistry forStack(Inputs other) {
+        return new TypeRegistry(types, configurations, timeline, other, tokenSeed, requests);
+    }
 
     Operation create(StackResource desired) {
         return start(desired, Request.create(desired.type(), desired.properties()));
@@ -55,8 +84,9 @@ public final class TypeRegistry {
     }
 
     private Operation start(StackResource resource, Request request) {
-        UUID token = UUID.nameUUIDFromBytes((tokenSeed + ++requests).getBytes(UTF_8));
-        Request complete = request.withStackId(stack.stackId())
+        UUID token = UUID.nameUUIDFromBytes((tokenSeed + requests.incrementAndGet()).getBytes(UTF_8));
+        Request complete = request.withAccount(stack.account(), Arns.REGION)
+                .withStackId(stack.stackId())
                 .withLogicalId(resource.logicalId())
                 .withBearerToken(token.toString())
                 .withSystemTags(systemTags(resource))
@@ -65,7 +95,7 @@ public final class TypeRegistry {
     }
 
     private ResourceType typeOf(StackResource resource) {
-        return types.stream()
+        return types.apply(stack).stream()
                 .filter(type -> type.name().equals(resource.type()))
                 .findFirst()
                 .orElseThrow();

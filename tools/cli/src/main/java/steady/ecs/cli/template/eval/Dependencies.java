@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import steady.ecs.cli.template.Reference;
 import steady.ecs.cli.template.Substitution;
 import steady.ecs.cli.template.syntax.Node;
@@ -23,7 +24,7 @@ final class Dependencies {
         if (call != null && Reference.isReference(call)) {
             found.add(Reference.of(call, evaluator::text));
         } else if (call != null && call.name().equals("Fn::If")) {
-            collect(evaluator.branch(call), evaluator, found);
+            evaluator.branches(call).forEach(branch -> collect(branch, evaluator, found));
         } else if (call != null && call.name().equals("Fn::Sub")) {
             Substitution sub = Substitution.of(call.value());
             found.addAll(sub.references());
@@ -31,6 +32,17 @@ final class Dependencies {
         } else {
             node.children().forEach(child -> collect(child, evaluator, found));
         }
+    }
+
+    /** The names that are imported under a node, except in branches that are not taken. */
+    static Stream<String> importsIn(Node node, Evaluator evaluator) {
+        String function = node.call().map(Entry::name).orElse("");
+        if (function.equals("Fn::ImportValue") || function.equals("Fn::GetStackOutput")) {
+            return Stream.of(evaluator.importedName(node.call().orElseThrow()));
+        }
+        List<Node> inside =
+                function.equals("Fn::If") ? evaluator.branches(node.call().orElseThrow()) : node.children();
+        return inside.stream().flatMap(child -> importsIn(child, evaluator));
     }
 
     /** The same resources, each after its dependencies and otherwise as written. */

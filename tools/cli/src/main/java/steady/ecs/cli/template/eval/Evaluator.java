@@ -1,6 +1,7 @@
 package steady.ecs.cli.template.eval;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static steady.ecs.cli.template.eval.UnknownArgumentException.known;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.BooleanNode;
@@ -14,6 +15,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import steady.ecs.cli.template.InventedText;
 import steady.ecs.cli.template.Reference;
@@ -28,12 +30,15 @@ import steady.ecs.cli.template.syntax.Node.Scalar;
 import steady.ecs.cli.template.syntax.Node.Sequence;
 import steady.ecs.cli.template.syntax.Span;
 import steady.ecs.cli.template.syntax.Values;
+import steady.ecs.core.check.fact.Answer;
+import steady.ecs.core.check.fact.Text;
 
 /**
  * Evaluates intrinsic functions. {@code AWS::NoValue} is a missing node, which drops out of lists and mappings.
  *
  * <p>A {@code hint} is the name of the property whose whole value is being computed, or empty. It shapes stand-ins. An
  * expression is lenient about an invented argument, since a wrong stand-in is no mistake of the template's author.
+ * Where values are left unknown instead, text keeps its unknown parts, and any other function of one is unknown.
  */
 final class Evaluator {
     private static final Set<String> LIST_PROPERTIES = Set.of("Subnets", "SecurityGroups", "CapacityProviders");
@@ -64,10 +69,13 @@ final class Evaluator {
 
     JsonNode evaluate(Node node, String hint) {
         if (node instanceof Mapping mapping) {
+            if (mapping.has(Template.MACRO)) {
+                return macro(mapping.byName().get(Template.MACRO).key().span());
+            }
             return mapping.call()
                     .map(call -> CHOICES.contains(call.name())
-                            ? apply(call, mapping, hint)
-                            : standIns.marking(() -> apply(call, mapping, hint)))
+                            ? applyIfKnown(call, mapping, hint)
+                            : standIns.marking(() -> applyIfKnown(call, mapping, hint)))
                     .orElseGet(() -> object(mapping));
         }
         if (node instanceof Sequence sequence) {
@@ -81,7 +89,7 @@ final class Evaluator {
         return Values.literal(node);
     }
 
-    boolean holds(Node conditionName) {
+    Answer holds(Node conditionName) {
         return conditions.holds(conditionName);
     }
 
@@ -100,10 +108,21 @@ final class Evaluator {
                 .toList();
     }
 
-    /** The branch of an {@code Fn::If} that its condition picks. */
-    Node branch(Entry call) {
+    /** The branch of an {@code Fn::If} that its condition picks, or both if the condition is unknown. */
+    List<Node> branches(Entry call) {
         List<Node> arguments = arguments(call, 3, 3);
-        return arguments.get(holds(arguments.get(0)) ? 1 : 2);
+        Answer condition = holds(arguments.get(0));
+        return condition.isUnknown() ? arguments.subList(1, 3) : List.of(arguments.get(condition.isYes() ? 1 : 2));
+    }
+
+    /** The text in a value, at any depth, joined. */
+    static Text allText(JsonNode value) {
+        return new Text(
+                value.isContainerNode()
+                        ? value.valueStream()
+                                .map(item -> allText(item).encoded())
+                                .collect(Collectors.joining())
+                        : value.asText());
     }
 
     static List<Node> arguments(Entry call, int least, int most) {
@@ -131,37 +150,54 @@ final class Evaluator {
         return object;
     }
 
+    private JsonNode macro(Span where) {
+        return standIns.unreadable(
+                "the output of the macro at " + where,
+                where.error("Fn::Transform runs a macro, which only CloudFormation can do; use the processed"
+                        + " template (aws cloudformation get-template --template-stage Processed)"));
+    }
+
+    private JsonNode applyIfKnown(Entry call, Mapping whole, String hint) {
+        try {
+            return apply(call, whole, hint);
+        } catch (UnknownArgumentException e) {
+            return standIns.unknownResult(call.name(), e.needs());
+        }
+    }
+
     private JsonNode apply(Entry call, Mapping whole, String hint) {
         Node argument = call.value();
         Span where = call.key().span();
         return switch (call.name()) {
-            case "Ref", "Fn::GetAtt" -> scope.resolve(Reference.of(call, this::text), hint);
-            case "Fn::If" -> evaluate(branch(call), hint);
-            case "Fn::Equals", "Fn::And", "Fn::Or", "Fn::Not" -> BooleanNode.valueOf(conditions.test(whole));
+            case "Ref", "Fn::GetAtt" -> scope.resolve(Reference.of(call, name -> known(text(name))), hint);
+            case "Fn::If" -> evaluate(branch(arguments(call, 3, 3)), hint);
+            case "Fn::Equals", "Fn::And", "Fn::Or", "Fn::Not" -> BooleanNode.valueOf(known(conditions.test(whole)));
             case "Fn::Sub" -> substitute(Substitution.of(argument), hint);
             case "Fn::Join" -> join(arguments(call, 2, 2));
             case "Fn::Split" -> split(arguments(call, 2, 2), hint);
             case "Fn::Select" -> select(arguments(call, 2, 2), hint);
             case "Fn::FindInMap" -> findInMap(arguments(call, 3, 4), hint);
-            case "Fn::ImportValue" -> standIns.importValue(text(argument), hint);
+            case "Fn::ImportValue", "Fn::GetStackOutput" -> standIns.importValue(importedName(call), hint);
             case "Fn::GetAZs" -> standIns.zones(text(argument));
             case "Fn::Cidr" -> cidr(arguments(call, 3, 3), where);
             case "Fn::Base64" ->
                 countedText(Base64.getEncoder().encodeToString(text(argument).getBytes(UTF_8)), where);
             case "Fn::Length" -> {
                 template.requireLanguageExtensions(call.name(), where);
-                yield IntNode.valueOf(list(argument, "").size());
+                JsonNode list = list(argument, "");
+                known(allText(list).encoded());
+                yield IntNode.valueOf(list.size());
             }
             case "Fn::ToJsonString" -> {
                 template.requireLanguageExtensions(call.name(), where);
                 yield countedText(evaluate(argument, "").toString(), where);
             }
-            case "Fn::GetStackOutput" -> stackOutput(argument.asMapping("the argument of " + call.name()), hint);
-            case "Fn::Transform" ->
-                throw where.error("Fn::Transform runs a macro, which only CloudFormation can do; use the processed"
-                        + " template (aws cloudformation get-template --template-stage Processed)");
             default -> throw where.error("there is no function named " + call.name());
         };
+    }
+
+    private Node branch(List<Node> arguments) {
+        return arguments.get(known(holds(arguments.get(0))) ? 1 : 2);
     }
 
     private JsonNode substitute(Substitution sub, String hint) {
@@ -188,7 +224,7 @@ final class Evaluator {
     }
 
     private JsonNode split(List<Node> arguments, String hint) {
-        String delimiter = text(arguments.get(0));
+        String delimiter = known(text(arguments.get(0)));
         if (delimiter.isEmpty()) {
             throw arguments.get(0).error("the delimiter of Fn::Split is empty");
         }
@@ -205,6 +241,13 @@ final class Evaluator {
         }
         Traced<JsonNode> list = trace(() -> list(arguments.get(1), hint));
         int size = list.value().size();
+        // A part that could be anything could hold delimiters, and so any number of items.
+        list.value()
+                .valueStream()
+                .limit(index + 1L)
+                .map(Evaluator::allText)
+                .filter(Text::hasArbitraryPart)
+                .forEach(item -> known(item.encoded()));
         if (index < size) {
             return list.value().get(index);
         }
@@ -223,7 +266,7 @@ final class Evaluator {
         Node level = template.section("Mappings");
         String path = "Mappings";
         for (Node keyNode : arguments.subList(0, 3)) {
-            Traced<String> key = trace(() -> text(keyNode));
+            Traced<String> key = trace(() -> known(text(keyNode)));
             Mapping mapping = level.asMapping(path);
             Optional<Node> next = mapping.find(key.value())
                     .or(() -> mapping.entries().stream()
@@ -243,14 +286,18 @@ final class Evaluator {
         return Values.literal(level);
     }
 
-    private JsonNode stackOutput(Mapping argument, String hint) {
-        JsonNode fields = object(argument);
-        String stackName = fields.path("StackName").asText();
-        return standIns.importValue(stackName + "." + fields.path("OutputName").asText(), hint);
+    /** What a call of {@code Fn::ImportValue} or {@code Fn::GetStackOutput} asks for. */
+    String importedName(Entry call) {
+        if (call.name().equals("Fn::ImportValue")) {
+            return text(call.value());
+        }
+        JsonNode fields = object(call.value().asMapping("the argument of " + call.name()));
+        return StackDefinition.importNameOf(
+                fields.path("StackName").asText(), fields.path("OutputName").asText());
     }
 
     private JsonNode cidr(List<Node> arguments, Span where) {
-        Traced<String> block = trace(() -> text(arguments.get(0)));
+        Traced<String> block = trace(() -> known(text(arguments.get(0))));
         int count = wholeNumber(arguments.get(1), "1").asInt();
         int hostBits = wholeNumber(arguments.get(2), "8").asInt();
         String standInBlock = hostBits > 32 ? "2001:db8::/32" : "10.0.0.0/8";
@@ -262,7 +309,7 @@ final class Evaluator {
         if (result.value().isArray()) {
             return result.value();
         }
-        if (result.invented()) {
+        if (result.invented() || !allText(result.value()).isKnown()) {
             return Values.array().add(result.value());
         }
         throw node.error("a list is needed here");
@@ -271,7 +318,7 @@ final class Evaluator {
     /** A stand-in that is not a whole number is corrected to {@code fitting}. */
     private JsonNode wholeNumber(Node node, String fitting) {
         JsonNode value = evaluate(node, "");
-        String text = asText(value, node.span());
+        String text = known(asText(value, node.span()));
         if (!text.matches("\\d{1,9}")) {
             String cause = "a whole number is needed here, not \"" + text + "\"";
             throw InventedText.refusal(value, node.error(cause), List.of(fitting));

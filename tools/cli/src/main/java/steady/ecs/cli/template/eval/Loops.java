@@ -21,6 +21,7 @@ import steady.ecs.cli.template.syntax.Node.Mapping;
 import steady.ecs.cli.template.syntax.Node.Scalar;
 import steady.ecs.cli.template.syntax.Span;
 import steady.ecs.cli.template.syntax.Values;
+import steady.ecs.core.check.fact.Text;
 
 /** Expands every {@code Fn::ForEach}. */
 @RequiredArgsConstructor(access = AccessLevel.PRIVATE)
@@ -109,7 +110,14 @@ public final class Loops {
                 .filter(entry -> !(entry.value() instanceof Scalar value && value.isNull()))
                 .toList();
         Map<String, String> inner = new HashMap<>(bound);
-        for (String item : collections.apply(expand(parts.get(1), bound))) {
+        List<String> items = collections.apply(expand(parts.get(1), bound));
+        if (!items.stream().allMatch(item -> new Text(item).isKnown())) {
+            // What the loop makes is as unknown as what a macro makes.
+            into.removeIf(entry -> entry.name().equals(Template.MACRO));
+            into.add(new Entry(new Scalar(Template.MACRO, false, where), Mapping.EMPTY));
+            return;
+        }
+        for (String item : items) {
             countCharacters(1, where);
             inner.put(identifier, item);
             addEntries(fragment, inner, into);

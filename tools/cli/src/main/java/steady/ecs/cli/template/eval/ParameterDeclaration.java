@@ -11,6 +11,7 @@ import steady.ecs.cli.template.standin.StandIns;
 import steady.ecs.cli.template.syntax.Node;
 import steady.ecs.cli.template.syntax.Node.Entry;
 import steady.ecs.cli.template.syntax.Span;
+import steady.ecs.core.check.fact.Text;
 
 /** One parameter's declaration: its type, default and constraints. */
 record ParameterDeclaration(String name, String type, Node declaration, Span span) {
@@ -33,7 +34,9 @@ record ParameterDeclaration(String name, String type, Node declaration, Span spa
             return given.filter(value -> !value.startsWith("/")).map(this::items);
         }
         Optional<List<String>> items = given.or(() -> text("Default")).map(this::items);
-        items.ifPresent(all -> all.forEach(this::check));
+        // A parent stack can pass on a value that is unknown.
+        items.ifPresent(
+                all -> all.stream().filter(item -> new Text(item).isKnown()).forEach(this::check));
         return items;
     }
 

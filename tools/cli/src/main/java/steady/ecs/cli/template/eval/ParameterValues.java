@@ -60,13 +60,15 @@ final class ParameterValues {
 
     private void addStandIn(ParameterDeclaration parameter, ContainerMatching containers, String hint) {
         String name = parameter.name();
-        String what = "parameter " + name;
-        List<String> items = standIns.corrections(what).stream()
-                .filter(parameter::allows)
-                .findFirst()
-                .or(() -> containers.valueFor(name, values))
-                .map(List::of)
-                .orElseGet(() -> parameter.standIn(hint, standIns));
+        String what = StandIns.PARAMETER + name;
+        List<String> items = standIns.parameter(
+                name,
+                () -> standIns.corrections(what).stream()
+                        .filter(parameter::allows)
+                        .findFirst()
+                        .or(() -> containers.valueFor(name, values))
+                        .map(List::of)
+                        .orElseGet(() -> parameter.standIn(hint, standIns)));
         invented.put(name, new StandIn(what, "--parameter " + name + "=VALUE", String.join(",", items)));
         standIns.record(what, String.join(",", items));
         add(parameter, items);

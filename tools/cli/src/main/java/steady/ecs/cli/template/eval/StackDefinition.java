@@ -15,6 +15,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import lombok.Getter;
 import lombok.RequiredArgsConstructor;
 import steady.ecs.cli.template.Inputs;
@@ -29,6 +31,10 @@ import steady.ecs.cli.template.syntax.Node;
 import steady.ecs.cli.template.syntax.Node.Entry;
 import steady.ecs.cli.template.syntax.Node.Mapping;
 import steady.ecs.cli.template.syntax.Values;
+import steady.ecs.core.check.fact.Answer;
+import steady.ecs.core.check.fact.Place;
+import steady.ecs.core.check.fact.Text;
+import steady.ecs.core.check.fact.Value;
 
 /** A template with its parameters, loops and conditions evaluated: the resources that a stack of it would have. */
 public final class StackDefinition {
@@ -56,7 +62,7 @@ public final class StackDefinition {
         this.template = Loops.expand(written, new Evaluator(written, standIns, this::resolveParameter));
         TemplateKeys.check(template);
         this.beforeResources = new Evaluator(template, standIns, this::resolveParameter);
-        template.section("Conditions").entries().forEach(condition -> beforeResources.holds(condition.key()));
+        declarations("Conditions").forEach(condition -> beforeResources.holds(condition.key()));
         this.resources = Dependencies.inOrder(readResources());
     }
 
@@ -85,15 +91,72 @@ public final class StackDefinition {
         return (ObjectNode) Values.mapScalars(properties, "", this::asSent);
     }
 
+    /** A part of the resource's declaration, such as {@code Properties}, with the line of each value in it. */
+    public Value placed(Resource resource, String part, Provisioned provisioned, Place place) {
+        return declaration(resource)
+                .find(part)
+                .map(node -> new PlacedValues(new Scope(provisioned).evaluator, this::asSent).of(node, place))
+                .orElse(Value.absent(place));
+    }
+
+    public Mapping declaration(Resource resource) {
+        return template.section("Resources").section(resource.logicalId());
+    }
+
+    /** What {@code Ref} gives for the resource, or {@code Fn::GetAtt} if the attribute is not empty. */
+    public String valueOf(Resource resource, String attribute, Provisioned provisioned) {
+        return new Scope(provisioned)
+                .resolveResource(new Reference(resource.logicalId(), attribute, resource.span()), "");
+    }
+
+    /** Whether the stack has the resource. It is unknown if the resource's condition is. */
+    public Answer has(Resource resource) {
+        return isEnabled(declaration(resource));
+    }
+
     public Map<String, String> outputs(Provisioned provisioned) {
         Evaluator evaluator = new Scope(provisioned).evaluator;
         Map<String, String> outputs = new LinkedHashMap<>();
-        for (Entry entry : template.section("Outputs").entries()) {
-            if (isEnabled(entry.value())) {
-                outputs.put(entry.name(), evaluator.text(entry.required("output", "Value")));
-            }
-        }
+        enabledOutputs().forEach(entry -> outputs.put(entry.name(), evaluator.text(entry.required("output", "Value"))));
         return outputs;
+    }
+
+    /** {@code Fn::GetStackOutput} is treated as an import of this name. A real export's name has no dot. */
+    static String importNameOf(String stackName, String output) {
+        return stackName + "." + output;
+    }
+
+    /** The name of each output that another stack can read, by the name that it is imported with. */
+    public Map<String, String> exports(Provisioned provisioned) {
+        Evaluator evaluator = new Scope(provisioned).evaluator;
+        Map<String, String> exports = new LinkedHashMap<>();
+        enabledOutputs()
+                .forEach(entry -> entry.value()
+                        .find("Export")
+                        .flatMap(export -> export.find("Name"))
+                        .ifPresent(name -> exports.put(evaluator.text(name), entry.name())));
+        enabledOutputs()
+                .forEach(entry -> exports.put(importNameOf(standIns.inputs().stackName(), entry.name()), entry.name()));
+        return exports;
+    }
+
+    /** The names of the exports that its resources and outputs import. */
+    public Set<String> imports(Provisioned provisioned) {
+        Evaluator evaluator = new Scope(provisioned).evaluator;
+        return Stream.concat(
+                        resources().stream().map(Resource::properties),
+                        enabledOutputs().map(Entry::value))
+                .flatMap(node -> Dependencies.importsIn(node, evaluator))
+                .collect(Collectors.toCollection(LinkedHashSet::new));
+    }
+
+    private Stream<Entry> enabledOutputs() {
+        return declarations("Outputs").filter(entry -> !isEnabled(entry.value()).isNo());
+    }
+
+    private Stream<Entry> declarations(String section) {
+        return template.section(section).entries().stream()
+                .filter(entry -> !entry.name().equals(Template.MACRO));
     }
 
     private Map<String, Resource> readResources() {
@@ -118,6 +181,11 @@ public final class StackDefinition {
         Node type = entry.required("resource", "Type");
         Node properties = body.find("Properties").orElse(Mapping.EMPTY);
         List<Reference> references = Dependencies.referencesIn(properties, beforeResources);
+        // Metadata is free in form, so a name in it that is no other resource's is left alone.
+        Dependencies.referencesIn(body.find("Metadata").orElse(Mapping.EMPTY), beforeResources).stream()
+                .filter(reference -> template.section("Resources").has(reference.name())
+                        && !reference.name().equals(entry.name()))
+                .forEach(references::add);
         for (Node name : body.oneOrMany("DependsOn")) {
             references.add(new Reference(beforeResources.text(name), "", name.span()));
         }
@@ -141,7 +209,7 @@ public final class StackDefinition {
         Optional<Node> written = resource.find(name);
         JsonNode policy =
                 written.map(node -> beforeResources.evaluate(node, "")).orElse(Values.text("Delete"));
-        if (!POLICIES.contains(policy.asText())) {
+        if (!POLICIES.contains(policy.asText()) && new Text(policy.asText()).isKnown()) {
             String cause = name + " must be one of " + String.join(", ", POLICIES);
             throw InventedText.refusal(policy, written.orElseThrow().error(cause), POLICIES);
         }
@@ -150,18 +218,18 @@ public final class StackDefinition {
 
     private boolean isEnabledResource(String logicalId) {
         // Fn::Transform includes resources from a file that is not read here.
-        return !logicalId.equals("Fn::Transform")
-                && isEnabled(template.section("Resources").section(logicalId));
+        return !logicalId.equals(Template.MACRO)
+                && !isEnabled(template.section("Resources").section(logicalId)).isNo();
     }
 
-    private boolean isEnabled(Node declaration) {
-        return declaration.find("Condition").map(beforeResources::holds).orElse(true);
+    private Answer isEnabled(Node declaration) {
+        return declaration.find("Condition").map(beforeResources::holds).orElse(Answer.YES);
     }
 
     /** False for a name that a macro may supply. Any other unknown name is an error. */
     private boolean isDeclared(Reference reference) {
         Mapping declared = template.section("Resources");
-        if (!declared.has(reference.name()) && template.macros().isEmpty() && !declared.has("Fn::Transform")) {
+        if (!declared.has(reference.name()) && template.macros().isEmpty() && !declared.has(Template.MACRO)) {
             throw reference.error("there is no parameter or resource named " + reference.name());
         }
         return declared.has(reference.name());
@@ -208,7 +276,7 @@ public final class StackDefinition {
     @RequiredArgsConstructor
     private final class Scope implements Evaluator.Scope {
         private final Evaluator evaluator = new Evaluator(template, standIns, this);
-        private final Map<String, Optional<String>> givenNames = new HashMap<>();
+        private final Map<String, Optional<String>> properties = new HashMap<>();
         private final Provisioned provisioned;
 
         @Override
@@ -226,18 +294,23 @@ public final class StackDefinition {
                 throw reference.error(reference.name() + " is used here, but its condition is false");
             }
             Optional<String> real = provisioned.valueOf(reference);
-            return real.orElseGet(
-                    () -> Placeholders.value(reference, resource.type(), givenName(resource), hint, standIns));
+            return real.orElseGet(() ->
+                    Placeholders.value(reference, resource.type(), name -> property(resource, name), hint, standIns));
         }
 
         /** Caches the result, since one name may be built from many others. */
-        private Optional<String> givenName(Resource resource) {
-            if (!givenNames.containsKey(resource.logicalId())) {
-                Optional<Node> written = resource.properties().find(Placeholders.nameProperty(resource.type()));
-                givenNames.put(
-                        resource.logicalId(), written.map(evaluator::text).filter(not(String::isEmpty)));
+        private Optional<String> property(Resource resource, String name) {
+            String key = resource.logicalId() + "." + name;
+            if (!properties.containsKey(key)) {
+                properties.put(
+                        key,
+                        resource.properties()
+                                .find(name)
+                                .map(evaluator::text)
+                                .map(text -> resolveDynamicReferences(name, text))
+                                .filter(not(String::isEmpty)));
             }
-            return givenNames.get(resource.logicalId());
+            return properties.get(key);
         }
     }
 }

@@ -11,11 +11,13 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import lombok.Getter;
 import lombok.RequiredArgsConstructor;
+import steady.ecs.cli.support.BadInputException;
 import steady.ecs.cli.template.Inputs;
 import steady.ecs.cli.template.InventedText;
 import steady.ecs.cli.template.StandIn;
@@ -26,7 +28,12 @@ import steady.ecs.cli.template.syntax.Values;
  * gives the same value, so that a later template does not look changed.
  */
 @RequiredArgsConstructor
-public final class StandIns {
+public sealed class StandIns permits UnknownValues {
+    /** How the description of a stand-in for a parameter or an import starts. Its name follows. */
+    public static final String PARAMETER = "parameter ";
+
+    public static final String IMPORT = "import ";
+
     private record Shape(Pattern ending, String format) {}
 
     /** The first shape that matches the end of the receiving property's name, or else of the value's own name. */
@@ -72,6 +79,17 @@ public final class StandIns {
             shape("platformversion", "LATEST"),
             shape("cpuarchitecture", "X86_64"),
             shape("^protocol", "tcp"),
+            shape("^logdriver", "awslogs"),
+            shape("^operatingsystemfamily", "LINUX"),
+            shape("^(pid|ipc)mode", "task"),
+            shape("^condition", "START"),
+            shape("^transitencryption", "ENABLED"),
+            shape("^iam", "DISABLED"),
+            shape("^rootdirectory", "/"),
+            shape("^(privileged|disablenetworking|configuredatlaunch)", "false"),
+            shape("^sizeingib", "21"),
+            shape("^(interval|timeout|starttimeout|stoptimeout|startperiod)", "30"),
+            shape("^retries", "3"),
             shape("dnsname|domainname|hostname|address", "{name}.example.com"),
             shape("ur[il]", "https://{name}.example.com"),
             shape("arn", "{arn:example}resource/{name}"));
@@ -84,6 +102,10 @@ public final class StandIns {
     /** The values that would fit, by what each stand-in that was refused stands in for. */
     private final Map<String, List<String>> corrections;
 
+    /** The items of each value that another stack made from ids or stand-ins, by what it is passed for. */
+    private final Map<String, List<String>> derived;
+
+    private final Set<String> imports = new LinkedHashSet<>();
     private final List<StandIn> supplied = new ArrayList<>();
     private final Map<String, String> used = new LinkedHashMap<>();
     /** Counts the uses of invented values. An expression that sees it rise knows that its input is invented. */
@@ -94,6 +116,10 @@ public final class StandIns {
         this(inputs, Map.of());
     }
 
+    public StandIns(Inputs inputs, Map<String, List<String>> corrections) {
+        this(inputs, corrections, Map.of());
+    }
+
     private static Shape shape(String ending, String format) {
         return new Shape(Pattern.compile("(?:" + ending + ")\\d*$"), format);
     }
@@ -101,6 +127,16 @@ public final class StandIns {
     /** Each stand-in for a parameter, import or dynamic reference, by a description of what it stands in for. */
     public Map<String, String> used() {
         return Collections.unmodifiableMap(used);
+    }
+
+    /** The names of the exports that have been asked for so far. */
+    public Set<String> imports() {
+        return Collections.unmodifiableSet(imports);
+    }
+
+    /** Whether another stack supplies the value. It is treated as a stand-in, but is not listed as one. */
+    public boolean isDerived(String what) {
+        return derived.containsKey(what) && corrections(what).isEmpty();
     }
 
     public static boolean knows(String hint) {
@@ -133,11 +169,32 @@ public final class StandIns {
         return value;
     }
 
+    /** The items that stand for a parameter without a value. */
+    public List<String> parameter(String name, Supplier<List<String>> guess) {
+        return isDerived(PARAMETER + name) ? derived.get(PARAMETER + name) : guess.get();
+    }
+
+    /** What stands for an expression that only CloudFormation can evaluate. No guess would do, so it is refused. */
+    public JsonNode unreadable(String what, BadInputException refusal) {
+        throw refusal;
+    }
+
+    /** The result of a function whose argument is unknown, as only text that imitates an unknown value is here. */
+    public JsonNode unknownResult(String label, List<String> needs) {
+        throw new BadInputException("the argument of " + label + " holds Unicode noncharacters");
+    }
+
     /** An export's value: the one that the user gave, or else a stand-in. */
     public JsonNode importValue(String export, String hint) {
         String given = inputs.exports().get(export);
         String option = "--import-value " + export + "=VALUE";
-        return Values.text(given != null ? given : supplyAndRecord("import " + export, option, invent(export, hint)));
+        imports.add(export);
+        if (given != null) {
+            return Values.text(given);
+        }
+        String what = IMPORT + export;
+        return Values.text(supplyAndRecord(
+                what, option, isDerived(what) ? derived.get(what).get(0) : invent(export, hint)));
     }
 
     /** Three zones of a Region, or of the stack's own if the name is empty. */
@@ -176,7 +233,9 @@ public final class StandIns {
     }
 
     public void record(String what, String value) {
-        used.putIfAbsent(what, value);
+        if (!isDerived(what)) {
+            used.putIfAbsent(what, value);
+        }
     }
 
     public void countUse() {
@@ -185,8 +244,6 @@ public final class StandIns {
 
     /** Fills in a format such as {@code {arn:ecs}cluster/{name}}. */
     String fill(String format, String name) {
-        String uuid = UUID.nameUUIDFromBytes(name.getBytes(UTF_8)).toString();
-        String words = name.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]+", "-");
         return FIELD.matcher(format).replaceAll(field -> switch (field.group(1)) {
             case "arn" ->
                 "arn:%s:%s:%s:%s:".formatted(inputs.partition(), field.group(2), inputs.region(), inputs.account());
@@ -194,13 +251,23 @@ public final class StandIns {
             case "region" -> inputs.region();
             case "account" -> inputs.account();
             case "suffix" -> inputs.urlSuffix();
+            case "uuid", "hex16", "hex17", "name32", "name", "random6" -> generated(field.group(1), name);
+            default -> "{" + field.group(1) + "}";
+        });
+    }
+
+    /** A part of an id or a name that AWS would make up, in one of the forms that {@link #fill} knows. */
+    String generated(String form, String name) {
+        String uuid = UUID.nameUUIDFromBytes(name.getBytes(UTF_8)).toString();
+        String words = name.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]+", "-");
+        return switch (form) {
             case "uuid" -> uuid;
             case "hex16" -> tail(uuid.replace("-", ""), 16);
             case "hex17" -> tail(uuid.replace("-", ""), 17);
             case "name32" -> slug(words, 32);
-            case "name" -> slug(words, 64);
-            default -> "{" + field.group(1) + "}";
-        });
+            case "random6" -> "AbCdEf";
+            default -> slug(words, 64);
+        };
     }
 
     private static String slug(String words, int length) {

@@ -18,14 +18,27 @@ import steady.ecs.cli.support.BadInputException;
 
 /** A file's text, and how it was saved, so that it can be written back byte for byte. */
 public record Source(String name, @With String text, Charset charset, boolean byteOrderMark) {
+    /** The name of a source that is no file. */
+    public static final String STANDARD_INPUT = "(stdin)";
+
     private static final String MARK = "\uFEFF";
 
+    /** Reads standard input for the path {@code -}. */
     public static Source read(Path file) {
-        if (Files.isDirectory(file)) {
+        return decode(isStandardInput(file) ? STANDARD_INPUT : file.toString(), readBytes(file));
+    }
+
+    public static boolean isStandardInput(Path file) {
+        return file.toString().equals("-");
+    }
+
+    /** Stops one byte past the size limit, which is enough for {@link #decode} to refuse the file. */
+    public static byte[] readBytes(Path file) {
+        if (!isStandardInput(file) && Files.isDirectory(file)) {
             throw new BadInputException(file + ": is a folder, not a file");
         }
-        try (InputStream in = Files.newInputStream(file)) {
-            return decode(file.toString(), in.readNBytes(Limits.FILE_BYTES + 1));
+        try (InputStream in = isStandardInput(file) ? System.in : Files.newInputStream(file)) {
+            return in.readNBytes(Limits.FILE_BYTES + 1);
         } catch (NoSuchFileException e) {
             throw new BadInputException(file + ": no such file");
         } catch (AccessDeniedException e) {

@@ -17,8 +17,6 @@ import steady.ecs.cli.support.Installation;
 import steady.ecs.cli.support.ResourceKind;
 import steady.ecs.cli.template.Inputs;
 import steady.ecs.cli.template.TestTemplates;
-import steady.ecs.cli.template.eval.StackDefinition;
-import steady.ecs.cli.template.standin.StandIns;
 import steady.ecs.simulator.cloudformation.ResourceType;
 
 /**
@@ -34,6 +32,7 @@ public final class ScriptedStack implements AutoCloseable {
 
     public final SimulatedEcs ecs = new SimulatedEcs();
     public final StackEvents events = new StackEvents(INPUTS, ecs, new StackEvents.Listener() {});
+    public final TypeRegistry registry;
     public final Stack stack;
 
     /** The label and physical id of each operation, as it starts. */
@@ -51,15 +50,19 @@ public final class ScriptedStack implements AutoCloseable {
         for (ResourceKind type : ResourceKind.values()) {
             types.add(new ResourceType(schema(type), payload -> handle(type, payload)));
         }
-        stack = new Stack(new TypeRegistry(types, Map.of(), ecs, INPUTS, ""), events, ecs);
+        registry = new TypeRegistry(types, Map.of(), ecs, INPUTS, "");
+        stack = new Stack(registry, events, ecs);
     }
 
     /** Reads the body of a Resources section, in which Service and Cluster are short for Steady's types. */
-    public static CheckedTemplate template(String resources) {
+    public static StackSource source(String resources) {
         String text =
                 "Resources:\n" + resources.indent(2).replaceAll("Type: (Service|Cluster)", "Type: Steady::ECS::$1");
-        return new CheckedTemplate(
-                new StackDefinition(TestTemplates.of(text), new StandIns(INPUTS)), ScriptedStack::schema);
+        return StackSource.of(TestTemplates.of(text), INPUTS, ScriptedStack::schema);
+    }
+
+    static CheckedTemplate template(String resources) {
+        return source(resources).check();
     }
 
     private static JsonNode schema(ResourceKind type) {
@@ -73,7 +76,7 @@ public final class ScriptedStack implements AutoCloseable {
     /** Forgets earlier operations first. */
     String update(String resources) {
         operations.clear();
-        return stack.update(template(resources), Instant.MAX);
+        return stack.update(template(resources), StackSurroundings.NONE, Instant.MAX);
     }
 
     /** A create that fails at 0 s has returned no identifier. */

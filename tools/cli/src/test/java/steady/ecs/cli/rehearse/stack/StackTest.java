@@ -152,6 +152,7 @@ class StackTest {
 
         String status = scripted.stack.update(
                 ScriptedStack.template(WEB.formatted("DesiredCount: 2")),
+                StackSurroundings.NONE,
                 scripted.ecs.now().plusSeconds(15));
 
         assertThat(status).isEqualTo("UPDATE_ROLLBACK_COMPLETE");
