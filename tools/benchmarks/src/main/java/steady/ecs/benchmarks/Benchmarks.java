@@ -1,7 +1,11 @@
 package steady.ecs.benchmarks;
 
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
+import steady.ecs.benchmarks.check.CheckSpeed;
 import steady.ecs.benchmarks.footprint.ColdStart;
 import steady.ecs.benchmarks.footprint.JarSize;
 import steady.ecs.benchmarks.footprint.StockScaffold;
@@ -20,7 +24,7 @@ public final class Benchmarks {
     /** The description says what is measured, and whether the times are real or simulated. */
     private record Entry(String name, Benchmark benchmark, String description) {}
 
-    private static List<Entry> all(Installation installation) {
+    private static List<Entry> all(Installation installation, Optional<Path> template) {
         StockScaffold stock = new StockScaffold(installation.root());
         return List.of(
                 new Entry(
@@ -32,6 +36,11 @@ public final class Benchmarks {
                         new ColdStart(installation, stock),
                         "From JVM start to the reply to a cluster read, in a 200 MB heap. Real CPU time, median of "
                                 + ColdStart.RUNS + "."),
+                new Entry(
+                        "check",
+                        new CheckSpeed(installation.root(), template),
+                        "steady check beside cfn-lint, and on larger templates. Real CPU time, median of "
+                                + CheckSpeed.RUNS + "."),
                 new Entry(
                         "verdicts",
                         new VerdictComparison(installation),
@@ -60,10 +69,12 @@ public final class Benchmarks {
 
     public static void main(String[] args) throws Exception {
         Locale.setDefault(Locale.US);
-        List<Entry> all = all(Installation.locate());
-        List<String> names = List.of(args);
+        List<String> names = new ArrayList<>(List.of(args));
+        Optional<Path> template = takeTemplate(names);
+        List<Entry> all = all(Installation.locate(), template);
         if (!all.stream().map(Entry::name).toList().containsAll(names)) {
-            System.err.println("Usage: scripts/benchmark [NAME...], where each NAME is one of:");
+            System.err.println(
+                    "Usage: scripts/benchmark [NAME...] [--template FILE], where FILE is for check and each NAME is one of:");
             all.forEach(entry -> System.err.printf("  %-12s %s%n", entry.name(), entry.description()));
             System.exit(2);
         }
@@ -77,6 +88,16 @@ public final class Benchmarks {
             }
         }
         System.exit(report.allReached() ? 0 : 1);
+    }
+
+    /** Removes {@code --template FILE} from the arguments. */
+    private static Optional<Path> takeTemplate(List<String> arguments) {
+        int option = arguments.indexOf("--template");
+        if (option < 0 || option == arguments.size() - 1) {
+            return Optional.empty();
+        }
+        arguments.remove(option);
+        return Optional.of(Path.of(arguments.remove(option)));
     }
 
     private static String machine() {
