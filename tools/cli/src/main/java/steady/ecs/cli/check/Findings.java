@@ -8,8 +8,6 @@ import java.util.Set;
 import steady.ecs.cli.surroundings.DeclaredResource;
 import steady.ecs.cli.surroundings.DeclaredStack;
 import steady.ecs.cli.template.stacks.NestedTemplates;
-import steady.ecs.core.check.fact.Place;
-import steady.ecs.core.check.fact.Text;
 import steady.ecs.core.check.result.CheckResult;
 import steady.ecs.core.check.result.CheckResult.Severity;
 
@@ -25,7 +23,7 @@ public record Findings(
         List<Finding> findings, List<OpenCheck> unknown, int silenced, int checked, List<Location> unreadStacks) {
 
     public static Findings of(TemplateChecks checks, Silencing silencing) {
-        checks.stacksByKey().values().stream().flatMap(DeclaredStack::resources).forEach(Silencing::requireValid);
+        Silencing.requireValid(checks);
         Collector collector = new Collector(checks, silencing);
         checks.checked().forEach(each -> each.results().forEach(result -> collector.add(result, each.resource())));
         return collector.findings();
@@ -42,8 +40,7 @@ public record Findings(
     private static final class Collector {
         private final TemplateChecks checks;
         private final Silencing silencing;
-        private final NoEchoValues secrets;
-        private final ConstructPaths constructs = new ConstructPaths();
+        private final ResultWording wording;
         private final Set<Finding> shown = new LinkedHashSet<>();
         private final Set<Finding> silenced = new HashSet<>();
         private final Set<OpenCheck> open = new LinkedHashSet<>();
@@ -51,23 +48,16 @@ public record Findings(
         Collector(TemplateChecks checks, Silencing silencing) {
             this.checks = checks;
             this.silencing = silencing;
-            this.secrets = NoEchoValues.of(checks.stacksByKey().values());
+            this.wording = new ResultWording(checks);
         }
 
         void add(CheckResult result, DeclaredResource subject) {
             if (result instanceof CheckResult.Fail fail) {
                 boolean isSilenced = silencing.silences(fail.rule(), checks.resourceAt(fail.place()), subject);
-                (isSilenced ? silenced : shown)
-                        .add(new Finding(
-                                fail.rule(),
-                                fail.severity(),
-                                locate(fail.place()),
-                                words(fail.problem()),
-                                words(fail.fix())));
+                (isSilenced ? silenced : shown).add(wording.finding(fail));
             } else if (result instanceof CheckResult.Unknown unknown
                     && !silencing.silences(unknown.rule(), checks.resourceAt(unknown.place()), subject)) {
-                List<String> needs = unknown.needs().stream().map(this::words).toList();
-                open.add(new OpenCheck(unknown.rule().code(), locate(unknown.place()), needs));
+                open.add(wording.openCheck(unknown));
             }
         }
 
@@ -93,18 +83,10 @@ public record Findings(
                     .filter(resource -> NestedTemplates.TYPES.contains(resource.type()))
                     .filter(stack ->
                             !checks.stacksByKey().containsKey(stack.stack().key() + "/" + stack.logicalId()))
-                    .map(stack -> locate(stack.place()))
+                    .map(stack -> wording.locate(stack.place()))
                     .distinct()
                     .sorted(Location.BY_FILE_AND_LINE)
                     .toList();
-        }
-
-        private Location locate(Place place) {
-            return new Location(place.file(), place.line(), place.resource(), constructs.of(checks.resourceAt(place)));
-        }
-
-        private String words(String text) {
-            return secrets.mask(new Text(text).toString());
         }
     }
 }

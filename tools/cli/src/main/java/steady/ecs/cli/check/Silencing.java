@@ -10,6 +10,7 @@ import java.util.stream.Stream;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 import steady.ecs.cli.support.BadInputException;
 import steady.ecs.cli.surroundings.DeclaredResource;
+import steady.ecs.cli.surroundings.DeclaredStack;
 import steady.ecs.cli.template.syntax.Node;
 import steady.ecs.cli.template.syntax.Node.Mapping;
 import steady.ecs.core.check.result.CheckRule;
@@ -40,7 +41,11 @@ public final class Silencing {
     }
 
     /** Refuses metadata that would silence nothing because it is misspelt. */
-    static void requireValid(DeclaredResource resource) {
+    public static void requireValid(TemplateChecks checks) {
+        checks.stacksByKey().values().stream().flatMap(DeclaredStack::resources).forEach(Silencing::requireValid);
+    }
+
+    private static void requireValid(DeclaredResource resource) {
         for (Node.Entry entry : settingsOf(resource).entries()) {
             if (!entry.name().equals(IGNORE)) {
                 throw entry.key().error("Metadata.Steady takes only " + IGNORE + ", not " + entry.name());

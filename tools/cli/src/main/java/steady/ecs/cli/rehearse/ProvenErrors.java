@@ -11,8 +11,8 @@ import java.util.stream.Stream;
 import lombok.AccessLevel;
 import lombok.RequiredArgsConstructor;
 import steady.ecs.cli.check.Finding;
-import steady.ecs.cli.check.Findings;
 import steady.ecs.cli.check.NoEchoValues;
+import steady.ecs.cli.check.ResultWording;
 import steady.ecs.cli.check.Silencing;
 import steady.ecs.cli.check.TemplateChecks;
 import steady.ecs.cli.check.TemplateChecks.Checked;
@@ -86,13 +86,18 @@ final class ProvenErrors {
     }
 
     private static ProvenErrors of(TemplateChecks checks) {
+        // Misspelt metadata matters to a rehearsal only if there is an error that it may have been meant to silence.
+        if (checks.checked().stream().flatMap(ProvenErrors::errorsIn).findAny().isPresent()) {
+            Silencing.requireValid(checks);
+        }
+        Silencing silencing = new Silencing(List.of());
+        ResultWording wording = new ResultWording(checks);
         Map<String, Subject> subjects = new LinkedHashMap<>();
         for (Checked checked : checks.checked()) {
             DeclaredResource resource = checked.resource();
-            List<ProvenError> errors = checked.results().stream()
-                    .flatMap(result -> result instanceof Fail fail && fail.severity() == Severity.ERROR
-                            ? unlessSilenced(fail, resource, checks)
-                            : Stream.empty())
+            List<ProvenError> errors = errorsIn(checked)
+                    .filter(fail -> !silencing.silences(fail.rule(), checks.resourceAt(fail.place()), resource))
+                    .map(fail -> new ProvenError(wording.finding(fail), fail.symptom()))
                     .toList();
             subjects.put(resource.stack().key() + "/" + resource.logicalId(), new Subject(resource, errors));
         }
@@ -108,10 +113,11 @@ final class ProvenErrors {
         return new ProvenErrors(subjects, byRef);
     }
 
-    private static Stream<ProvenError> unlessSilenced(Fail fail, DeclaredResource resource, TemplateChecks checks) {
-        TemplateChecks alone = new TemplateChecks(List.of(new Checked(resource, List.of(fail))), checks.stacksByKey());
-        return Findings.of(alone, new Silencing(List.of())).findings().stream()
-                .map(finding -> new ProvenError(finding, fail.symptom()));
+    private static Stream<Fail> errorsIn(Checked checked) {
+        return checked.results().stream()
+                .flatMap(result -> result instanceof Fail fail && fail.severity() == Severity.ERROR
+                        ? Stream.of(fail)
+                        : Stream.empty());
     }
 
     Optional<Subject> subject(PlannedStack stack, String path) {
