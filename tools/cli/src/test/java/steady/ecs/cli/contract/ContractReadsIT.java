@@ -23,14 +23,14 @@ import steady.ecs.cli.rehearse.SimulatedEcs;
 import steady.ecs.cli.rehearse.stack.CheckedTemplate;
 import steady.ecs.cli.rehearse.stack.Stack;
 import steady.ecs.cli.rehearse.stack.StackEvents;
+import steady.ecs.cli.rehearse.stack.StackSource;
+import steady.ecs.cli.rehearse.stack.StackSurroundings;
 import steady.ecs.cli.rehearse.stack.TaskDefinitionType;
 import steady.ecs.cli.rehearse.stack.TypeRegistry;
 import steady.ecs.cli.support.Installation;
 import steady.ecs.cli.support.ResourceKind;
 import steady.ecs.cli.template.Inputs;
 import steady.ecs.cli.template.TestTemplates;
-import steady.ecs.cli.template.eval.StackDefinition;
-import steady.ecs.cli.template.standin.StandIns;
 import steady.ecs.simulator.cloudformation.Operation;
 import steady.ecs.simulator.cloudformation.Reply;
 import steady.ecs.simulator.cloudformation.Request;
@@ -151,14 +151,14 @@ class ContractReadsIT {
         Inputs stackInputs = TestTemplates.inputs(Map.of());
         String text = Files.readString(inputs.dependencies())
                 .replace("Type: " + ResourceKind.CLUSTER.nativeName(), "Type: " + ResourceKind.CLUSTER.typeName());
-        CheckedTemplate template = new CheckedTemplate(
-                new StackDefinition(TestTemplates.of(text), new StandIns(stackInputs)), Installation.locate()::schema);
+        CheckedTemplate template = StackSource.of(TestTemplates.of(text), stackInputs, Installation.locate()::schema)
+                .check();
         List<ResourceType> types =
                 List.of(handlers.type(ResourceKind.CLUSTER), new TaskDefinitionType(ecs, "dependencies").type());
         StackEvents events = new StackEvents(stackInputs, ecs, new StackEvents.Listener() {});
-        Stack stack = new Stack(new TypeRegistry(types, Map.of(), ecs, stackInputs, ""), events, ecs);
+        Stack stack = new Stack(new TypeRegistry(any -> types, Map.of(), ecs, stackInputs, ""), events, ecs);
 
-        assertThat(stack.create(template, Instant.MAX))
+        assertThat(stack.create(template, StackSurroundings.NONE, Instant.MAX))
                 .as("%s", events.events())
                 .isEqualTo("CREATE_COMPLETE");
 

@@ -33,8 +33,13 @@ public final class CheckedTemplate {
     @Getter
     private final StackDefinition definition;
 
-    /** Empty for a definition that was evaluated elsewhere, which stands alone. */
-    private final Optional<Links> links;
+    @Getter
+    private final Inputs inputs;
+
+    @Getter
+    private final StandIns standIns;
+
+    private final NestedStacks nestedStacks;
 
     private final Map<String, Resource> resources = new LinkedHashMap<>();
     private final Map<String, Set<String>> prerequisites = new HashMap<>();
@@ -45,18 +50,11 @@ public final class CheckedTemplate {
 
     private Map<String, PassedValue> draftOutputs;
 
-    /** What joins the stack to others. */
-    private record Links(StackSource source, StandIns standIns, NestedStacks nested) {}
-
-    public CheckedTemplate(StackDefinition definition, Function<ResourceKind, JsonNode> schemas) {
-        this.definition = definition;
-        this.links = Optional.empty();
-        draftAll(schemas);
-    }
-
     CheckedTemplate(StackSource source, StandIns standIns) {
         this.definition = new StackDefinition(source.template(), standIns);
-        this.links = Optional.of(new Links(source, standIns, new NestedStacks(source, definition, standIns)));
+        this.inputs = source.inputs();
+        this.standIns = standIns;
+        this.nestedStacks = new NestedStacks(source, definition, standIns);
         draftAll(source.schemas());
     }
 
@@ -97,10 +95,6 @@ public final class CheckedTemplate {
         return definition.template().source().name();
     }
 
-    public Inputs inputs() {
-        return links.orElseThrow().source().inputs();
-    }
-
     /** This stack and those nested in it at any depth, each by what the paths of its resources start with. */
     public Map<String, CheckedTemplate> withNested() {
         Map<String, CheckedTemplate> all = new LinkedHashMap<>(Map.of("", this));
@@ -126,10 +120,6 @@ public final class CheckedTemplate {
         return !drafts.isEmpty();
     }
 
-    public StandIns standIns() {
-        return links.orElseThrow().standIns();
-    }
-
     /** What is not rehearsed as it is written, apart from placeholders and stand-ins. */
     public List<String> notes() {
         List<String> notes = new ArrayList<>();
@@ -142,7 +132,7 @@ public final class CheckedTemplate {
                     + " are swapped for Steady's in memory. 'steady migrate' does that to the file");
         }
         definition.template().macros().forEach(macro -> notes.add(file() + ": the transform " + macro + " is not run"));
-        links.ifPresent(all -> notes.addAll(all.nested().notes()));
+        notes.addAll(nestedStacks.notes());
         return notes;
     }
 
@@ -180,12 +170,12 @@ public final class CheckedTemplate {
 
     /** The stack that a resource is, given the resources that exist now. Empty unless it has a local template. */
     Optional<CheckedTemplate> nested(Resource resource, Provisioned existing) {
-        return links.flatMap(all -> all.nested().open(resource, markingIds(existing)));
+        return nestedStacks.open(resource, markingIds(existing));
     }
 
     /** What a reference to a nested stack gives. */
     Optional<String> valueOf(Reference reference, CheckedTemplate child, Map<String, PassedValue> outputs) {
-        return links.orElseThrow().nested().valueOf(reference, child, outputs);
+        return nestedStacks.valueOf(reference, child, outputs);
     }
 
     /** Another stack gets an id as it got the id's draft, so that it is evaluated in the same way both times. */

@@ -58,10 +58,6 @@ public final class Stack {
     /** What a parent stack reads. They are evaluated when first asked for. */
     private Map<String, PassedValue> passedOutputs;
 
-    public String create(CheckedTemplate template, Instant cancelAt) {
-        return create(template, StackSurroundings.NONE, cancelAt);
-    }
-
     public String create(CheckedTemplate template, StackSurroundings surroundings, Instant cancelAt) {
         events.stack("CREATE_IN_PROGRESS", "");
         Outcome outcome = applying(new Version(template, surroundings)).runUntil(cancelAt, timeline);

@@ -34,16 +34,6 @@ public final class TypeRegistry {
 
     private final AtomicInteger requests;
 
-    /** For types that are the same in every stack. */
-    public TypeRegistry(
-            List<ResourceType> types,
-            Map<String, JsonNode> configurations,
-            Timeline timeline,
-            Inputs stack,
-            String tokenSeed) {
-        this(any -> types, configurations, timeline, stack, tokenSeed);
-    }
-
     public TypeRegistry(
             Function<Inputs, List<ResourceType>> types,
             Map<String, JsonNode> configurations,

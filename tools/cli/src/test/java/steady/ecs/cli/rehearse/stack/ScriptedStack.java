@@ -50,7 +50,7 @@ public final class ScriptedStack implements AutoCloseable {
         for (ResourceKind type : ResourceKind.values()) {
             types.add(new ResourceType(schema(type), payload -> handle(type, payload)));
         }
-        registry = new TypeRegistry(types, Map.of(), ecs, INPUTS, "");
+        registry = new TypeRegistry(any -> types, Map.of(), ecs, INPUTS, "");
         stack = new Stack(registry, events, ecs);
     }
 
@@ -70,7 +70,7 @@ public final class ScriptedStack implements AutoCloseable {
     }
 
     String create(String resources) {
-        return stack.create(template(resources), Instant.MAX);
+        return stack.create(template(resources), StackSurroundings.NONE, Instant.MAX);
     }
 
     /** Forgets earlier operations first. */
