@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.List;
 import steady.ecs.core.check.fact.Answer;
 import steady.ecs.core.check.fact.Fact;
-import steady.ecs.core.check.fact.Place;
 import steady.ecs.core.check.fact.Text;
 import steady.ecs.core.check.fact.Value;
 import steady.ecs.core.check.result.CheckResult;
@@ -39,7 +38,7 @@ record LoadBalancerChecks(Surroundings surroundings, TargetGroup group) {
                 awsvpc.choose(type.is("ip"), type.is("instance")).not(),
                 type.place(),
                 "Target group " + group.place() + " has target type " + type + ", but the tasks of "
-                        + service(type.place()) + (awsvpc.isYes() ? " use" : " do not use")
+                        + surroundings.serviceSeenFrom(type.place()) + (awsvpc.isYes() ? " use" : " do not use")
                         + " the awsvpc network mode.",
                 "Set TargetType: " + (awsvpc.isYes() ? "ip" : "instance") + ".");
     }
@@ -56,7 +55,7 @@ record LoadBalancerChecks(Surroundings surroundings, TargetGroup group) {
                             group.place(),
                             "No listener or rule forwards to target group " + group.place()
                                     + ", so it has no associated load balancer and ECS refuses "
-                                    + service(group.place()) + ".",
+                                    + surroundings.serviceSeenFrom(group.place()) + ".",
                             "Add one, and name it in the service's DependsOn.")
                     .shownAs(symptom);
         }
@@ -65,15 +64,11 @@ record LoadBalancerChecks(Surroundings surroundings, TargetGroup group) {
                 .failIf(
                         isLate,
                         listener.place(),
-                        service(listener.place()) + " does not wait for " + listener.place()
+                        surroundings.serviceSeenFrom(listener.place()) + " does not wait for " + listener.place()
                                 + ", so it can be created before target group " + group.place()
                                 + " has an associated load balancer, and ECS then refuses it.",
                         "Add " + listener.place() + " to the service's DependsOn.")
                 .warningIf(!listener.comesLater())
                 .shownAs(symptom);
-    }
-
-    private String service(Place from) {
-        return surroundings.service().place().seenFrom(from);
     }
 }

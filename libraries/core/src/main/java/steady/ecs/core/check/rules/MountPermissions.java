@@ -74,7 +74,7 @@ record MountPermissions(Surroundings surroundings, Value taskDefinition, Refusal
                         RoleRule.EFS_DENIED,
                         policy,
                         "The policy of " + policy + " denies " + request.action() + " without encryption. So "
-                                + surroundings.service().place().seenFrom(policy) + " cannot mount the file system.",
+                                + surroundings.serviceSeenFrom(policy) + " cannot mount the file system.",
                         "Set TransitEncryption: ENABLED on the volume in "
                                 + id.place().seenFrom(policy) + ".")
                 .shownAs(new Symptom(Symptom.Kind.ACTION_DENIED, request.action(), id.toString()));

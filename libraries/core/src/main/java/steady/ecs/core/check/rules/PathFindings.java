@@ -50,7 +50,7 @@ record PathFindings(Surroundings surroundings, CheckRule rule) {
 
     private CheckResult finding(Obstacle obstacle, String consequence, Set<String> subnets) {
         String where = (subnets.size() == 1 ? " in subnet " : " in subnets ") + Phrases.listed(subnets);
-        String service = surroundings.service().place().seenFrom(obstacle.place());
+        String service = surroundings.serviceSeenFrom(obstacle.place());
         return rule.failIf(
                 Answer.YES,
                 obstacle.place(),

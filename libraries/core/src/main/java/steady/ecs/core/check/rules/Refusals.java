@@ -62,7 +62,7 @@ final class Refusals {
     private CheckResult finding(Fault fault, List<Refused> refused) {
         Refused worst = refused.stream().filter(Refused::isFatal).findFirst().orElse(refused.get(0));
         List<Permission> permissions = refused.stream().map(Refused::permission).toList();
-        String service = surroundings.service().place().seenFrom(fault.place());
+        String service = surroundings.serviceSeenFrom(fault.place());
         String problem = cause(fault, requests(permissions, resource -> nameOf(resource, fault.place()))) + " So "
                 + service + consequence(worst) + ".";
         String fix = Stream.concat(Stream.of(fix(fault, permissions)), nearMisses(fault, permissions))

@@ -97,10 +97,7 @@ final class RegistrationChecks {
                 RULE,
                 place,
                 "The user data of the instances of %s %s, and not that of %s."
-                        .formatted(
-                                absent.group().seenFrom(place),
-                                joins,
-                                surroundings.service().place().seenFrom(place)),
+                        .formatted(absent.group().seenFrom(place), joins, surroundings.serviceSeenFrom(place)),
                 "Have the user data add ECS_CLUSTER="
                         + surroundings.service().get("Cluster").or("default")
                         + " to /etc/ecs/ecs.config, with Fn::Sub for any reference. On Bottlerocket the setting is settings.ecs.cluster.");
@@ -132,7 +129,7 @@ final class RegistrationChecks {
                 Amount.ofInstances(group, surroundings).isBelow(1),
                 zero.place(),
                 "%s has no instances, and nothing adds any for %s."
-                        .formatted(group.place(), surroundings.service().place().seenFrom(zero.place())),
+                        .formatted(group.place(), surroundings.serviceSeenFrom(zero.place())),
                 hasNoRoom
                         ? "Raise MaxSize."
                         : "Raise DesiredCapacity or MinSize, or have the service use a capacity provider whose ManagedScaling"

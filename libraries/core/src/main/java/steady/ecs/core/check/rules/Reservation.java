@@ -105,9 +105,7 @@ record Reservation(
         Answer isBridged = mode.is("bridge").or(mode.is("default"));
         Function<Value, Answer> isFixed = mapping ->
                 mode.is("host").or(isBridged.and(mapping.get("HostPort").isNumberThat(port -> port > 0)));
-        List<Value> mappings = containers(definition)
-                .flatMap(container -> container.get("PortMappings").items().stream())
-                .toList();
+        List<Value> mappings = Settings.at(definition, "ContainerDefinitions.PortMappings");
         Value port = mappings.stream()
                 .filter(mapping -> isFixed.apply(mapping).isYes())
                 .map(mapping -> mapping.get(isBridged.isYes() ? "HostPort" : "ContainerPort"))

@@ -86,7 +86,8 @@ final class RoleChecks {
                         trusts.not(),
                         place,
                         "The trust policy of " + noun + " " + place + " does not allow sts:AssumeRole to "
-                                + TASKS_PRINCIPAL + ". So " + serviceSeenFrom(place) + " cannot start a task.",
+                                + TASKS_PRINCIPAL + ". So " + surroundings.serviceSeenFrom(place)
+                                + " cannot start a task.",
                         "Allow sts:AssumeRole to Principal: {Service: " + TASKS_PRINCIPAL + "}. If the statement has a"
                                 + " condition, it must admit this account and Region.")
                 .shownAs(new Symptom(Symptom.Kind.ROLE_NOT_ASSUMABLE, role.toString()));
@@ -140,7 +141,7 @@ final class RoleChecks {
                             need.applies(),
                             group.place(),
                             "Option awslogs-group is an ARN, " + group + ", which is no log group's name. So "
-                                    + serviceSeenFrom(group.place()) + " may be unable to write its logs.",
+                                    + surroundings.serviceSeenFrom(group.place()) + " may be unable to write its logs.",
                             "Give the group's name.")
                     .asWarning()
                     .shownAs(new Symptom(Symptom.Kind.LOG_GROUP_MISSING, group.toString()));
@@ -165,15 +166,11 @@ final class RoleChecks {
                                 place,
                                 "The name of secret " + secret.place().seenFrom(place)
                                         + " ends in a hyphen and six characters, and Secrets Manager takes the partial ARN "
-                                        + arn + " for a complete one. So " + serviceSeenFrom(place)
+                                        + arn + " for a complete one. So " + surroundings.serviceSeenFrom(place)
                                         + " cannot find the secret.",
                                 "Give the secret's complete ARN, or rename the secret.")
                         .shownAs(new Symptom(
                                 Symptom.Kind.SECRET_MISSING, need.subject().toString())))
                 .orElse(new CheckResult.Pass());
-    }
-
-    private String serviceSeenFrom(Place place) {
-        return surroundings.service().place().seenFrom(place);
     }
 }

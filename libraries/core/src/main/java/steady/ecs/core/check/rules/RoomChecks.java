@@ -44,7 +44,10 @@ record RoomChecks(Surroundings surroundings, Value definition, Members<InstanceG
                         groups.allMatch(isTooSmall),
                         place,
                         "Each task of %s %s, which is more than any instance offers: %s."
-                                .formatted(service().seenFrom(place), reservation.description(), offers(reservation)),
+                                .formatted(
+                                        surroundings.serviceSeenFrom(place),
+                                        reservation.description(),
+                                        offers(reservation)),
                         reservation.remedy() + ".")
                 .shownAs(new Symptom(reservation.shortage(), ""));
     }

@@ -158,7 +158,7 @@ record TargetHealthChecks(Surroundings surroundings, Value entry, Fact<TargetGro
         TargetGroup known = group.known().orElseThrow();
         Answer isOwn = Answer.any(PortMappings.fixedHostPorts(definition), port.text()::equalTo);
         String checks = "The health check of " + known.place() + " goes to port " + port + ", ";
-        String service = surroundings.service().place().seenFrom(port.place());
+        String service = surroundings.serviceSeenFrom(port.place());
         Symptom symptom =
                 new Symptom(Symptom.Kind.HEALTH_CHECK_FAILS, known.place().resource());
         String fix = known.isClassic()

@@ -4,6 +4,7 @@ import java.util.Map;
 import java.util.Optional;
 import lombok.Builder;
 import steady.ecs.core.check.fact.Fact;
+import steady.ecs.core.check.fact.Place;
 import steady.ecs.core.check.fact.Text;
 import steady.ecs.core.check.fact.Value;
 import steady.ecs.core.check.iam.Iam;
@@ -51,5 +52,10 @@ public record Surroundings(
                 .fileSystems(Map.of())
                 .images(Map.of())
                 .plan(Optional.empty());
+    }
+
+    /** What a message about another place calls the service. */
+    public String serviceSeenFrom(Place other) {
+        return service.place().seenFrom(other);
     }
 }
