@@ -105,6 +105,13 @@ public final class Value {
         return text.is(other);
     }
 
+    /** Whether it is one of these words, in either case. */
+    public Answer isOneOf(String... choices) {
+        return Answer.any(
+                List.of(choices),
+                choice -> text.isKnown() ? Answer.of(toString().equalsIgnoreCase(choice)) : is(choice));
+    }
+
     public Answer isTrue(boolean byDefault) {
         return text.isKnown()
                 ? Answer.of(isAbsent() ? byDefault : text.encoded().equalsIgnoreCase("true"))

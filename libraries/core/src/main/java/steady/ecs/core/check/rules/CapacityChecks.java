@@ -18,6 +18,7 @@ import steady.ecs.core.check.surroundings.Capacity;
 import steady.ecs.core.check.surroundings.CapacityProvider;
 import steady.ecs.core.check.surroundings.Cluster;
 import steady.ecs.core.check.surroundings.InstanceGroup;
+import steady.ecs.core.check.surroundings.PortMappings;
 import steady.ecs.core.check.surroundings.Surroundings;
 
 /** Whether a service has somewhere to run its tasks. */
@@ -133,7 +134,7 @@ final class CapacityChecks {
             Surroundings surroundings, Value definition, Members<InstanceGroup> groups) {
         Network network = surroundings.network();
         Value subnets = surroundings.service().get("NetworkConfiguration", "AwsvpcConfiguration", "Subnets");
-        Answer applies = definition.get("NetworkMode").is("awsvpc").and(subnets.isSet());
+        Answer applies = PortMappings.usesAwsvpc(definition).and(subnets.isSet());
         Members<Text> instanceSubnets =
                 groups.flatMap(group -> Members.of(group.interfaces())).map(NetworkInterface::subnet);
         Function<Text, Answer> isOutside = subnet -> Answer.any(

@@ -13,6 +13,7 @@ import java.util.stream.Collectors;
 import steady.ecs.core.check.fact.Answer;
 import steady.ecs.core.check.fact.Text;
 import steady.ecs.core.check.fact.Value;
+import steady.ecs.core.check.surroundings.PortMappings;
 
 /** What ECS refuses in one container, on every launch type. */
 record ContainerChecks(Value definition, Value container, Results results) {
@@ -55,7 +56,7 @@ record ContainerChecks(Value definition, Value container, Results results) {
                 .and(Settings.isEqual(hostPort, containerPort).not());
         results.failIf(
                 INVALID_PORT_MAPPING,
-                Settings.isOneOf(mode, "awsvpc", "host").and(differs),
+                mode.isOneOf("awsvpc", "host").and(differs),
                 hostPort,
                 name() + " maps HostPort " + hostPort + " to ContainerPort " + containerPort + ", but in the " + mode
                         + " network mode they must be equal.",
@@ -65,7 +66,7 @@ record ContainerChecks(Value definition, Value container, Results results) {
     private void isNotUsedWithAwsvpc(String key, Answer isUsed) {
         results.failIf(
                 NOT_IN_AWSVPC_MODE,
-                Settings.usesAwsvpc(definition).and(isUsed),
+                PortMappings.usesAwsvpc(definition).and(isUsed),
                 container.get(key),
                 name() + " sets " + key + ", which the awsvpc network mode does not support.",
                 key.equals("Links") ? "Remove it. The task's containers reach each other on localhost." : "Remove it.");

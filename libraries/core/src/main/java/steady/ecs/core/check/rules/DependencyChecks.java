@@ -53,7 +53,8 @@ record DependencyChecks(Value definition, Results results) {
                 "Give it one, or use the condition START. ECS ignores a health check in the image.");
         results.failIf(
                 INVALID_DEPENDENCY,
-                Settings.isOneOf(condition, "SUCCESS", "COMPLETE")
+                condition
+                        .isOneOf("SUCCESS", "COMPLETE")
                         .and(Settings.hasNamed(
                                 containers, name, each -> each.get("Essential").isTrue(true))),
                 condition,

@@ -11,6 +11,7 @@ import steady.ecs.core.check.fact.Value;
 import steady.ecs.core.check.result.CheckResult;
 import steady.ecs.core.check.surroundings.Need;
 import steady.ecs.core.check.surroundings.Needs;
+import steady.ecs.core.check.surroundings.PortMappings;
 
 /** What keeps a task definition from running on Fargate. */
 record FargateChecks(Value definition, Results results) {
@@ -46,7 +47,7 @@ record FargateChecks(Value definition, Results results) {
         Value mode = definition.get("NetworkMode");
         results.failIf(
                 NOT_ON_FARGATE,
-                Settings.usesAwsvpc(definition).not(),
+                PortMappings.usesAwsvpc(definition).not(),
                 mode,
                 "Task definition " + definition.place() + " uses the " + mode.or("default")
                         + " network mode, but Fargate supports only awsvpc.",
@@ -107,8 +108,7 @@ record FargateChecks(Value definition, Results results) {
         results.failIf(
                 NOT_ON_FARGATE,
                 driver.isSet()
-                        .and(Settings.isOneOf(driver, "awslogs", "splunk", "awsfirelens")
-                                .not()),
+                        .and(driver.isOneOf("awslogs", "splunk", "awsfirelens").not()),
                 driver,
                 Settings.named(container) + " uses the log driver " + driver + ", which Fargate does not support.",
                 "Use awslogs, awsfirelens or splunk.");

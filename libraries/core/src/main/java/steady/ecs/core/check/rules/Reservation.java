@@ -12,6 +12,7 @@ import steady.ecs.core.check.fact.Value;
 import steady.ecs.core.check.result.Symptom;
 import steady.ecs.core.check.surroundings.InstanceGroup;
 import steady.ecs.core.check.surroundings.InstanceType;
+import steady.ecs.core.check.surroundings.PortMappings;
 import steady.ecs.core.check.surroundings.TaskSize;
 
 /**
@@ -102,9 +103,9 @@ record Reservation(
 
     private static Reservation hostPort(Value definition) {
         Value mode = definition.get("NetworkMode").or("bridge");
-        Answer isBridged = mode.is("bridge").or(mode.is("default"));
+        Answer isBridged = mode.isOneOf("bridge", "default");
         Function<Value, Answer> isFixed = mapping ->
-                mode.is("host").or(isBridged.and(mapping.get("HostPort").isNumberThat(port -> port > 0)));
+                mode.isOneOf("host").or(isBridged.and(mapping.get("HostPort").isNumberThat(port -> port > 0)));
         List<Value> mappings = Settings.at(definition, "ContainerDefinitions.PortMappings");
         Value port = mappings.stream()
                 .filter(mapping -> isFixed.apply(mapping).isYes())
@@ -125,7 +126,7 @@ record Reservation(
         return new Reservation(
                 Symptom.Kind.NO_NETWORK_INTERFACE,
                 mode.place(),
-                oneIf(mode.is("awsvpc")),
+                oneIf(PortMappings.usesAwsvpc(definition)),
                 "takes a network interface (ENI)",
                 (group, name) -> byType(name, Reservation::offeredInterfaces),
                 "Use an instance type with more network interfaces");

@@ -32,7 +32,9 @@ final class RevisionChecks {
         boolean isSent =
                 surroundings.plan().filter(PlannedService::sendsTaskDefinition).isPresent();
         return List.of(TASK_DEFINITION_INACTIVE.failIf(
-                Settings.isOneOf(definition.get("Status"), "INACTIVE", "DELETE_IN_PROGRESS")
+                definition
+                        .get("Status")
+                        .isOneOf("INACTIVE", "DELETE_IN_PROGRESS")
                         .and(Answer.of(isSent)),
                 definition.place(),
                 "Task definition " + definition.place() + " is inactive.",

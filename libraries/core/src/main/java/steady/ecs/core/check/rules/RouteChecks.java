@@ -53,7 +53,7 @@ record RouteChecks(Surroundings surroundings, Reachability reachability, Members
     /** Their destinations are in options or files of their own, which are not read. */
     private static Stream<CheckResult> otherLogDrivers(Value taskDefinition) {
         return Settings.knownAt(taskDefinition, "ContainerDefinitions.LogConfiguration.LogDriver").stream()
-                .filter(driver -> Settings.isOneOf(driver, "awsfirelens", "splunk", "fluentd", "gelf")
+                .filter(driver -> driver.isOneOf("awsfirelens", "splunk", "fluentd", "gelf")
                         .isYes())
                 .map(driver -> new CheckResult.Unknown(
                         NetworkRule.NO_ROUTE_TO_LOGS,

@@ -195,8 +195,7 @@ record ServiceChecks(Value service, Answer onFargate, Results results) {
                     "Remove it.");
             results.failIf(
                     CONFLICTING_SETTINGS,
-                    type.is("binpack")
-                            .and(Settings.isOneOf(field, "cpu", "memory").not()),
+                    type.is("binpack").and(field.isOneOf("cpu", "memory").not()),
                     field,
                     "A binpack placement strategy cannot have the Field \"" + field + "\".",
                     "Use cpu or memory.");

@@ -13,6 +13,7 @@ import steady.ecs.core.check.fact.Fact;
 import steady.ecs.core.check.fact.Value;
 import steady.ecs.core.check.result.CheckResult;
 import steady.ecs.core.check.surroundings.Capacity;
+import steady.ecs.core.check.surroundings.PortMappings;
 import steady.ecs.core.check.surroundings.Surroundings;
 
 /** Whether a service and its task definition go together. */
@@ -30,7 +31,7 @@ record ServiceFitChecks(Value service, Value definition, Results results) {
             results.addIf(onFargate, FargateChecks.run(definition));
         }
         // On Fargate, the fix for another network mode is in the task definition.
-        if (!onFargate.and(Settings.usesAwsvpc(definition).not()).isYes()) {
+        if (!onFargate.and(PortMappings.usesAwsvpc(definition).not()).isYes()) {
             fitsNetworkConfiguration(surroundings, definition).forEach(results::add);
         }
         hasLoadBalancerTargets(surroundings, definition).forEach(results::add);
@@ -49,7 +50,7 @@ record ServiceFitChecks(Value service, Value definition, Results results) {
     static List<CheckResult> fitsNetworkConfiguration(Surroundings surroundings, Value definition) {
         Value configuration = surroundings.service().get("NetworkConfiguration");
         Answer isConfigured = configuration.get("AwsvpcConfiguration").isSet();
-        Answer usesAwsvpc = Settings.usesAwsvpc(definition);
+        Answer usesAwsvpc = PortMappings.usesAwsvpc(definition);
         String problem = usesAwsvpc.isYes()
                 ? "Task definition " + definition.place()
                         + " uses the awsvpc network mode, so the service needs a NetworkConfiguration."
@@ -140,7 +141,7 @@ record ServiceFitChecks(Value service, Value definition, Results results) {
                 || registry.get("ContainerPort").isAbsent();
         results.failIf(
                 NETWORK_MODE_MISMATCH,
-                Settings.isOneOf(mode, "bridge", "host").and(Answer.of(lacksTarget)),
+                mode.isOneOf("bridge", "host").and(Answer.of(lacksTarget)),
                 registry,
                 "In the " + mode
                         + " network mode, an item of ServiceRegistries needs a ContainerName and a ContainerPort.",

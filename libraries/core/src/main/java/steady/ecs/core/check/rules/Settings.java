@@ -35,15 +35,6 @@ final class Settings {
         return knownAt(taskDefinition, "ContainerDefinitions");
     }
 
-    /** Case is ignored, since ECS ignores it in some settings. */
-    static Answer isOneOf(Value value, String... choices) {
-        return Answer.any(
-                List.of(choices),
-                choice -> value.text().isKnown()
-                        ? Answer.of(value.toString().equalsIgnoreCase(choice))
-                        : value.is(choice));
-    }
-
     static Answer isEqual(Value one, Value other) {
         return one.wholeNumber().isPresent() && other.wholeNumber().isPresent()
                 ? Answer.of(one.wholeNumber().equals(other.wholeNumber()))
@@ -77,10 +68,6 @@ final class Settings {
                                 .text()
                                 .equalTo(volume.get("Name").text())))
                 .isYes();
-    }
-
-    static Answer usesAwsvpc(Value taskDefinition) {
-        return isOneOf(taskDefinition.get("NetworkMode"), "awsvpc");
     }
 
     static Answer isWindows(Value taskDefinition) {

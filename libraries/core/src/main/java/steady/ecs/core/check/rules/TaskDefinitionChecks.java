@@ -59,8 +59,8 @@ record TaskDefinitionChecks(Value definition, Results results) {
     }
 
     private void hostPortsAreUnique() {
-        boolean sharesPorts = Settings.isOneOf(definition.get("NetworkMode"), "awsvpc", "host")
-                .isYes();
+        boolean sharesPorts =
+                definition.get("NetworkMode").isOneOf("awsvpc", "host").isYes();
         Map<String, Value> owners = new HashMap<>();
         for (Value container : Settings.containers(definition)) {
             for (Value mapping : Settings.at(container, "PortMappings")) {
@@ -87,13 +87,13 @@ record TaskDefinitionChecks(Value definition, Results results) {
                 volume.get("AuthorizationConfig", "AccessPointId").isSet();
         BiConsumer<String, Answer> needsEncryption = (feature, isUsed) -> results.failIf(
                 INVALID_EFS_VOLUME,
-                isUsed.and(Settings.isOneOf(encryption, "ENABLED").not()),
+                isUsed.and(encryption.isOneOf("ENABLED").not()),
                 encryption,
                 "An EFS volume uses " + feature + " without TransitEncryption.",
                 "Set TransitEncryption to ENABLED.");
         needsEncryption.accept("an access point", hasAccessPoint);
         needsEncryption.accept(
-                "IAM authorization", Settings.isOneOf(volume.get("AuthorizationConfig", "IAM"), "ENABLED"));
+                "IAM authorization", volume.get("AuthorizationConfig", "IAM").isOneOf("ENABLED"));
         needsEncryption.accept(
                 "TransitEncryptionPort", volume.get("TransitEncryptionPort").isNumberThat(port -> port > 0));
         Value root = volume.get("RootDirectory");

@@ -27,7 +27,7 @@ record ValueLimit(String path, Function<Value, CheckResult> test) {
                                 value,
                                 path + " cannot be \"" + value + "\".",
                                 "Use one of " + String.join(", ", choices) + ".")
-                        .warningIf(Settings.isOneOf(value, choices).isYes()));
+                        .warningIf(value.isOneOf(choices).isYes()));
     }
 
     static ValueLimit range(String path, int least, int most) {

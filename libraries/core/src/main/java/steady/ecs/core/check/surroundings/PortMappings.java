@@ -14,12 +14,12 @@ public final class PortMappings {
     private PortMappings() {}
 
     public static Answer usesAwsvpc(Value taskDefinition) {
-        return taskDefinition.get("NetworkMode").is("awsvpc");
+        return taskDefinition.get("NetworkMode").isOneOf("awsvpc");
     }
 
     /** Whether the instance forwards a host port to each container port. That is the default. */
     public static Answer usesBridge(Value taskDefinition) {
-        return taskDefinition.get("NetworkMode").or("bridge").is("bridge");
+        return taskDefinition.get("NetworkMode").or("bridge").isOneOf("bridge");
     }
 
     /** The ports that a task takes on its instance or its own interface. An unknown one may stand for several. */
