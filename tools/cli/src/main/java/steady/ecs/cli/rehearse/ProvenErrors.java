@@ -10,6 +10,7 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import lombok.AccessLevel;
 import lombok.RequiredArgsConstructor;
+import lombok.experimental.StandardException;
 import steady.ecs.cli.check.Finding;
 import steady.ecs.cli.check.NoEchoValues;
 import steady.ecs.cli.check.ResultWording;
@@ -63,6 +64,12 @@ final class ProvenErrors {
         }
     }
 
+    /** Unlike a template that the checks cannot read, this is refused: the error that it hides is already proved. */
+    @StandardException
+    private static final class MisspeltMetadataException extends BadInputException {
+        private static final long serialVersionUID = 1L;
+    }
+
     /** By the root stack's position, and then by the logical ids that lead to the resource, joined by slashes. */
     private final Map<String, Subject> subjects;
 
@@ -73,6 +80,8 @@ final class ProvenErrors {
     static ProvenErrors of(List<StackTemplate> templates, GivenValues given, Consumer<String> notes) {
         try {
             return of(TemplateChecks.run(templates, given));
+        } catch (MisspeltMetadataException e) {
+            throw e;
         } catch (BadInputException e) {
             notes.accept("surroundings are not simulated, since the checks cannot read them: "
                     + NoEchoValues.of(
@@ -88,7 +97,11 @@ final class ProvenErrors {
     private static ProvenErrors of(TemplateChecks checks) {
         // Misspelt metadata matters to a rehearsal only if there is an error that it may have been meant to silence.
         if (checks.checked().stream().flatMap(ProvenErrors::errorsIn).findAny().isPresent()) {
-            Silencing.requireValid(checks);
+            try {
+                Silencing.requireValid(checks);
+            } catch (BadInputException e) {
+                throw new MisspeltMetadataException(e.getMessage(), e);
+            }
         }
         Silencing silencing = new Silencing(List.of());
         ResultWording wording = new ResultWording(checks);

@@ -1,6 +1,7 @@
 package steady.ecs.cli.rehearse;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Path;
@@ -11,6 +12,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import steady.ecs.cli.rehearse.Rehearsals.Run;
+import steady.ecs.cli.support.BadInputException;
 import steady.ecs.simulator.support.Json;
 
 /** What the checks prove about a service's surroundings happens to its tasks. */
@@ -126,6 +128,15 @@ class SurroundingsIT {
             })
     void aWarningAnUnknownOrASilencedFindingChangesNothing(String edits) {
         assertThat(REHEARSALS.of(fargate(edits)).succeeds().result().findings()).isEmpty();
+    }
+
+    @Test
+    void misspeltMetadataBesideAnErrorIsBadInput() {
+        Path template = fargate(NO_ROUTE + "\nService.Metadata: {Steady: {Ignor: [no-route-to-registry]}}");
+
+        assertThatThrownBy(() -> REHEARSALS.of(template))
+                .isInstanceOf(BadInputException.class)
+                .hasMessageContaining("Metadata.Steady takes only Ignore, not Ignor");
     }
 
     @Test
