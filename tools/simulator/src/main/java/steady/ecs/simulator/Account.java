@@ -31,6 +31,7 @@ import steady.ecs.simulator.scenario.ServiceSelector;
 import steady.ecs.simulator.scenario.SurroundingsFault;
 import steady.ecs.simulator.scenario.TargetGroup;
 import steady.ecs.simulator.scenario.TaskOutcome;
+import steady.ecs.simulator.scenario.TaskRunner;
 import steady.ecs.simulator.support.ApiException;
 import steady.ecs.simulator.support.Arns;
 import steady.ecs.simulator.support.Json;
@@ -170,6 +171,11 @@ public final class Account implements Timeline {
     /** Decides the outcome of each task that this revision launches from now on. Earlier tasks are not affected. */
     public synchronized void behave(String taskDefinition, Behaviour behaviour) {
         state.behaviours.set(taskDefinition, behaviour, Optional.empty());
+    }
+
+    /** Offers each later task to a runner of real containers, unless a fault or a behaviour makes it fail. */
+    public synchronized void runTasksWith(TaskRunner runner) {
+        state.realTasks.setRunner(runner);
     }
 
     /** Takes away the revision's fault or behaviour. */

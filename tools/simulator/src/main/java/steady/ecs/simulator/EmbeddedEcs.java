@@ -2,11 +2,15 @@ package steady.ecs.simulator;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.InetSocketAddress;
 import java.net.URI;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 import javax.net.ServerSocketFactory;
 import javax.net.ssl.SSLContext;
@@ -16,10 +20,10 @@ import org.apache.hc.core5.http.io.HttpRequestHandler;
 import org.apache.hc.core5.io.CloseMode;
 import steady.ecs.simulator.wire.AwsEndpoint;
 import steady.ecs.simulator.wire.CallHandler;
-import steady.ecs.simulator.wire.LoopbackServer;
+import steady.ecs.simulator.wire.HttpServers;
 
 /**
- * ECS, and as much of ECR, CloudWatch, CloudFormation and STS as a deployer needs, on loopback. Thread-safe. Until it
+ * ECS, and as much of ECR, CloudWatch, CloudFormation and STS as a deployer needs, on loopback by default. Thread-safe. Until it
  * is closed, its listening thread keeps the JVM alive.
  */
 public final class EmbeddedEcs implements AutoCloseable {
@@ -28,12 +32,14 @@ public final class EmbeddedEcs implements AutoCloseable {
     private final AwsEndpoint aws = new AwsEndpoint(this::callHandler);
     private final Map<String, HttpRequestHandler> mounts = new ConcurrentHashMap<>();
     private final HttpServer server;
+    private final List<HttpServer> otherServers = new CopyOnWriteArrayList<>();
     private final String scheme;
     private volatile Optional<Account> defaultAccount = Optional.empty();
 
     private EmbeddedEcs(ServerSocketFactory sockets, String scheme, int port) throws IOException {
         this.scheme = scheme;
-        this.server = LoopbackServer.start(sockets, port, (request, context) -> handlerFor(request));
+        this.server = HttpServers.start(
+                sockets, new InetSocketAddress(HttpServers.LOOPBACK, port), (request, context) -> handlerFor(request));
     }
 
     /** Starts on a free port of 127.0.0.1. */
@@ -51,12 +57,19 @@ public final class EmbeddedEcs implements AutoCloseable {
     }
 
     public URI endpoint() {
-        return URI.create(scheme + "://" + LoopbackServer.HOST + ":" + server.getLocalPort());
+        return URI.create(scheme + "://" + HttpServers.LOOPBACK + ":" + server.getLocalPort());
     }
 
     /** Serves another API at the same address. Each connection calls the handler on a thread of its own. */
     public void mount(String pathPrefix, HttpRequestHandler handler) {
         mounts.put(pathPrefix, handler);
+    }
+
+    /** Serves AWS's APIs, and nothing that is mounted, at another address too. Returns the port that it took. */
+    public int alsoListenOn(InetSocketAddress address) throws IOException {
+        HttpServer other = HttpServers.start(ServerSocketFactory.getDefault(), address, (request, context) -> aws);
+        otherServers.add(other);
+        return other.getLocalPort();
     }
 
     public Account newAccount() {
@@ -65,7 +78,15 @@ public final class EmbeddedEcs implements AutoCloseable {
 
     /** An empty account. The same seed and the same calls give the same ids, delays and faults. */
     public Account newAccount(long seed) {
-        Account account = new Account(String.format(Locale.ROOT, "SIMULATED%011d", serial.incrementAndGet()), seed);
+        return add(new Account(String.format(Locale.ROOT, "SIMULATED%011d", serial.incrementAndGet()), seed));
+    }
+
+    /** An empty account whose access key cannot be guessed, for one that starts containers on this machine. */
+    public Account newPrivateAccount() {
+        return add(new Account("SIMULATED" + UUID.randomUUID().toString().replace("-", ""), 0));
+    }
+
+    private Account add(Account account) {
         accounts.put(account.accessKeyId(), account);
         return account;
     }
@@ -83,13 +104,14 @@ public final class EmbeddedEcs implements AutoCloseable {
     @Override
     public void close() {
         server.close(CloseMode.IMMEDIATE);
+        otherServers.forEach(other -> other.close(CloseMode.IMMEDIATE));
     }
 
     private static EmbeddedEcs onFreePort(ServerSocketFactory sockets, String scheme) {
         try {
             return new EmbeddedEcs(sockets, scheme, 0);
         } catch (IOException e) {
-            throw new UncheckedIOException("Cannot listen on " + LoopbackServer.HOST, e);
+            throw new UncheckedIOException("Cannot listen on " + HttpServers.LOOPBACK, e);
         }
     }
 

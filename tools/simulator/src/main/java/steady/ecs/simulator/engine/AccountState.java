@@ -29,6 +29,8 @@ public final class AccountState {
     final Scheduler scheduler = new Scheduler(this);
     final TaskLauncher launcher = new TaskLauncher(this);
     final TaskLifecycle lifecycle = new TaskLifecycle(this);
+    final HealthChecks health = new HealthChecks(this);
+    public final RealTasks realTasks = new RealTasks(this);
     final TaskProtection protection = new TaskProtection(this);
     final ServiceDeployments rollouts = new ServiceDeployments(this);
     public final TaskBehaviours behaviours;

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import steady.ecs.simulator.scenario.RealTask;
 import steady.ecs.simulator.scenario.TaskOutcome;
 import steady.ecs.simulator.support.Arns;
 import steady.ecs.simulator.support.Json;
@@ -50,7 +51,11 @@ final class ContainerViews {
         ObjectNode view = Json.copy(definition, identity(task, name), "image")
                 .put("lastStatus", status(task, name))
                 .put("healthStatus", holdsUpByItsHealth(task, name) ? "UNHEALTHY" : health);
-        if (task.startedAt != 0 || task.exitCodes.containsKey(name) || holdsUpByItsHealth(task, name)) {
+        Optional<RealTask.Container> real = Optional.ofNullable(task.realContainers.get(name));
+        real.ifPresent(reported -> view.put("lastStatus", reported.status()).put("healthStatus", reported.health()));
+        boolean reallyRuns =
+                real.filter(reported -> reported.status().equals("RUNNING")).isPresent();
+        if (task.startedAt != 0 || task.exitCodes.containsKey(name) || holdsUpByItsHealth(task, name) || reallyRuns) {
             view.put("runtimeId", runtimeId(task, name)).putArray("networkBindings");
             Json.text(definition, "image")
                     .ifPresent(image -> view.put(

@@ -38,10 +38,12 @@ public final class EcsMessages {
 
     /** The agent retries a missing image for about two minutes before the task stops. */
     static TaskOutcome missingImage(String image) {
-        return TaskOutcome.failsToStart(
-                        "CannotPullContainerError: pull image manifest has been retried 7 time(s): failed to resolve ref "
-                                + image + ": " + image + ": not found")
-                .pullingFor(Duration.ofSeconds(105));
+        return TaskOutcome.failsToStart(imageNotFound(image)).pullingFor(Duration.ofSeconds(105));
+    }
+
+    public static String imageNotFound(String image) {
+        return "CannotPullContainerError: pull image manifest has been retried 7 time(s): failed to resolve ref "
+                + image + ": " + image + ": not found";
     }
 
     static TaskOutcome upperCaseRepository() {

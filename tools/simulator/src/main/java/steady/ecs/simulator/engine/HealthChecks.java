@@ -20,6 +20,10 @@ final class HealthChecks {
     }
 
     void watch(Task task) {
+        if (task.real.isPresent() && hasAny(task)) {
+            // Its checks are really run, and RealTasks passes on their results.
+            return;
+        }
         Optional<TaskOutcome.Unhealthy> failing = Optional.of(task.outcome.kind())
                 .filter(TaskOutcome.Unhealthy.class::isInstance)
                 .map(TaskOutcome.Unhealthy.class::cast);
@@ -58,7 +62,7 @@ final class HealthChecks {
                 + state.random.seconds(0, 3);
     }
 
-    private void pass(Task task) {
+    void pass(Task task) {
         task.passedChecks = true;
         task.deployment().ifPresent(deployment -> {
             deployment.setHealthy(task, true);
@@ -71,7 +75,7 @@ final class HealthChecks {
         });
     }
 
-    private void fail(Task task, TaskOutcome.Unhealthy unhealthy) {
+    void fail(Task task, TaskOutcome.Unhealthy unhealthy) {
         boolean ownCheck = unhealthy.check() == TaskOutcome.Check.CONTAINER;
         if (ownCheck) {
             task.healthStatus = "UNHEALTHY";
@@ -79,7 +83,7 @@ final class HealthChecks {
         // A check that fails for a reason outside the task never reaches it.
         List<String> usual =
                 unhealthy.reason().isPresent() ? List.of("Starting") : List.of("Starting", "GET /health 503");
-        state.lifecycle.writeLog(task, task.outcome.log().isEmpty() ? usual : task.outcome.log());
+        state.lifecycle.writeLog(task, usual);
         task.deployment().ifPresent(deployment -> {
             state.addEvent(
                     deployment.service,

@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import steady.ecs.simulator.scenario.RealTask;
 import steady.ecs.simulator.scenario.TaskOutcome;
 import steady.ecs.simulator.support.Arns;
 
@@ -38,7 +39,6 @@ final class Task {
 
     final String id;
     final LaunchRequest launch;
-    final TaskOutcome outcome;
     final long createdAt;
     final Tags tags = new Tags();
     final Map<String, Integer> exitCodes = new HashMap<>(2);
@@ -47,6 +47,13 @@ final class Task {
     private Status status = Status.PROVISIONING;
 
     String zone;
+    /** For a task with real containers, this is replaced when they fail. */
+    TaskOutcome outcome;
+
+    Optional<RealTask> real = Optional.empty();
+    /** As last reported, by name. */
+    Map<String, RealTask.Container> realContainers = Map.of();
+
     Optional<Instance> host = Optional.empty();
     Optional<Stop> stop = Optional.empty();
     /** Whether the scheduler counts the task towards a deployment's healthy minimum. */

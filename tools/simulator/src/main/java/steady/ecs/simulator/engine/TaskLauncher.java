@@ -175,6 +175,7 @@ final class TaskLauncher {
 
     private Task create(LaunchRequest launch, TaskOutcome outcome, String zone) {
         Task task = new Task(state.random.hex(32), launch, outcome, zone, state.now());
+        task.real = state.realTasks.accept(launch, outcome);
         state.behaviours.countTask(launch.definition());
         state.history.tasks.add(task);
         task.countIn(state.history.counts);

@@ -3,11 +3,13 @@ package steady.ecs.simulator.engine;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import lombok.RequiredArgsConstructor;
 import steady.ecs.simulator.scenario.CircuitBreakerModel;
 import steady.ecs.simulator.scenario.Fault;
 import steady.ecs.simulator.scenario.TaskOutcome;
 
 /** Takes a task from PROVISIONING to STOPPED as its outcome says. Each step schedules the next. */
+@RequiredArgsConstructor
 final class TaskLifecycle {
     private static final long RETENTION = Duration.ofHours(1).toMillis();
     private static final int SIGTERM = 143;
@@ -15,12 +17,6 @@ final class TaskLifecycle {
             List.of("Starting", "Reading configuration", "Fatal: unhandled error during start-up");
 
     private final AccountState state;
-    private final HealthChecks health;
-
-    TaskLifecycle(AccountState state) {
-        this.state = state;
-        this.health = new HealthChecks(state);
-    }
 
     /** Starts a task that has somewhere to run. */
     void begin(Task task) {
@@ -63,6 +59,11 @@ final class TaskLifecycle {
     private void pull(Task task) {
         task.setStatus(Task.Status.PENDING);
         task.pullStartedAt = state.now();
+        if (task.real.isPresent()) {
+            unlessStopping(
+                    task, task.outcome.slowPull().toMillis(), () -> state.realTasks.start(task, task.real.get()));
+            return;
+        }
         long pull = task.launch.onFargate() ? state.random.seconds(13, 19) : state.random.seconds(5, 12);
         if (task.outcome.findsItsImages()) {
             unlessStopping(task, pull, () -> task.deployment().ifPresent(state.launcher::resolvedDigests));
@@ -70,8 +71,9 @@ final class TaskLifecycle {
         unlessStopping(task, pull + task.outcome.slowPull().toMillis(), () -> start(task));
     }
 
-    private void start(Task task) {
-        task.pullStoppedAt = state.now();
+    /** Starts the containers, or ends the task if its outcome is that they do not start. */
+    void start(Task task) {
+        task.pullStoppedAt = task.pullStoppedAt == 0 ? state.now() : task.pullStoppedAt;
         if (task.outcome.kind() instanceof TaskOutcome.FailsToStart failure) {
             cannotStart(task, failure);
         } else if (task.outcome.kind() instanceof TaskOutcome.HeldUp held) {
@@ -112,7 +114,7 @@ final class TaskLifecycle {
         failToStart(task, "Task " + event);
     }
 
-    private void run(Task task) {
+    void run(Task task) {
         task.setStatus(Task.Status.RUNNING);
         task.startedAt = state.now();
         task.deployment().ifPresent(deployment -> {
@@ -126,7 +128,7 @@ final class TaskLifecycle {
             state.scheduler.wake(deployment.service);
         });
         task.outcome.protection().ifPresent(duration -> state.protection.protect(task, duration));
-        health.watch(task);
+        state.health.watch(task);
         scheduleEnd(task);
     }
 
@@ -146,7 +148,7 @@ final class TaskLifecycle {
         }
     }
 
-    private void crash(Task task, TaskOutcome.Exits exits) {
+    void crash(Task task, TaskOutcome.Exits exits) {
         task.countsOnceDrained = !task.passedChecks
                 && (HealthChecks.hasAny(task) || state.external.circuitBreaker == CircuitBreakerModel.COUNTS_EXITS);
         task.deployment().ifPresent(deployment -> state.launcher.crashed(deployment, task));
@@ -157,11 +159,13 @@ final class TaskLifecycle {
         task.exitCodes.put(task.affectedContainer(), code);
         reason.ifPresent(text -> task.reasons.put(task.affectedContainer(), text));
         task.executionStoppedAt = state.now();
-        writeLog(task, task.outcome.log().isEmpty() && code != 0 ? CRASH_LOG : task.outcome.log());
+        writeLog(task, code == 0 ? List.of() : CRASH_LOG);
         stop(task, Task.Stop.of("EssentialContainerExited", "Essential container in task exited"), true);
     }
 
-    void writeLog(Task task, List<String> lines) {
+    /** Writes the log of the task's outcome. A simulated task whose outcome has none writes the usual lines. */
+    void writeLog(Task task, List<String> usual) {
+        List<String> lines = task.outcome.log().isEmpty() && task.real.isEmpty() ? usual : task.outcome.log();
         task.definition()
                 .container(task.affectedContainer())
                 .ifPresent(container -> container.awslogs("group").ifPresent(group -> {
@@ -210,6 +214,10 @@ final class TaskLifecycle {
                 .filter(deployment -> task.countsOnceDrained && deployment.state == Deployment.State.IN_PROGRESS)
                 .ifPresent(deployment -> deployment.failedTasks++);
         task.service().ifPresent(state.scheduler::wake);
+        if (task.real.isPresent()) {
+            state.realTasks.stop(task, task.real.get(), () -> deprovision(task));
+            return;
+        }
         long time = task.startedAt != 0 && task.executionStoppedAt == 0
                 ? state.random.seconds(2, 10)
                 : state.random.seconds(0, 1);
@@ -218,7 +226,11 @@ final class TaskLifecycle {
 
     private void deprovision(Task task) {
         if (task.startedAt != 0) {
-            task.definition().containers().forEach(container -> task.exitCodes.putIfAbsent(container.name(), SIGTERM));
+            task.definition()
+                    .containers()
+                    .map(ContainerDefinition::name)
+                    .filter(name -> !task.reasons.containsKey(name))
+                    .forEach(name -> task.exitCodes.putIfAbsent(name, SIGTERM));
             task.executionStoppedAt = task.executionStoppedAt == 0 ? state.now() : task.executionStoppedAt;
         }
         task.setStatus(Task.Status.DEPROVISIONING);

@@ -29,6 +29,8 @@ public record TaskOutcome(
         List<String> log,
         Set<Flag> flags) {
 
+    public static final String OUT_OF_MEMORY = "OutOfMemoryError: Container killed due to memory usage";
+
     /** Whether the task starts, and how it ends. */
     public sealed interface Kind {}
 
@@ -125,7 +127,7 @@ public record TaskOutcome(
     }
 
     public static TaskOutcome outOfMemory(Duration lifetime) {
-        return exits(137, "OutOfMemoryError: Container killed due to memory usage", lifetime);
+        return exits(137, OUT_OF_MEMORY, lifetime);
     }
 
     /** The task fails this check, whether or not its service declares one. */

@@ -55,7 +55,7 @@ public final class AwsEndpoint implements HttpRequestHandler {
             } else if (outcome instanceof ApiResponse.Failure failure) {
                 protocol.writeError(response, failure.error());
             } else {
-                throw new LoopbackServer.NoReplyException(outcome == ApiResponse.NoReply.HOLD_OPEN);
+                throw new HttpServers.NoReplyException(outcome == ApiResponse.NoReply.HOLD_OPEN);
             }
         } catch (ApiException e) {
             protocol.writeError(response, e);

@@ -1,7 +1,7 @@
 package steady.ecs.simulator.wire;
 
 import java.io.IOException;
-import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import javax.net.ServerSocketFactory;
 import org.apache.hc.core5.http.ExceptionListener;
 import org.apache.hc.core5.http.HttpConnection;
@@ -20,10 +20,10 @@ import org.apache.hc.core5.http.protocol.ResponseDate;
 import org.apache.hc.core5.util.Timeout;
 
 /** Sets up HttpCore's server. The JDK's own would overwrite the {@code Date} header, which is the virtual clock. */
-public final class LoopbackServer {
-    public static final String HOST = "127.0.0.1";
+public final class HttpServers {
+    public static final String LOOPBACK = "127.0.0.1";
 
-    private static final System.Logger LOG = System.getLogger(LoopbackServer.class.getName());
+    private static final System.Logger LOG = System.getLogger(HttpServers.class.getName());
     private static final SocketConfig SOCKETS = SocketConfig.custom()
             .setBacklogSize(512)
             // A large reply takes two writes, and the second would otherwise wait some 40 ms for an ACK.
@@ -42,14 +42,15 @@ public final class LoopbackServer {
             new DefaultHttpProcessor(ResponseContent.INSTANCE, new ResponseDate(false));
 
     /** Gives every request to the router, whatever its {@code Host} header. Port 0 takes any free port. */
-    public static HttpServer start(ServerSocketFactory sockets, int port, HttpRequestMapper<HttpRequestHandler> router)
+    public static HttpServer start(
+            ServerSocketFactory sockets, InetSocketAddress address, HttpRequestMapper<HttpRequestHandler> router)
             throws IOException {
         HttpServer server = ServerBootstrap.bootstrap()
                 .setServerSocketFactory(sockets)
-                .setLocalAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}))
-                .setListenerPort(port)
+                .setLocalAddress(address.getAddress())
+                .setListenerPort(address.getPort())
                 // Without a name, HttpCore looks this machine's up in DNS.
-                .setCanonicalHostName(HOST)
+                .setCanonicalHostName(LOOPBACK)
                 .setSocketConfig(SOCKETS)
                 .setHttp1Config(LIMITS)
                 .setHttpProcessor(HEADERS)
