@@ -2,6 +2,7 @@
 
 `cfn test` and `cfn invoke` build the public STS address themselves, whatever AWS_ENDPOINT_URL says.
 When --endpoint is `sam local start-lambda`, give the address of `steady serve` as --aws-endpoint.
+With `steady serve --containers`, give the key that it prints as --access-key.
 """
 
 import argparse
@@ -13,12 +14,12 @@ from pathlib import Path
 from rpdk.core import boto_helpers, cli, test
 
 
-def confine_to(endpoint: str) -> None:
+def confine_to(endpoint: str, access_key: str) -> None:
     """Replaces the user's AWS settings with dummy credentials and one endpoint."""
     for name in [name for name in os.environ if name.startswith("AWS_")]:
         del os.environ[name]
     os.environ.update(
-        AWS_ACCESS_KEY_ID="testing",
+        AWS_ACCESS_KEY_ID=access_key,
         AWS_SECRET_ACCESS_KEY="testing",
         AWS_SESSION_TOKEN="testing",
         AWS_DEFAULT_REGION=test.DEFAULT_REGION,
@@ -52,9 +53,10 @@ def main(arguments: list[str]) -> None:
 
     parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
     parser.add_argument("--aws-endpoint", default=endpoint)
+    parser.add_argument("--access-key", default="testing")
     own, for_cfn = parser.parse_known_args(arguments)
 
-    confine_to(own.aws_endpoint)
+    confine_to(own.aws_endpoint, own.access_key)
     use_local_exports()
     default_to_this_folders_function()
     cli.main(for_cfn)

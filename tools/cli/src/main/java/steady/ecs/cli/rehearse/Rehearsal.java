@@ -1,5 +1,6 @@
 package steady.ecs.cli.rehearse;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -10,6 +11,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import lombok.Setter;
+import steady.ecs.cli.containers.agent.ContainerAgent;
+import steady.ecs.cli.containers.agent.ContainersFailedException;
 import steady.ecs.cli.rehearse.stack.CheckedTemplate;
 import steady.ecs.cli.rehearse.stack.EcsEmulator;
 import steady.ecs.cli.rehearse.stack.HandlerLogLine;
@@ -38,6 +42,8 @@ final class Rehearsal {
             List<Deployment> deployments,
             List<StackEvent> events,
             List<HandlerLogLine> handlerLog,
+            List<ServiceContainers.Line> containerLog,
+            List<ServiceContainers.Address> addresses,
             List<ReportedFinding> findings,
             int tasksLeft) {}
 
@@ -49,6 +55,12 @@ final class Rehearsal {
 
     private final Map<String, Stack> stacks = new HashMap<>();
     private final List<Deployment> deployments = new ArrayList<>();
+    private final Optional<ServiceContainers> containers;
+
+    /** Whether stacks that all deploy are left up. */
+    @Setter
+    private boolean keepsStacks;
+
     /** The release that is being deployed. It has every stack of the earlier ones. */
     private Release release;
 
@@ -62,6 +74,9 @@ final class Rehearsal {
         this.report = report;
         this.findings = new FindingReporter(report);
         this.events = new StackEvents(firstStack, ecs, findings);
+        JsonNode configuration = registry.configurationOf(ResourceKind.SERVICE.typeName());
+        this.containers = (ecs instanceof SimulatedEcs simulated ? simulated.agent() : Optional.<ContainerAgent>empty())
+                .map(agent -> new ServiceContainers(agent, configuration, events::seconds, report));
     }
 
     /**
@@ -83,11 +98,19 @@ final class Rehearsal {
                     deploy(release.stacks().get(j), cancelAt);
                 }
             }
-        } finally {
+        } catch (ContainersFailedException e) {
+            // No task can stop without the engine.
+            throw e;
+        } catch (RuntimeException e) {
             // An expression can still fail on a real identifier, and another emulator would keep what was created.
             deleteInReverse();
+            throw e;
         }
-        return result();
+        boolean isKept = keepsStacks && allSucceeded() && !leftBroken;
+        if (!isKept) {
+            deleteInReverse();
+        }
+        return result(isKept);
     }
 
     private void deploy(PlannedStack planned, Instant cancelAt) {
@@ -100,7 +123,7 @@ final class Rehearsal {
         Stack stack = stacks.computeIfAbsent(
                 planned.key(), key -> new Stack(registry.forStack(inputs), events.forStack(inputs), ecs));
         StackSurroundings surroundings = ecs instanceof SimulatedEcs simulated
-                ? new SimulatedSurroundings(simulated, planned, release.errors(), earlierErrors::has)
+                ? new SimulatedSurroundings(simulated, planned, release.errors(), earlierErrors::has, containers)
                 : StackSurroundings.NONE;
         ecs.deployTo(inputs);
         findings.deploying(planned, release.errors());
@@ -133,7 +156,7 @@ final class Rehearsal {
         return deployments.stream().allMatch(Deployment::succeeded);
     }
 
-    private Result result() {
+    private Result result(boolean isKept) {
         List<StackEvent> all = events.events();
         int tasksLeft = ecs.tasksLeft(serviceArns(all.stream()));
         int tasksRetained = ecs.tasksOf(
@@ -141,10 +164,15 @@ final class Rehearsal {
         boolean clean =
                 all.stream().noneMatch(event -> event.status().equals("DELETE_FAILED")) && tasksLeft <= tasksRetained;
         return new Result(
-                allSucceeded() && clean && !leftBroken,
+                isKept || (allSucceeded() && clean && !leftBroken),
                 deployments,
                 all,
                 events.handlerLog(),
+                containers.map(ServiceContainers::lines).orElse(List.of()),
+                containers
+                        .filter(real -> isKept)
+                        .map(ServiceContainers::addresses)
+                        .orElse(List.of()),
                 findings.reported(),
                 tasksLeft);
     }

@@ -22,6 +22,8 @@ interface RehearsalReport extends StackEvents.Listener {
 
     default void found(ReportedFinding finding) {}
 
+    default void containerLine(ServiceContainers.Line line) {}
+
     default void deploymentEnded(Rehearsal.Deployment deployment) {}
 
     void rehearsalEnded(Rehearsal.Result result);

@@ -21,6 +21,9 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
+import steady.ecs.cli.containers.ContainerOptions;
+import steady.ecs.cli.containers.Containers;
+import steady.ecs.cli.containers.agent.RealTime;
 import steady.ecs.cli.lambda.ShippedHandlers;
 import steady.ecs.cli.rehearse.TemplateOptions.Loaded;
 import steady.ecs.cli.rehearse.stack.EcsEmulator;
@@ -32,6 +35,7 @@ import steady.ecs.cli.support.ExitCode;
 import steady.ecs.cli.support.Installation;
 import steady.ecs.cli.support.ResourceKind;
 import steady.ecs.cli.template.Inputs;
+import steady.ecs.simulator.EmbeddedEcs;
 import steady.ecs.simulator.cloudformation.ResourceType;
 import steady.ecs.simulator.scenario.Fault;
 import steady.ecs.simulator.support.Arns;
@@ -80,6 +84,12 @@ public final class RehearseCommand implements Callable<Integer> {
             description = "Use another emulator of ECS, such as moto, with dummy credentials and real waiting.")
     private URI endpoint;
 
+    @Mixin
+    private ContainerOptions containerOptions;
+
+    @Option(names = "--keep", description = "With --containers, leave a stack that deploys up until Ctrl-C.")
+    private boolean keep;
+
     @Option(names = "--json", description = "Print one JSON document in place of text.")
     private boolean json;
 
@@ -108,6 +118,13 @@ public final class RehearseCommand implements Callable<Integer> {
         if (cancelAfter != null && cancelAfter < 0) {
             throw new BadInputException("--cancel-after cannot be negative");
         }
+        if (containerOptions.isOn() && endpoint != null) {
+            throw new BadInputException(
+                    "--containers needs the embedded ECS, so it cannot be used with --endpoint-url");
+        }
+        if (keep && !containerOptions.isOn()) {
+            throw new BadInputException("--keep needs --containers");
+        }
         Installation installation = Installation.locate();
         Loaded loaded = templateOptions.load(installation, endpoint == null);
         Optional<Fault> fault = Optional.ofNullable(faultName).map(name -> fault(name, loaded.releases()));
@@ -116,7 +133,8 @@ public final class RehearseCommand implements Callable<Integer> {
         PrintWriter err = spec.commandLine().getErr();
         Consumer<String> log = logs ? message -> err.println(message.stripTrailing()) : message -> {};
         loaded.warnings().forEach(warning -> err.println("steady: warning: " + warning));
-        try (EcsEmulator ecs = endpoint == null ? new SimulatedEcs() : RemoteEcs.connect(endpoint);
+        try (Containers containers = containerOptions.open(err).orElse(null);
+                EcsEmulator ecs = connect(Optional.ofNullable(containers));
                 ShippedHandlers handlers = new ShippedHandlers(installation, ecs.endpoint(), log)) {
             AtomicReference<Fault> injected = new AtomicReference<>();
             Consumer<String> onRegistered = arn ->
@@ -129,12 +147,24 @@ public final class RehearseCommand implements Callable<Integer> {
                     ecs,
                     loaded.firstInputs(),
                     tokenSeed);
-            Rehearsal.Result result = rehearse(loaded, ecs, registry, () -> fault.ifPresent(injected::set));
+            Optional<Containers> real = Optional.ofNullable(containers);
+            Rehearsal.Result result = rehearse(loaded, ecs, registry, real, () -> fault.ifPresent(injected::set));
+            real.ifPresent(Containers::warnOfUnusedOptions);
             if (result.succeeded()) {
                 warnOfOptionsWithNoEffect(fault, err);
             }
+            if (result.succeeded() && keep) {
+                err.println("steady: the stack stays up until Ctrl-C, which removes its containers");
+                ((SimulatedEcs) ecs).keepRunning();
+            }
             return result.succeeded() ? 0 : ExitCode.FAILED;
         }
+    }
+
+    private EcsEmulator connect(Optional<Containers> containers) {
+        return endpoint == null
+                ? new SimulatedEcs(EmbeddedEcs.start(), containers.map(Containers::agent), new RealTime())
+                : RemoteEcs.connect(endpoint);
     }
 
     /** The types that are provisioned in a stack. The consumer gets the ARN of each new task definition revision. */
@@ -158,17 +188,24 @@ public final class RehearseCommand implements Callable<Integer> {
                         + " failed nothing: no service ran a task that it affects, or Convergence lets that pass"));
     }
 
-    private Rehearsal.Result rehearse(Loaded loaded, EcsEmulator ecs, TypeRegistry registry, Runnable beforeLast) {
+    private Rehearsal.Result rehearse(
+            Loaded loaded,
+            EcsEmulator ecs,
+            TypeRegistry registry,
+            Optional<Containers> containers,
+            Runnable beforeLast) {
         PrintWriter out = spec.commandLine().getOut();
         RehearsalReport report = json ? new JsonReport(out) : new TextReport(out, loaded.eventNames());
         List<String> notes = new ArrayList<>(json ? loaded.warnings() : List.of());
         if (endpoint != null) {
             notes.add("surroundings are not simulated with --endpoint-url. 'steady check' checks them");
         }
+        containers.map(Containers::description).ifPresent(notes::add);
         report.rehearsalStarted(loaded.assumptions(endpoint == null, notes));
         Optional<Duration> limit = Optional.ofNullable(cancelAfter).map(Duration::ofSeconds);
-        Rehearsal.Result result =
-                new Rehearsal(registry, ecs, loaded.firstInputs(), report).run(loaded.releases(), beforeLast, limit);
+        Rehearsal.Result result = new Rehearsal(registry, ecs, loaded.firstInputs(), report)
+                .keepsStacks(keep)
+                .run(loaded.releases(), beforeLast, limit);
         report.rehearsalEnded(result);
         return result;
     }

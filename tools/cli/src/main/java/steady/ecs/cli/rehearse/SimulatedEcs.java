@@ -10,8 +10,12 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import lombok.AccessLevel;
 import lombok.Getter;
+import steady.ecs.cli.containers.agent.ContainerAgent;
+import steady.ecs.cli.containers.agent.PacedTimeline;
+import steady.ecs.cli.containers.agent.RealTime;
 import steady.ecs.cli.rehearse.stack.EcsEmulator;
 import steady.ecs.cli.template.Inputs;
 import steady.ecs.simulator.Account;
@@ -21,6 +25,7 @@ import steady.ecs.simulator.scenario.Fault;
 import steady.ecs.simulator.scenario.ServiceSelector;
 import steady.ecs.simulator.support.ApiException;
 import steady.ecs.simulator.support.Arns;
+import steady.ecs.simulator.support.Timeline;
 
 /**
  * The embedded ECS, in which whatever a template merely refers to exists. Each account and Region that stacks are
@@ -34,13 +39,21 @@ public final class SimulatedEcs implements EcsEmulator {
     @Getter(AccessLevel.PACKAGE)
     private Account account;
 
+    /** Present if tasks run as real containers. */
+    @Getter(AccessLevel.PACKAGE)
+    private final Optional<ContainerAgent> agent;
+
+    private final Optional<PacedTimeline> paced;
+
     public SimulatedEcs() {
-        this(EmbeddedEcs.start());
+        this(EmbeddedEcs.start(), Optional.empty(), new RealTime());
     }
 
     /** Starts with new, empty accounts on the server. */
-    SimulatedEcs(EmbeddedEcs server) {
+    SimulatedEcs(EmbeddedEcs server, Optional<ContainerAgent> agent, Timeline realTime) {
         this.server = server;
+        this.agent = agent;
+        this.paced = agent.map(present -> new PacedTimeline(this::now, this::advanceAccounts, present::poll, realTime));
         use(Arns.ACCOUNT, Arns.REGION);
     }
 
@@ -51,7 +64,8 @@ public final class SimulatedEcs implements EcsEmulator {
 
     private void use(String accountId, String region) {
         account = accounts.computeIfAbsent(accountId + " " + region, place -> {
-            Account added = server.newAccount();
+            Account added = agent.isPresent() ? server.newPrivateAccount() : server.newAccount();
+            agent.ifPresent(present -> added.runTasksWith(present.newRunner()));
             added.assumeExternalResources();
             added.showEcsArnsIn(accountId);
             if (account != null) {
@@ -59,7 +73,16 @@ public final class SimulatedEcs implements EcsEmulator {
             }
             return added;
         });
-        server.setDefaultAccount(account);
+    }
+
+    @Override
+    public String accessKeyId() {
+        return account.accessKeyId();
+    }
+
+    @Override
+    public List<String> evidence(String serviceArn) {
+        return agent.map(present -> present.evidence(serviceArn)).orElse(List.of());
     }
 
     @Override
@@ -69,6 +92,15 @@ public final class SimulatedEcs implements EcsEmulator {
 
     @Override
     public void advance(Duration duration) {
+        paced.ifPresentOrElse(timeline -> timeline.advance(duration), () -> advanceAccounts(duration));
+    }
+
+    /** Keeps the real containers' tasks going until the JVM ends. */
+    void keepRunning() {
+        paced.orElseThrow().keepRealTime();
+    }
+
+    private void advanceAccounts(Duration duration) {
         accounts.values().forEach(each -> each.advance(duration));
     }
 

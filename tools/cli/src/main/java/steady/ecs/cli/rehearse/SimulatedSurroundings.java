@@ -22,7 +22,11 @@ import steady.ecs.simulator.support.Json;
  * @param isDeployed whether a resource was there before this deployment
  */
 record SimulatedSurroundings(
-        SimulatedEcs ecs, PlannedStack stack, ProvenErrors proven, Predicate<DeclaredResource> isDeployed)
+        SimulatedEcs ecs,
+        PlannedStack stack,
+        ProvenErrors proven,
+        Predicate<DeclaredResource> isDeployed,
+        Optional<ServiceContainers> containers)
         implements StackSurroundings {
     private static final String DELAY = "deregistration_delay.timeout_seconds";
     private static final int LONGEST_DELAY = 3600;
@@ -35,16 +39,19 @@ record SimulatedSurroundings(
             String arn = balancers.get(i).path("TargetGroupArn").asText();
             TargetGroup fitting = TargetGroup.of(arn, properties.has("NetworkConfiguration") ? "ip" : "instance");
             int index = i;
+            Optional<DeclaredResource> declared =
+                    service.flatMap(subject -> declaredGroup(subject, index, balancers.size()));
             ecs.account()
-                    .putTargetGroup(service.flatMap(subject -> declaredGroup(subject, index, balancers.size())
-                                    .map(group -> asDeclared(fitting, group, subject)))
+                    .putTargetGroup(declared.map(group -> asDeclared(fitting, group, service.orElseThrow()))
                             .orElse(fitting));
+            declared.ifPresent(group -> containers.ifPresent(real -> real.putTargetGroup(arn, group.properties())));
         }
         if (service.filter(subject -> subject.breaks(CapacityRule.PROVIDER_NOT_ON_CLUSTER))
                 .isPresent()) {
             ecs.account().assumeNoOtherProviders(properties.path("Cluster").asText("default"));
         }
         if (!serviceArn.isEmpty()) {
+            containers.ifPresent(real -> real.add(stack.name() + "/" + path, properties, serviceArn));
             ecs.account()
                     .setFaults(
                             SimulatedEcs.selectorOf(serviceArn),

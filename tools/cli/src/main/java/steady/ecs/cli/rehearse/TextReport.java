@@ -4,6 +4,7 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.Collection;
 import java.util.Locale;
+import steady.ecs.cli.containers.agent.PublishedPort;
 import steady.ecs.cli.rehearse.stack.HandlerLogLine;
 import steady.ecs.cli.rehearse.stack.StackEvent;
 import steady.ecs.cli.support.ResourceKind;
@@ -59,6 +60,11 @@ final class TextReport implements RehearsalReport {
         printRow(line.seconds(), pathOf(line.stack(), line.logicalId()), LOG_MARK, line.message());
     }
 
+    @Override
+    public void containerLine(ServiceContainers.Line line) {
+        printRow(line.seconds(), pathOf(line.stack(), line.logicalId()), "(containers)", line.message());
+    }
+
     /** The finding stands as {@code steady check} prints it, so that an editor can follow its file and line. */
     @Override
     public void found(ReportedFinding found) {
@@ -102,6 +108,10 @@ final class TextReport implements RehearsalReport {
     @Override
     public void rehearsalEnded(Rehearsal.Result result) {
         out.println();
+        for (ServiceContainers.Address each : result.addresses()) {
+            out.println(pathOf(each.stack(), each.logicalId()) + ": "
+                    + new PublishedPort(each.container(), each.port(), each.address()));
+        }
         out.println(result.tasksLeft() + (result.tasksLeft() == 1 ? " task" : " tasks") + " left. The rehearsal "
                 + (result.succeeded() ? "succeeded." : "failed."));
     }

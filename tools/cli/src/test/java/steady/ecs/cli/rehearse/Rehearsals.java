@@ -17,6 +17,7 @@ import java.util.stream.Stream;
 import lombok.SneakyThrows;
 import picocli.CommandLine;
 import steady.ecs.cli.check.RuleCase;
+import steady.ecs.cli.containers.agent.RealTime;
 import steady.ecs.cli.lambda.ShippedHandlers;
 import steady.ecs.cli.rehearse.stack.StackEvent;
 import steady.ecs.cli.rehearse.stack.TypeRegistry;
@@ -76,7 +77,7 @@ final class Rehearsals implements AutoCloseable {
                         new TemplateOptions(),
                         Stream.of(arguments).map(Object::toString).toArray(String[]::new))
                 .load(installation, true);
-        SimulatedEcs ecs = new SimulatedEcs(server);
+        SimulatedEcs ecs = new SimulatedEcs(server, Optional.empty(), new RealTime());
         Set<String> saidByEcs = ConcurrentHashMap.newKeySet();
         ecs.account()
                 .listen(exchange -> exchange.result().ifPresent(reply -> {

@@ -3,6 +3,7 @@ package steady.ecs.cli.rehearse.stack;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.net.URI;
 import java.util.Collection;
+import java.util.List;
 import lombok.experimental.StandardException;
 import steady.ecs.cli.template.Inputs;
 import steady.ecs.simulator.support.Timeline;
@@ -19,6 +20,16 @@ public interface EcsEmulator extends Timeline, AutoCloseable {
 
     /** Sends the calls that follow to the account and Region of a stack, if this ECS tells them apart. */
     default void deployTo(Inputs stack) {}
+
+    /** The key that the handlers sign with. */
+    default String accessKeyId() {
+        return "testing";
+    }
+
+    /** What a service's real containers have written that shows why they fail, if they do. */
+    default List<String> evidence(String serviceArn) {
+        return List.of();
+    }
 
     /** Makes a call in ECS's JSON protocol, or throws a {@link CallFailedException}. */
     JsonNode call(String operation, JsonNode request);

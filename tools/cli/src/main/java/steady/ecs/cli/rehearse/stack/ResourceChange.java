@@ -89,7 +89,7 @@ final class ResourceChange implements Change {
             events.progress(resource, message);
             return ifNotUpdatable.get();
         } else if (hasFailed()) {
-            events.resource(resource, action + "_FAILED", message, Objects.requireNonNullElse(reply.errorCode(), ""));
+            events.failed(resource, action, message, Objects.requireNonNullElse(reply.errorCode(), ""));
         } else {
             onSuccess.run();
             events.resource(resource, action + "_COMPLETE", "");

@@ -11,7 +11,6 @@ import lombok.RequiredArgsConstructor;
 import steady.ecs.cli.support.ResourceKind;
 import steady.ecs.cli.template.Inputs;
 import steady.ecs.simulator.cloudformation.Action;
-import steady.ecs.simulator.support.Timeline;
 
 /** Times the stack's events and its handlers' progress messages, keeps them, and passes each on as it happens. */
 @RequiredArgsConstructor(access = AccessLevel.PRIVATE)
@@ -27,23 +26,23 @@ public final class StackEvents {
     /** The logical ids of the nested stacks that lead from the root to this stack. */
     private final List<String> nesting;
 
-    private final Timeline timeline;
+    private final EcsEmulator ecs;
     private final Instant start;
     private final Listener listener;
     private final List<StackEvent> events;
     private final List<HandlerLogLine> handlerLog;
 
-    public StackEvents(Inputs stack, Timeline timeline, Listener listener) {
-        this(stack, List.of(), timeline, timeline.now(), listener, new ArrayList<>(), new ArrayList<>());
+    public StackEvents(Inputs stack, EcsEmulator ecs, Listener listener) {
+        this(stack, List.of(), ecs, ecs.now(), listener, new ArrayList<>(), new ArrayList<>());
     }
 
     /** The events of another root stack, which go into the same record. */
     public StackEvents forStack(Inputs stack) {
-        return new StackEvents(stack, List.of(), timeline, start, listener, events, handlerLog);
+        return new StackEvents(stack, List.of(), ecs, start, listener, events, handlerLog);
     }
 
     StackEvents forNested(String logicalId) {
-        return new StackEvents(root, nestingAnd(logicalId), timeline, start, listener, events, handlerLog);
+        return new StackEvents(root, nestingAnd(logicalId), ecs, start, listener, events, handlerLog);
     }
 
     /** The logical ids that lead from the root stack to a resource, joined by slashes. */
@@ -82,7 +81,14 @@ public final class StackEvents {
         resource(resource, status, reason, "");
     }
 
-    void resource(StackResource resource, String status, String reason, String errorCode) {
+    /** A real stack's event cannot quote a container unasked, but a rehearsal's is read only by its user. */
+    void failed(StackResource resource, Action action, String message, String errorCode) {
+        List<String> lines = new ArrayList<>(List.of(message));
+        lines.addAll(action == Action.DELETE ? List.of() : ecs.evidence(resource.physicalId()));
+        resource(resource, action + "_FAILED", String.join("\n", lines), errorCode);
+    }
+
+    private void resource(StackResource resource, String status, String reason, String errorCode) {
         add(new StackEvent(
                 seconds(),
                 stackPath(),
@@ -117,7 +123,8 @@ public final class StackEvents {
         listener.event(event);
     }
 
-    private long seconds() {
-        return Duration.between(start, timeline.now()).toSeconds();
+    /** Since the rehearsal began. */
+    public long seconds() {
+        return Duration.between(start, ecs.now()).toSeconds();
     }
 }

@@ -3,6 +3,7 @@ package steady.ecs.cli.rehearse.stack;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -11,11 +12,11 @@ import java.util.function.Function;
 import lombok.AccessLevel;
 import lombok.RequiredArgsConstructor;
 import steady.ecs.cli.template.Inputs;
+import steady.ecs.simulator.cloudformation.Credentials;
 import steady.ecs.simulator.cloudformation.Operation;
 import steady.ecs.simulator.cloudformation.Request;
 import steady.ecs.simulator.cloudformation.ResourceType;
 import steady.ecs.simulator.support.Arns;
-import steady.ecs.simulator.support.Timeline;
 
 /** The types that a rehearsal can provision. Starts their operations with the requests that CloudFormation sends. */
 @RequiredArgsConstructor(access = AccessLevel.PRIVATE)
@@ -27,7 +28,7 @@ public final class TypeRegistry {
     /** Each type's configuration, if it has one, under the type's name. */
     private final Map<String, JsonNode> configurations;
 
-    private final Timeline timeline;
+    private final EcsEmulator ecs;
     private final Inputs stack;
     /** Request tokens are derived from this and the number of the request. */
     private final String tokenSeed;
@@ -37,15 +38,20 @@ public final class TypeRegistry {
     public TypeRegistry(
             Function<Inputs, List<ResourceType>> types,
             Map<String, JsonNode> configurations,
-            Timeline timeline,
+            EcsEmulator ecs,
             Inputs stack,
             String tokenSeed) {
-        this(types, configurations, timeline, stack, tokenSeed, new AtomicInteger());
+        this(types, configurations, ecs, stack, tokenSeed, new AtomicInteger());
     }
 
     /** The registry as another stack uses it. No two requests get the same token. */
     public TypeRegistry forStack(Inputs other) {
-        return new TypeRegistry(types, configurations, timeline, other, tokenSeed, requests);
+        return new TypeRegistry(types, configurations, ecs, other, tokenSeed, requests);
+    }
+
+    /** A missing node if the type has none. */
+    public JsonNode configurationOf(String type) {
+        return configurations.getOrDefault(type, MissingNode.getInstance());
     }
 
     Operation create(StackResource desired) {
@@ -76,12 +82,13 @@ public final class TypeRegistry {
     private Operation start(StackResource resource, Request request) {
         UUID token = UUID.nameUUIDFromBytes((tokenSeed + requests.incrementAndGet()).getBytes(UTF_8));
         Request complete = request.withAccount(stack.account(), Arns.REGION)
+                .withCredentials(Credentials.of(ecs.accessKeyId()))
                 .withStackId(stack.stackId())
                 .withLogicalId(resource.logicalId())
                 .withBearerToken(token.toString())
                 .withSystemTags(systemTags(resource))
                 .withTypeConfiguration(configurations.get(resource.type()));
-        return new Operation(typeOf(resource), complete, timeline).retrying(RETRIES);
+        return new Operation(typeOf(resource), complete, ecs).retrying(RETRIES);
     }
 
     private ResourceType typeOf(StackResource resource) {

@@ -1,0 +1,34 @@
+package steady.ecs.cli.containers.plan;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * One deployment's tasks, as they are run here.
+ *
+ * @param architecture as an engine names it; empty if it depends on the instance
+ * @param sidecarsLeftOut the names of containers that are not run, and count as running and healthy
+ * @param gracePeriod how long the service ignores failed health checks
+ */
+public record TaskPlan(
+        List<ContainerPlan> containers,
+        Network network,
+        Optional<String> architecture,
+        List<String> sidecarsLeftOut,
+        List<Target> targets,
+        Duration gracePeriod,
+        boolean onFargate) {
+
+    /** How a task's containers reach each other. */
+    public enum Network {
+        /** On localhost, as under {@code awsvpc} and {@code host}. */
+        SHARED,
+        /** Each has its own address, and finds others through links. */
+        BRIDGE,
+        NONE
+    }
+
+    /** A container's port that a load balancer checks. */
+    public record Target(String container, int port, TargetCheck check) {}
+}
