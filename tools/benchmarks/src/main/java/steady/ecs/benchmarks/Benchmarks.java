@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import steady.ecs.benchmarks.check.CheckSpeed;
+import steady.ecs.benchmarks.containers.ContainerSpeed;
 import steady.ecs.benchmarks.footprint.ColdStart;
 import steady.ecs.benchmarks.footprint.JarSize;
 import steady.ecs.benchmarks.footprint.StockScaffold;
@@ -41,6 +42,11 @@ public final class Benchmarks {
                         new CheckSpeed(installation.root(), template),
                         "steady check beside cfn-lint, and on larger templates. Real CPU time, median of "
                                 + CheckSpeed.RUNS + "."),
+                new Entry(
+                        "containers",
+                        new ContainerSpeed(installation.root()),
+                        "steady rehearse --containers on the example, with its image present. Real time, median of "
+                                + ContainerSpeed.RUNS + "."),
                 new Entry(
                         "verdicts",
                         new VerdictComparison(installation),

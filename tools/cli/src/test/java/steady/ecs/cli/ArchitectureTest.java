@@ -8,6 +8,7 @@ import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.sli
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.net.Socket;
 import org.junit.jupiter.api.Test;
 
 /** The import rules of the command's packages. */
@@ -41,6 +42,17 @@ class ArchitectureTest {
                 .dependOnClassesThat(resideInAPackage("steady..")
                         .and(resideOutsideOfPackages(
                                 "steady.ecs.cli.template..", "steady.ecs.cli.support", "steady.ecs.core.check.fact")))
+                .check(MAIN);
+    }
+
+    @Test
+    void onlyTheEnginePackageStartsAProcessOrOpensASocket() {
+        noClasses()
+                .that()
+                .resideInAnyPackage("steady.ecs.cli.containers", "..containers.plan", "..containers.agent")
+                .should()
+                .dependOnClassesThat()
+                .belongToAnyOf(ProcessBuilder.class, Process.class, Socket.class)
                 .check(MAIN);
     }
 

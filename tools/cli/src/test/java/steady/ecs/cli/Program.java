@@ -89,10 +89,7 @@ public final class Program {
 
     public Result run() throws IOException, InterruptedException {
         try (Running running = start()) {
-            if (!running.process.waitFor(TIMEOUT.toSeconds(), TimeUnit.SECONDS)) {
-                throw new IOException(builder.command() + " hung after printing: " + running.output());
-            }
-            return new Result(running.process.exitValue(), running.output());
+            return running.end();
         }
     }
 
@@ -105,7 +102,7 @@ public final class Program {
 
     /** A program in the background, until closed. */
     public static final class Running implements AutoCloseable {
-        private static final Pattern ADDRESS = Pattern.compile("http://127\\.0\\.0\\.1:\\d+(?=\\D)");
+        private static final Pattern ADDRESS = Pattern.compile("(http://127\\.0\\.0\\.1:\\d+)\\D");
 
         private final Process process;
         private final Path log;
@@ -117,15 +114,31 @@ public final class Program {
 
         /** Waits for a server to print where it listens. */
         public URI address() throws IOException, InterruptedException {
+            return URI.create(await(ADDRESS));
+        }
+
+        /** Waits for the program to print something, and gives the pattern's first group. */
+        public String await(Pattern text) throws IOException, InterruptedException {
             Instant limit = Instant.now().plus(TIMEOUT);
             do {
-                Matcher address = ADDRESS.matcher(output());
-                if (address.find()) {
-                    return URI.create(address.group());
+                Matcher found = text.matcher(output());
+                if (found.find()) {
+                    return found.group(1);
                 }
             } while (!process.waitFor(100, TimeUnit.MILLISECONDS)
                     && Instant.now().isBefore(limit));
-            throw new IOException("The server did not start: " + output());
+            throw new IOException("The program did not print " + text + ": " + output());
+        }
+
+        public Result end() throws IOException, InterruptedException {
+            if (!process.waitFor(TIMEOUT.toSeconds(), TimeUnit.SECONDS)) {
+                throw new IOException("The program hung after printing: " + output());
+            }
+            return new Result(process.exitValue(), output());
+        }
+
+        public long pid() {
+            return process.pid();
         }
 
         public String output() throws IOException {

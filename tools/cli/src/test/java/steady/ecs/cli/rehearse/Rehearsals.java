@@ -17,6 +17,7 @@ import java.util.stream.Stream;
 import lombok.SneakyThrows;
 import picocli.CommandLine;
 import steady.ecs.cli.check.RuleCase;
+import steady.ecs.cli.containers.agent.ContainerAgent;
 import steady.ecs.cli.containers.agent.RealTime;
 import steady.ecs.cli.lambda.ShippedHandlers;
 import steady.ecs.cli.rehearse.stack.StackEvent;
@@ -24,6 +25,7 @@ import steady.ecs.cli.rehearse.stack.TypeRegistry;
 import steady.ecs.cli.support.Installation;
 import steady.ecs.cli.template.syntax.Source;
 import steady.ecs.simulator.EmbeddedEcs;
+import steady.ecs.simulator.support.Timeline;
 
 /** Rehearses in this JVM with the shipped handlers, which are loaded once. Each rehearsal gets empty accounts. */
 final class Rehearsals implements AutoCloseable {
@@ -73,11 +75,18 @@ final class Rehearsals implements AutoCloseable {
 
     /** Takes the command's paths and its options for values. */
     Run of(Object... arguments) {
+        return run(new SimulatedEcs(server, Optional.empty(), new RealTime()), arguments);
+    }
+
+    Run withContainers(ContainerAgent agent, Timeline realTime, Object... arguments) {
+        return run(new SimulatedEcs(server, Optional.of(agent), realTime), arguments);
+    }
+
+    private Run run(SimulatedEcs ecs, Object... arguments) {
         TemplateOptions.Loaded loaded = CommandLine.populateCommand(
                         new TemplateOptions(),
                         Stream.of(arguments).map(Object::toString).toArray(String[]::new))
                 .load(installation, true);
-        SimulatedEcs ecs = new SimulatedEcs(server, Optional.empty(), new RealTime());
         Set<String> saidByEcs = ConcurrentHashMap.newKeySet();
         ecs.account()
                 .listen(exchange -> exchange.result().ifPresent(reply -> {

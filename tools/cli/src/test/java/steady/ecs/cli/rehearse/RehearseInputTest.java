@@ -44,6 +44,39 @@ class RehearseInputTest {
     }
 
     @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            --keep                                          | --keep needs --containers
+            --image a=b                                     | need --containers
+            --containers --endpoint-url http://127.0.0.1:9  | cannot be used with --endpoint-url
+            --containers --image web=--privileged           | "--privileged" is not an image's name
+            --containers --secret hunter22                  | steady: --secret takes NAME=VALUE
+            --containers --env =x                           | steady: --env takes NAME=VALUE
+            --containers --engine /no/such/engine           | needs Docker or Podman, installed and running. /no/such/engine cannot be run: No such file
+            --containers --engine true                      | true is not an engine of Linux containers
+            """)
+    void containerOptionsThatCannotWorkAreRefused(String options, String cause) {
+        assertRefused(
+                cause,
+                Stream.concat(Stream.of(WEB), Stream.of(options.split(" "))).toArray(String[]::new));
+        assertThat(err.toString()).doesNotContain("hunter22");
+    }
+
+    @Test
+    void aStoppedDaemonIsQuoted() throws IOException {
+        Path docker = Files.writeString(
+                folder.resolve("docker"),
+                "#!/bin/sh\necho '{}'\necho 'Cannot connect to the Docker daemon.' >&2\nexit 1\n");
+        assertThat(docker.toFile().setExecutable(true)).isTrue();
+
+        assertRefused(
+                "could not reach its engine: Cannot connect to the Docker daemon.",
+                WEB,
+                "--containers",
+                "--engine",
+                docker.toString());
+    }
+
+    @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             DesiredCount: 2       | DesiredCuont: 2       | Service has no property DesiredCuont; did you mean DesiredCount?
             DesiredCount: 2       | DesiredCount: two     | Service.DesiredCount must be a whole number

@@ -145,8 +145,7 @@ final class ContainerGroup implements ContainerOrder.Listener {
         runningSince.ifPresent(since -> targetChecks.forEach(check -> run(check, since)));
         if (hasRunFor(plan.gracePeriod())) {
             decidingChecks()
-                    .filter(check -> check.health() == Health.UNHEALTHY
-                            && check.lastFailure().isPresent())
+                    .filter(check -> check.health() == Health.UNHEALTHY)
                     .findFirst()
                     .ifPresent(this::failedCheck);
         } else if (isHeldUp()) {

@@ -30,6 +30,9 @@ final class Evidence {
         List<String> lines = new ArrayList<>();
         lines.add(check.container().name() + " failed " + whose + ": " + failure.summary());
         lines.addAll(quoted(failure.output()));
+        check.passesMissing()
+                .ifPresent(missing -> lines.add("It passes now, but HealthyThresholdCount asked for " + missing
+                        + " more within the grace period"));
         return lines;
     }
 

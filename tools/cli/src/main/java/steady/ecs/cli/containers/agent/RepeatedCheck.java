@@ -36,13 +36,13 @@ final class RepeatedCheck {
     @Getter
     private Health health = Health.UNKNOWN;
 
-    /** Empty if the last run passed. */
     @Getter
     private Optional<CheckResult> lastFailure = Optional.empty();
 
     private Duration lastRun = Duration.ZERO;
     private Duration lastScheduledRun = Duration.ZERO;
     private boolean isRunning;
+    private boolean lastRunPassed;
     private int failuresInARow;
     private int passesInARow;
 
@@ -61,7 +61,8 @@ final class RepeatedCheck {
 
     private void count(CheckResult result, boolean failureCounts) {
         isRunning = false;
-        lastFailure = Optional.of(result).filter(each -> !each.passed());
+        lastRunPassed = result.passed();
+        lastFailure = result.passed() ? lastFailure : Optional.of(result);
         if (result.passed()) {
             failuresInARow = 0;
             passesInARow++;
@@ -77,7 +78,13 @@ final class RepeatedCheck {
         }
     }
 
+    /** How many more passes an unhealthy check needs, if it has begun to pass again. */
+    Optional<Integer> passesMissing() {
+        return Optional.of(schedule.healthyAfter() - passesInARow)
+                .filter(missing -> health == Health.UNHEALTHY && lastRunPassed);
+    }
+
     boolean isPassing() {
-        return health == Health.HEALTHY && lastFailure.isEmpty();
+        return health == Health.HEALTHY && lastRunPassed;
     }
 }

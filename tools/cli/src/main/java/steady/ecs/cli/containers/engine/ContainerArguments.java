@@ -34,7 +34,8 @@ final class ContainerArguments {
 
         Optional<String> container(String name);
 
-        Optional<String> address(String container);
+        /** Also empty if the two share a network, where an engine refuses to add hosts. */
+        Optional<String> linkAddress(String container);
     }
 
     private final Engine engine;
@@ -111,7 +112,7 @@ final class ContainerArguments {
     private void links(JsonNode settings) {
         for (String link : Json.texts(settings.path("links"))) {
             List<String> hosts = List.of(link.split(":", 2));
-            names.address(hosts.get(0))
+            names.linkAddress(hosts.get(0))
                     .ifPresent(address -> hosts.stream()
                             .distinct()
                             .forEach(host -> add("add-host", word(host, "link") + ":" + address)));

@@ -57,13 +57,20 @@ public record Engine(String program, boolean isPodman, String architecture) {
         if (!platform.startsWith("linux/")) {
             throw new ContainersFailedException(program + " is not an engine of Linux containers");
         }
-        if (!isPodman
-                && ELSEWHERE
-                        .matcher(System.getenv().getOrDefault("DOCKER_HOST", ""))
-                        .matches()) {
-            throw new ContainersFailedException(
-                    "DOCKER_HOST names another machine, whose loopback ports cannot be checked from here");
+        if (!isPodman) {
+            requireThisMachine(program);
         }
         return new Engine(program, isPodman, platform.substring("linux/".length()));
+    }
+
+    private static void requireThisMachine(String program) {
+        String host = new EngineCommand(program)
+                .call("context", "inspect", "--format", "{{.Endpoints.docker.Host}}")
+                .run()
+                .output();
+        if (ELSEWHERE.matcher(host.strip()).matches()) {
+            throw new ContainersFailedException(
+                    program + " uses an engine on another machine, whose loopback ports cannot be checked from here");
+        }
     }
 }

@@ -34,10 +34,10 @@ final class Images {
                     StartFailure.Kind.IMAGE_MALFORMED, "\"" + container.declaredImage() + "\" is not an image's name");
         }
         ImageName name = container.image().get();
-        Optional<Image> image = inspect(name.toString());
+        Optional<Image> image = inspect(name.toString(), architecture);
         if (image.isEmpty()) {
             Optional<String> refusal = pull(name, architecture);
-            image = inspect(name.qualified());
+            image = inspect(name.qualified(), architecture);
             if (image.isEmpty()) {
                 return Lookup.failed(
                         StartFailure.Kind.IMAGE_MISSING,
@@ -57,7 +57,7 @@ final class Images {
                 .orElse(new Lookup(image, Optional.empty()));
     }
 
-    private Optional<Image> inspect(String name) {
+    private Optional<Image> inspect(String name, Optional<String> wanted) {
         EngineCommand.Result result = command.call(
                         "image", "inspect", "--format", "{{.Id}} {{.Architecture}}", "--", name)
                 .run();
@@ -67,7 +67,8 @@ final class Images {
             return Optional.empty();
         }
         String[] fields = result.output().strip().split(" ", -1);
-        return Optional.of(new Image(fields[0], fields[fields.length - 1]));
+        // Docker gives no architecture for an image of which it has only builds for other machines.
+        return Optional.of(new Image(fields[0], fields.length > 1 ? fields[1] : wanted.orElse("another architecture")));
     }
 
     /** The engine's own architecture comes first, since it may be unable to run the task's. */

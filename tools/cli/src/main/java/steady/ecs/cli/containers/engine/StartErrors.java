@@ -16,7 +16,7 @@ final class StartErrors {
     private static final String NO_PROCESS = "unable to start container process: ";
 
     private static final List<Wording> WORDINGS = List.of(
-            new Wording("(exec: \".*?)(: OCI .*|: unknown\\.?)?$", NO_PROCESS + "$1"),
+            new Wording("container process.*?(exec: \".*?)(: OCI .*|: unknown\\.?)?$", NO_PROCESS + "$1"),
             // These two are crun's, which most installations of Podman use.
             new Wording(
                     "executable file `(.*)` not found",
@@ -25,10 +25,10 @@ final class StartErrors {
                     "open executable: |`.*` (exists but it )?is not (executable|a regular file)",
                     NO_PROCESS + "exec: \"the command\": permission denied"),
             new Wording("exec format error", NO_PROCESS + "exec format error"),
-            new Wording("no command (specified|or entrypoint provided)", "no command specified"),
+            new Wording("no command (specified|or entrypoint provided)|cannot find `` in", "no command specified"),
             new Wording("unable to find (user|group) .*", "$0"),
             new Wording(
-                    "OOM-killed|unable to set memory limit|minimum memory limit allowed",
+                    "OOM-killed|unable to set memory limit|minimum memory limit allowed|memory limit could be too low",
                     NO_PROCESS + "container init was OOM-killed (memory limit too low?)"));
 
     /** Empty for an error that says nothing of what ECS would do. */

@@ -131,7 +131,11 @@ final class TaskResources implements ContainerArguments.Names {
     }
 
     @Override
-    public Optional<String> address(String container) {
+    public Optional<String> linkAddress(String container) {
+        return address(container).filter(any -> !hasPauseContainer());
+    }
+
+    Optional<String> address(String container) {
         return networkOf(container)
                 .path("Networks")
                 .valueStream()
