@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
@@ -13,6 +14,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -21,6 +23,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import steady.ecs.cli.Program;
 import steady.ecs.cli.support.Installation;
 import steady.ecs.cli.support.ResourceKind;
@@ -143,6 +146,43 @@ class ServeIT {
 
         assertThat(result.exitCode()).isEqualTo(2);
         assertThat(result.output()).contains("Choose another with --port").hasLineCount(1);
+    }
+
+    @Test
+    void theSecondAddressServesEcsAndNotTheHandlers() throws Exception {
+        try (Program.Running server = Program.steady("serve", "--port", "0", "--ecs-listen", "127.0.0.1:0")
+                .start()) {
+            URI second = URI.create(server.await(Pattern.compile("Also at: +(\\S+)\\n")));
+            HttpRequest list = HttpRequest.newBuilder(second)
+                    .header("Authorization", "AWS4-HMAC-SHA256 Credential=any/20270101/us-east-1/ecs/aws4_request")
+                    .header("X-Amz-Target", "AmazonEC2ContainerServiceV20141113.ListClusters")
+                    .header("Content-Type", "application/x-amz-json-1.1")
+                    .POST(HttpRequest.BodyPublishers.ofString("{}"))
+                    .build();
+            HttpRequest invocation = HttpRequest.newBuilder(
+                            second.resolve(InvokeApi.PATH + "ClusterFunction/invocations"))
+                    .POST(HttpRequest.BodyPublishers.ofString("{}"))
+                    .build();
+
+            assertThat(second).isNotEqualTo(server.address());
+            assertThat(HTTP.send(list, HttpResponse.BodyHandlers.ofString()).body())
+                    .contains("clusterArns");
+            assertThat(HTTP.send(invocation, HttpResponse.BodyHandlers.ofString())
+                            .body())
+                    .contains("MissingAuthenticationToken");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"4566", ":4566", "127.0.0.1", "127.0.0.1:65536", "example.com:4566", "127.0.0.0/8:4566"})
+    void refusesASecondAddressThatIsNone(String address) throws Exception {
+        Program.Result result =
+                Program.steady("serve", "--port", "0", "--ecs-listen", address).run();
+
+        assertThat(result.exitCode()).isEqualTo(2);
+        assertThat(result.output())
+                .contains("--ecs-listen takes an IP address and a port")
+                .hasLineCount(1);
     }
 
     @Test
