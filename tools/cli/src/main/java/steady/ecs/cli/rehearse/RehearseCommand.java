@@ -153,7 +153,8 @@ public final class RehearseCommand implements Callable<Integer> {
             if (result.succeeded()) {
                 warnOfOptionsWithNoEffect(fault, err);
             }
-            if (result.succeeded() && keep) {
+            // Whoever asked to keep the stack is waiting for its addresses, so end if they were lost.
+            if (result.succeeded() && keep && !spec.commandLine().getOut().checkError() && !System.out.checkError()) {
                 err.println("steady: the stack stays up until Ctrl-C, which removes its containers");
                 ((SimulatedEcs) ecs).keepRunning();
             }

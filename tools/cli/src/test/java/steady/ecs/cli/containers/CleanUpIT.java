@@ -50,6 +50,18 @@ class CleanUpIT {
     }
 
     @Test
+    void moreInterruptsDoNotStopTheCleanUp() throws Exception {
+        try (Program.Running running = inTerminal(rehearsal(STACK))) {
+            running.await(Podman.ADDRESS);
+
+            Program.of("bash", "-c", "for each in 1 2 3; do kill -s INT -- -" + running.pid() + "; sleep 0.15; done")
+                    .run();
+
+            ends(130, running);
+        }
+    }
+
+    @Test
     void anInterruptWhileContainersAreBeingMadeRemovesThemToo() throws Exception {
         try (Program.Running running = inTerminal(rehearsal(STACK.withCount(4)))) {
             String label = running.await(Podman.LABEL);

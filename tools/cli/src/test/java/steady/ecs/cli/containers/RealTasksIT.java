@@ -115,7 +115,7 @@ class RealTasksIT {
                 .withTargetGroup(QUICK_CHECKS)
                 .withService(IMPATIENT);
 
-        assertThat(failure(stack)).contains("load balancer's health checks", "must listen on 0.0.0.0:8080");
+        assertThat(failure(stack)).contains("load balancer's health checks", "does not listen on 0.0.0.0:8080");
     }
 
     @Test
@@ -168,6 +168,49 @@ class RealTasksIT {
                 .doesNotContain("hunter22");
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            Name: data                                                        | /data | refused
+            Name: data                                                        | /own  | written
+            Name: data, EFSVolumeConfiguration: {FilesystemId: fs-0123abcd}   | /data | written
+            Name: data, Host: {SourcePath: /srv/data}                         | /data | written
+            """)
+    void aVolumesOwnerDoesNotDependOnWhoMountsItFirst(String volume, String path, String outcome) throws Exception {
+        String mount = "MountPoints: [{SourceVolume: data, ContainerPath: " + path;
+        ContainerStack stack = ContainerStack.of(
+                        "Image: " + imageWithAFolderOfUser1000() + ", User: '1000', " + mount + "}], " + AFTER_INIT
+                                + ", " + shell("touch " + path + "/x && echo written || echo refused; exit 7"),
+                        "Name: init, Essential: false, Command: [id], User: '2000', " + mount + ", ReadOnly: true}]")
+                .withTask("Volumes: [{" + volume + "}]")
+                .withMode("bridge")
+                .withService(IMPATIENT);
+
+        assertThat(failure(stack)).contains("| " + outcome);
+    }
+
+    private static synchronized String imageWithAFolderOfUser1000() throws Exception {
+        Path folder = Files.createTempDirectory("build");
+        Files.writeString(folder.resolve("file"), "");
+        Files.writeString(
+                folder.resolve("Containerfile"),
+                "FROM " + ContainerStack.IMAGE + "\nCOPY --chown=1000 file /own/file\n");
+        Podman.run("build", "--quiet", "--tag", "own", folder.toString());
+        return "localhost/own";
+    }
+
+    @Test
+    void defaultCapabilitiesThatAreAddedBackStayAndSystemFilesAreNotMounted() throws Exception {
+        ContainerStack stack = ContainerStack.of(
+                        "LinuxParameters: {Capabilities: {Drop: [ALL], Add: [CHOWN, SYS_ADMIN]}}, "
+                                + "MountPoints: [{SourceVolume: sys, ContainerPath: /sys, ReadOnly: true}, {SourceVolume: file, ContainerPath: /bin/busybox}], "
+                                + shell("grep CapEff /proc/1/status; exit 7"))
+                .withTask(
+                        "Volumes: [{Name: sys, Host: {SourcePath: /sys}}, {Name: file, Host: {SourcePath: /usr/bin/busybox}}]")
+                .withMode("bridge");
+
+        assertThat(failure(stack)).contains("CapEff: 0000000000000001");
+    }
+
     @Test
     void inBridgeModeEachContainerHasItsOwnPortsAndFindsItsLinks() throws Exception {
         ContainerStack stack = ContainerStack.of(
@@ -191,8 +234,9 @@ class RealTasksIT {
                 "{\"proxies\": {\"default\": {\"httpProxy\": \"http://user:hunter22@proxy.invalid\"}}}");
         ContainerStack stack = ContainerStack.of(
                         SERVER + ", HealthCheck: {Command: [CMD, wget, -qO-, 'localhost:8080'], Interval: 5}",
-                        "Name: client, DependsOn: [{ContainerName: web, Condition: HEALTHY}], "
+                        "Name: client, MountPoints: [{SourceVolume: data, ContainerPath: /data}], DependsOn: [{ContainerName: web, Condition: HEALTHY}], "
                                 + shell("env | grep -i http_proxy; wget -Y off -qO- localhost:8080; exit 7"))
+                .withTask("Volumes: [{Name: data}]")
                 .withService(IMPATIENT);
         String socket = Podman.newSocket();
 

@@ -364,6 +364,18 @@ class ScriptedContainersIT {
     }
 
     @Test
+    void aTaskThatAnUpdateAddsGetsTheTargetGroupsNewCheck() {
+        ContainerStack stack = ContainerStack.of("").withTargetGroup(HTTP);
+
+        rehearse(stack, stack.withCount(2).withTargetGroup(HTTP + ", HealthCheckPath: /new"))
+                .succeeds();
+
+        assertThat(engine.plans)
+                .extracting(plan -> plan.targets().get(0).check().path())
+                .containsExactly("/", "/new");
+    }
+
+    @Test
     void aFixedCheckPortInBridgeModeLeadsToTheContainerThatMapsIt() {
         ContainerStack stack =
                 ContainerStack.of("", "Name: admin, PortMappings: [{ContainerPort: 81, HostPort: 9090}]");

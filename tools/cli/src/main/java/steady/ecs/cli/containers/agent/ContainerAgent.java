@@ -58,7 +58,7 @@ public final class ContainerAgent {
         failureListener = failures;
     }
 
-    /** Applies to deployments that begin later. */
+    /** Applies to containers that start later. */
     public synchronized void putTargetCheck(String targetGroupArn, TargetCheck check) {
         targetChecks.put(targetGroupArn, check);
     }
@@ -77,13 +77,16 @@ public final class ContainerAgent {
         RealDeployment deployment = request.deploymentId().isEmpty()
                 ? begin(request)
                 : byId.computeIfAbsent(request.deploymentId(), id -> begin(request));
-        return deployment.plan.flatMap(plan -> groupFor(deployment, plan)).map(deployment::addTask);
+        // Each task is planned, since a target group's check can change within a deployment.
+        return new TaskPlanner(given, targetChecks, deployment::noted)
+                .plan(request)
+                .flatMap(plan -> groupFor(deployment, plan))
+                .map(deployment::addTask);
     }
 
     private RealDeployment begin(TaskRunner.Request request) {
         RealDeployment deployment = new RealDeployment(service(request.serviceArn()), this);
         deployment.service.evidence = List.of();
-        deployment.plan = new TaskPlanner(given, targetChecks, deployment::noted).plan(request);
         deployments.add(deployment);
         return deployment;
     }

@@ -11,7 +11,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import lombok.RequiredArgsConstructor;
-import steady.ecs.cli.containers.plan.TaskPlan;
 import steady.ecs.simulator.scenario.RealTask;
 import steady.ecs.simulator.scenario.TaskOutcome;
 
@@ -33,9 +32,6 @@ final class RealDeployment implements ContainerGroup.Listener {
 
     /** How many tasks use each group that has not been removed. */
     final Map<ContainerGroup, Integer> tasksOfGroups = new LinkedHashMap<>();
-
-    /** Empty if its tasks are simulated. */
-    Optional<TaskPlan> plan = Optional.empty();
 
     private final Set<String> noted = new HashSet<>();
     private Duration longEnough = LEAST_RUN;

@@ -66,7 +66,7 @@ final class ContainerArguments {
         entryPoint.stream().skip(1).forEach(arguments::add);
         arguments.addAll(Json.texts(settings.path("command")));
         if (arguments.stream().anyMatch(argument -> argument.contains("\0"))) {
-            throw refusal("a setting holds a null character");
+            throw refusal(container, "a setting holds a null character");
         }
         return arguments;
     }
@@ -93,14 +93,14 @@ final class ContainerArguments {
         linux.path("tmpfs")
                 .forEach(tmpfs -> add(
                         "tmpfs",
-                        mountPath(Json.string(tmpfs, "containerPath")) + ":size="
+                        mountPath(container, Json.string(tmpfs, "containerPath")) + ":size="
                                 + tmpfs.path("size").asInt() + "m"));
     }
 
     private void mounts(JsonNode settings) {
         for (JsonNode mount : settings.path("mountPoints")) {
             String volume = names.volume(Json.string(mount, "sourceVolume"));
-            add("volume", volume + ":" + mountPath(Json.string(mount, "containerPath")) + access(mount));
+            add("volume", volume + ":" + mountPath(container, Json.string(mount, "containerPath")) + access(mount));
         }
         for (JsonNode source : settings.path("volumesFrom")) {
             names.container(Json.string(source, "sourceContainer"))
@@ -119,16 +119,16 @@ final class ContainerArguments {
         }
     }
 
-    String mountPath(String path) {
+    static String mountPath(ContainerPlan container, String path) {
         if (!MOUNT_PATH.matcher(path).matches()) {
-            throw refusal("the path \"" + path + "\" must begin with a slash, and have no colon or comma");
+            throw refusal(container, "the path \"" + path + "\" must begin with a slash, and have no colon or comma");
         }
         return path;
     }
 
     private String word(String text, String what) {
         if (!WORD.matcher(text).matches()) {
-            throw refusal("\"" + text + "\" is not the name of a " + what);
+            throw refusal(container, "\"" + text + "\" is not the name of a " + what);
         }
         return text;
     }
@@ -147,7 +147,7 @@ final class ContainerArguments {
         }
     }
 
-    private ContainersFailedException refusal(String why) {
+    private static ContainersFailedException refusal(ContainerPlan container, String why) {
         return new ContainersFailedException("Container " + container.name() + " is refused: " + why);
     }
 }

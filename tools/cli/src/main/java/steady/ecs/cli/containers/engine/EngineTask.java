@@ -34,7 +34,7 @@ final class EngineTask implements TaskContainers {
     EngineTask(EngineRun run, TaskPlan plan, String prefix) {
         this.run = run;
         this.plan = plan;
-        this.resources = new TaskResources(run, plan, prefix);
+        this.resources = new TaskResources(run, plan, prefix, images);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package steady.ecs.cli.containers.engine;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -15,7 +16,12 @@ final class Images {
     private static final Duration LONGEST_PULL = Duration.ofMinutes(20);
 
     /** Containers are made from the id, so that a template's text is never read as a place to find an image. */
-    record Image(String id, String architecture) {}
+    record Image(String id, String architecture, JsonNode volumes) {
+        boolean hasVolumeAt(String path) {
+            String folder = path.replaceFirst("/$", "");
+            return volumes.has(folder) || volumes.has(folder + "/");
+        }
+    }
 
     /** The image, or else why a task could not use it. */
     record Lookup(Optional<Image> image, Optional<StartFailure> failure) {
@@ -58,17 +64,17 @@ final class Images {
     }
 
     private Optional<Image> inspect(String name, Optional<String> wanted) {
-        EngineCommand.Result result = command.call(
-                        "image", "inspect", "--format", "{{.Id}} {{.Architecture}}", "--", name)
-                .run();
+        EngineCommand.Result result =
+                command.call("image", "inspect", "--", name).run();
         if (!result.succeeded()) {
             // This fails too if the engine has stopped, which is no missing image.
             command.call("version").orFail("reach its engine");
             return Optional.empty();
         }
-        String[] fields = result.output().strip().split(" ", -1);
+        JsonNode image = Json.parse(result.output()).path(0);
         // Docker gives no architecture for an image of which it has only builds for other machines.
-        return Optional.of(new Image(fields[0], fields.length > 1 ? fields[1] : wanted.orElse("another architecture")));
+        String built = Json.text(image, "Architecture").or(() -> wanted).orElse("another architecture");
+        return Optional.of(new Image(Json.string(image, "Id"), built, image.at("/Config/Volumes")));
     }
 
     /** The engine's own architecture comes first, since it may be unable to run the task's. */

@@ -20,6 +20,9 @@ import steady.ecs.cli.containers.agent.ContainersFailedException;
 final class PauseImage {
     static final String PROGRAM = "/pause";
 
+    /** A folder that anyone may write to. */
+    static final String OPEN_FOLDER = "/open";
+
     private static final int ELF_HEADER = 64;
     private static final int PROGRAM_HEADER = 56;
     private static final long LOAD_ADDRESS = 0x400000;
@@ -43,6 +46,10 @@ final class PauseImage {
             entry.setSize(program.length);
             tar.putArchiveEntry(entry);
             tar.write(program);
+            tar.closeArchiveEntry();
+            TarArchiveEntry folder = new TarArchiveEntry(OPEN_FOLDER + "/");
+            folder.setMode(0777);
+            tar.putArchiveEntry(folder);
             tar.closeArchiveEntry();
             tar.putArchiveEntry(new TarArchiveEntry(runId));
             tar.closeArchiveEntry();

@@ -10,7 +10,6 @@ import java.security.SecureRandom;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Consumer;
 import lombok.AccessLevel;
 import lombok.Getter;
@@ -38,8 +37,8 @@ final class RunRecord {
             Map.entry("network ls", "network rm"),
             Map.entry("images", "rmi"));
 
-    /** Podman removes a container only after those that use its network. */
-    private static final int PASSES = 3;
+    /** Podman removes a container only after those that use its network, and a second Ctrl-C ends any command. */
+    private static final int ATTEMPTS = 8;
 
     private final Engine engine;
 
@@ -102,20 +101,19 @@ final class RunRecord {
     }
 
     private void removeAll(EngineCommand command, String list, String remove) {
-        Optional<EngineCommand.Result> removal = Optional.empty();
-        for (int pass = 0; pass < PASSES; pass++) {
-            String found = command.call((list + " --quiet --filter label=" + label()).split(" ", -1))
-                    .orFail("list it");
-            if (found.isEmpty()) {
+        for (int attempt = 1; ; attempt++) {
+            EngineCommand.Result result = command.call((list + " --quiet --filter label=" + label()).split(" ", -1))
+                    .run();
+            if (result.succeeded() && !result.output().isBlank()) {
+                result = command.call((remove + " " + result.output().strip()).split("\\s+", -1))
+                        .run();
+            }
+            if (result.succeeded()) {
                 return;
             }
-            removal = Optional.of(command.call((remove + " " + found).split("\\s+", -1))
-                            .run())
-                    .filter(result -> !result.succeeded());
-            if (removal.isEmpty()) {
-                return;
+            if (attempt == ATTEMPTS || result.exitCode().isEmpty()) {
+                throw command.failure("remove it", result);
             }
         }
-        throw command.failure("remove it", removal.orElseThrow());
     }
 }

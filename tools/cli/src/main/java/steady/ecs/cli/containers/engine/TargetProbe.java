@@ -10,6 +10,7 @@ import java.util.List;
 import org.apache.hc.core5.http.ClassicHttpRequest;
 import org.apache.hc.core5.http.ClassicHttpResponse;
 import org.apache.hc.core5.http.HttpException;
+import org.apache.hc.core5.http.HttpStatus;
 import org.apache.hc.core5.http.config.Http1Config;
 import org.apache.hc.core5.http.impl.io.DefaultBHttpClientConnection;
 import org.apache.hc.core5.http.message.BasicClassicHttpRequest;
@@ -48,8 +49,8 @@ final class TargetProbe {
             return failed(request + " got no answer in " + check.timeout().toSeconds() + " s", "Request timed out");
         } catch (IOException | HttpException e) {
             return failed(
-                    request + " got no answer (" + e.getMessage() + "). The server must listen on 0.0.0.0:"
-                            + target.port() + ", not on 127.0.0.1",
+                    request + " got no answer (" + e.getMessage()
+                            + "). The server is not ready, or does not listen on 0.0.0.0:" + target.port(),
                     FAILED);
         }
     }
@@ -65,6 +66,10 @@ final class TargetProbe {
             connection.sendRequestHeader(request);
             connection.flush();
             ClassicHttpResponse response = connection.receiveResponseHeader();
+            // An interim answer, such as 103 Early Hints, comes before the real one.
+            while (response != null && response.getCode() < HttpStatus.SC_SUCCESS) {
+                response = connection.receiveResponseHeader();
+            }
             if (response == null) {
                 throw new IOException("the connection was closed");
             }

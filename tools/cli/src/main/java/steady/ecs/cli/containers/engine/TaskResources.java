@@ -2,19 +2,16 @@ package steady.ecs.cli.containers.engine;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
-import lombok.RequiredArgsConstructor;
 import steady.ecs.cli.containers.plan.ContainerPlan;
 import steady.ecs.cli.containers.plan.TaskPlan;
 import steady.ecs.simulator.support.Json;
 
 /** Makes, starts and removes one task's containers and volumes. Every method waits for the engine. Thread-safe. */
-@RequiredArgsConstructor
 final class TaskResources implements ContainerArguments.Names {
     private static final Pattern NO_WORKING_DIRECTORY = Pattern.compile("workdir \".*\" does not exist");
 
@@ -24,11 +21,18 @@ final class TaskResources implements ContainerArguments.Names {
     /** What the names of the task's containers and volumes begin with. Alone, it is the name of its pause container. */
     private final String prefix;
 
-    private final Map<String, String> volumes = new HashMap<>();
+    private final TaskVolumes volumes;
     private final List<String> created = new ArrayList<>();
 
     /** By the name of the container that has the network, as {@code inspect} shows it. */
     private final Map<String, JsonNode> networks = new ConcurrentHashMap<>();
+
+    TaskResources(EngineRun run, TaskPlan plan, String prefix, Map<String, Images.Image> images) {
+        this.run = run;
+        this.plan = plan;
+        this.prefix = prefix;
+        this.volumes = new TaskVolumes(run, plan, prefix, images);
+    }
 
     /** Starts a container, or else gives the error that ECS would have too. */
     synchronized Optional<String> start(ContainerPlan container, Images.Image image) {
@@ -51,7 +55,11 @@ final class TaskResources implements ContainerArguments.Names {
         if (!result.succeeded() && NO_WORKING_DIRECTORY.matcher(result.error()).find()) {
             // ECS makes a working directory that the image lacks. Podman does so only for the place of a volume.
             remove(name);
-            arguments.add(0, "--volume=" + settings.mountPath(Json.string(container.settings(), "workingDirectory")));
+            String folder =
+                    ContainerArguments.mountPath(container, Json.string(container.settings(), "workingDirectory"));
+            boolean isReadOnly =
+                    container.settings().path("readonlyRootFilesystem").asBoolean();
+            arguments.add(0, "--volume=" + volumes.newVolume() + ":" + folder + (isReadOnly ? ":ro" : ""));
             result = createAndStart(name, arguments);
         }
         if (result.succeeded()) {
@@ -102,10 +110,12 @@ final class TaskResources implements ContainerArguments.Names {
         return plan.network() == TaskPlan.Network.SHARED && plan.containers().size() > 1;
     }
 
+    /** Empty if someone has removed the container. */
     JsonNode inspect(String name, String member) {
-        return Json.parse(run.command
+        EngineCommand.Result result = run.command
                 .call("container", "inspect", "--format", "{{json ." + member + "}}", name)
-                .orFail("inspect " + name));
+                .run();
+        return result.succeeded() ? Json.parse(result.output()) : Json.object();
     }
 
     /** The engine's name for a container. */
@@ -115,14 +125,7 @@ final class TaskResources implements ContainerArguments.Names {
 
     @Override
     public synchronized String volume(String name) {
-        if (!volumes.containsKey(name)) {
-            String volume = prefix + "-" + volumes.size();
-            run.command
-                    .call("volume", "create", "--label=" + run.label(), volume)
-                    .orFail("make a volume");
-            volumes.put(name, volume);
-        }
-        return volumes.get(name);
+        return volumes.nameOf(name);
     }
 
     @Override
@@ -157,8 +160,7 @@ final class TaskResources implements ContainerArguments.Names {
         while (!created.isEmpty()) {
             remove(created.get(created.size() - 1));
         }
-        volumes.values()
-                .forEach(volume -> run.command.call("volume", "rm", volume).orFail("remove " + volume));
+        volumes.removeAll();
     }
 
     private void remove(String name) {

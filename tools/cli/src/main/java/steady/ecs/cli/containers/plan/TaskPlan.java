@@ -3,12 +3,14 @@ package steady.ecs.cli.containers.plan;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * One deployment's tasks, as they are run here.
  *
  * @param architecture as an engine names it; empty if it depends on the instance
  * @param sidecarsLeftOut the names of containers that are not run, and count as running and healthy
+ * @param standInVolumes the names of volumes whose real storage is outside the task
  * @param gracePeriod how long the service ignores failed health checks
  */
 public record TaskPlan(
@@ -16,6 +18,7 @@ public record TaskPlan(
         Network network,
         Optional<String> architecture,
         List<String> sidecarsLeftOut,
+        Set<String> standInVolumes,
         List<Target> targets,
         Duration gracePeriod,
         boolean onFargate) {

@@ -68,13 +68,21 @@ public final class TaskPlanner {
         List<ContainerPlan> containers = running.stream()
                 .map(container -> HonouredSettings.ofContainer(
                         container, path -> leftOut.add(nameOf(container) + "." + asInTemplates(path))))
+                .map(settings -> StandInVolumes.withoutSystemMounts(settings, definition))
                 .map(settings -> container(settings, task, targets, sidecars))
                 .toList();
         note("Left out: ", leftOut);
         Duration grace = Duration.ofSeconds(
                 request.settings().path("healthCheckGracePeriodSeconds").asInt());
         return Optional.of(new TaskPlan(
-                containers, network, architectureOf(task, request), sidecars, targets, grace, request.onFargate()));
+                containers,
+                network,
+                architectureOf(task, request),
+                sidecars,
+                StandInVolumes.namesIn(definition),
+                targets,
+                grace,
+                request.onFargate()));
     }
 
     private Optional<TaskPlan> simulated(String why) {

@@ -7,9 +7,12 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
+import java.net.Socket;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -66,6 +69,21 @@ class TargetProbeTest {
     }
 
     @Test
+    void anInterimAnswerIsPassedOver() throws Exception {
+        try (ServerSocket listener = new ServerSocket(0, 5, InetAddress.getLoopbackAddress())) {
+            CompletableFuture<CheckResult> result = CompletableFuture.supplyAsync(
+                    () -> send(TargetCheck.Protocol.HTTP, "/", "200", listener.getLocalPort(), Duration.ofMinutes(1)));
+            try (Socket client = listener.accept()) {
+                client.getOutputStream()
+                        .write("HTTP/1.1 103 Early Hints\r\n\r\nHTTP/1.1 200 OK\r\n\r\n"
+                                .getBytes(StandardCharsets.UTF_8));
+
+                assertThat(result.get().passed()).isTrue();
+            }
+        }
+    }
+
+    @Test
     void aSilentPortPassesATcpCheckAndTimesOutAnHttpOne() throws IOException {
         int port;
         try (ServerSocket silent = new ServerSocket(0, 5, InetAddress.getLoopbackAddress())) {
@@ -80,6 +98,6 @@ class TargetProbeTest {
         }
         assertThat(send(TargetCheck.Protocol.TCP, "", "", port, Duration.ofMinutes(1))
                         .summary())
-                .contains("must listen on 0.0.0.0:80");
+                .contains("does not listen on 0.0.0.0:80");
     }
 }
