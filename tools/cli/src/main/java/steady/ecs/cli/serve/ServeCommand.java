@@ -30,7 +30,6 @@ import steady.ecs.simulator.EmbeddedEcs;
         description = "Serve both types' handlers on loopback, with the embedded ECS behind them, for cfn test and"
                 + " cfn invoke.")
 public final class ServeCommand implements Callable<Integer> {
-
     @Spec
     private CommandSpec spec;
 
@@ -66,14 +65,10 @@ public final class ServeCommand implements Callable<Integer> {
                     new ArrayList<>(List.of("Lambda and STS: " + ecs.endpoint(), "Embedded ECS:   " + ecs.endpoint()));
             otherAddress.ifPresent(address -> banner.add("Also at:        " + address.serve(ecs)));
             Optional<ContainerAgent> agent = Optional.ofNullable(containers).map(Containers::agent);
-            Account account = agent.isPresent() ? ecs.newPrivateAccount() : ecs.newAccount();
+            Account account = agent.map(present -> accountWithContainers(ecs, present, out))
+                    .orElseGet(ecs::newAccount);
             account.assumeExternalResources();
             if (agent.isPresent()) {
-                account.runTasksWith(agent.get().newRunner());
-                agent.get().listen((service, message) -> out.println(service + ": " + message));
-                agent.get()
-                        .listenForFailures(
-                                (service, lines) -> out.println(service + ": " + String.join("\n  ", lines)));
                 banner.add("Access key:     " + account.accessKeyId());
                 banner.add("No other key is accepted, since " + containers.description() + ".");
             } else {
@@ -94,6 +89,15 @@ public final class ServeCommand implements Callable<Integer> {
             }
         }
         return 0;
+    }
+
+    private static Account accountWithContainers(EmbeddedEcs ecs, ContainerAgent agent, PrintWriter out) {
+        agent.listen((service, message) -> out.println(service + ": " + message));
+        agent.listenForFailures(
+                (service, lines) -> out.println(service + ": A task failed. " + String.join("\n  ", lines)));
+        Account account = ecs.newPrivateAccount();
+        account.runTasksWith(agent.newRunner());
+        return account;
     }
 
     private EmbeddedEcs listen() throws IOException {

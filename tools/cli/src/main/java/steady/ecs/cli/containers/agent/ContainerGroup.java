@@ -2,14 +2,12 @@ package steady.ecs.cli.containers.agent;
 
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import steady.ecs.cli.containers.agent.Container.State;
 import steady.ecs.cli.containers.agent.RepeatedCheck.Health;
 import steady.ecs.cli.containers.agent.TaskContainers.Exit;
@@ -38,9 +36,6 @@ final class ContainerGroup implements ContainerOrder.Listener {
     /** The rest of a failed task's containers get only this long to stop, since how they stop shows nothing. */
     private static final Duration STOP_AFTER_FAILURE = Duration.ofSeconds(2);
 
-    /** How long a container that others wait for may go on being unhealthy before it is taken to stay so. */
-    private static final Duration LATE_RECOVERY = Duration.ofMinutes(3);
-
     /** A container that exits sooner than this has no address worth showing. */
     private static final Duration SHOW_ADDRESS_AFTER = Duration.ofSeconds(2);
 
@@ -50,7 +45,7 @@ final class ContainerGroup implements ContainerOrder.Listener {
     private final Listener listener;
     private final EngineReplies replies = new EngineReplies();
     private final Map<String, Container> containers = new LinkedHashMap<>();
-    private final List<RepeatedCheck> targetChecks = new ArrayList<>();
+    private final TaskChecks checks;
     private final ContainerOrder order;
 
     private Stage stage = Stage.PULLING;
@@ -69,11 +64,7 @@ final class ContainerGroup implements ContainerOrder.Listener {
         this.clock = clock;
         this.listener = listener;
         plan.containers().forEach(container -> containers.put(container.name(), new Container(container, engine)));
-        for (TaskPlan.Target target : plan.targets()) {
-            ContainerPlan container = containers.get(target.container()).plan;
-            targetChecks.add(new RepeatedCheck(
-                    TaskOutcome.Check.LOAD_BALANCER, container, target.check().schedule(), () -> engine.check(target)));
-        }
+        checks = new TaskChecks(plan, containers, engine, replies, listener::noted);
         order = new ContainerOrder(plan, containers, engine, replies, clock, this);
     }
 
@@ -120,7 +111,7 @@ final class ContainerGroup implements ContainerOrder.Listener {
             stage = Stage.RUNNING;
             runningSince = Optional.of(clock.get());
         }
-        if (stage == Stage.RUNNING && decidingChecks().allMatch(check -> check.health() == Health.HEALTHY)) {
+        if (stage == Stage.RUNNING && checks.deciding().allMatch(check -> check.health() == Health.HEALTHY)) {
             stage = Stage.HEALTHY;
         }
         if (hasRunFor(SHOW_ADDRESS_AFTER) && !isProven) {
@@ -136,42 +127,15 @@ final class ContainerGroup implements ContainerOrder.Listener {
         if (hasFailed) {
             return;
         }
-        for (Container container : containers.values()) {
-            container
-                    .healthCheck
-                    .filter(check -> container.isIn(State.RUNNING))
-                    .ifPresent(check -> run(check, container.startedAt.orElseThrow()));
-        }
-        runningSince.ifPresent(since -> targetChecks.forEach(check -> run(check, since)));
+        checks.runWhatIsDue(clock.get(), runningSince);
+        checks.holdingUp(clock.get())
+                .ifPresent(container -> listener.failed(container.evidence, Optional.empty(), Duration.ZERO));
         if (hasRunFor(plan.gracePeriod())) {
-            decidingChecks()
+            checks.deciding()
                     .filter(check -> check.health() == Health.UNHEALTHY)
                     .findFirst()
                     .ifPresent(this::failedCheck);
-        } else if (isHeldUp()) {
-            containers.values().stream()
-                    .filter(container -> container.health() == Health.UNHEALTHY)
-                    .forEach(container -> listener.failed(container.evidence, Optional.empty(), Duration.ZERO));
         }
-    }
-
-    private void run(RepeatedCheck check, Instant since) {
-        check.runIfDue(Duration.between(since, clock.get()), replies);
-        check.lastFailure().ifPresent(result -> {
-            List<String> evidence = Evidence.of(check, result);
-            Container container = containers.get(check.container().name());
-            container.evidence = container.isIn(State.RUNNING) ? evidence : container.evidence;
-            listener.noted(evidence.get(0));
-        });
-    }
-
-    /** The checks that can fail the task. Those of containers that are not essential only hold up others. */
-    private Stream<RepeatedCheck> decidingChecks() {
-        return Stream.concat(
-                containers.values().stream()
-                        .filter(container -> container.plan.isEssential())
-                        .flatMap(container -> container.healthCheck.stream()),
-                targetChecks.stream());
     }
 
     private void failedCheck(RepeatedCheck check) {
@@ -234,21 +198,8 @@ final class ContainerGroup implements ContainerOrder.Listener {
         if (hasFailed) {
             return failure.isEmpty();
         }
-        return !isHeldUp() && !(isProven && decidingChecks().allMatch(RepeatedCheck::isPassing));
-    }
-
-    /** Whether the task waits only for containers that have long been unhealthy. ECS leaves such a task pending. */
-    private boolean isHeldUp() {
-        List<Container> awaited = containers.values().stream()
-                .filter(container -> container.isIn(State.WAITING))
-                .flatMap(container -> container.plan.dependencies().stream())
-                .filter(dependency -> dependency.condition().equals("HEALTHY"))
-                .map(dependency -> containers.get(dependency.container()))
-                .toList();
-        return awaited.stream()
-                .anyMatch(container -> container.health() == Health.UNHEALTHY
-                        && container.plan.startTimeout().isEmpty()
-                        && clock.get().isAfter(container.startedAt.orElseThrow().plus(LATE_RECOVERY)));
+        return checks.holdingUp(clock.get()).isEmpty()
+                && !(isProven && checks.deciding().allMatch(RepeatedCheck::isPassing));
     }
 
     /** Whether another task can still share these containers. */
