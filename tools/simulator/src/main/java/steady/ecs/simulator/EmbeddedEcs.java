@@ -2,6 +2,7 @@ package steady.ecs.simulator;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.util.List;
@@ -39,7 +40,9 @@ public final class EmbeddedEcs implements AutoCloseable {
     private EmbeddedEcs(ServerSocketFactory sockets, String scheme, int port) throws IOException {
         this.scheme = scheme;
         this.server = HttpServers.start(
-                sockets, new InetSocketAddress(HttpServers.LOOPBACK, port), (request, context) -> handlerFor(request));
+                sockets,
+                new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), port),
+                (request, context) -> handlerFor(request));
     }
 
     /** Starts on a free port of 127.0.0.1. */

@@ -8,6 +8,8 @@ import static steady.ecs.cli.containers.Podman.rehearsal;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -50,14 +52,41 @@ class CleanUpIT {
     }
 
     @Test
+    void aSignalDuringAStopLeavesNoProcess() throws Exception {
+        try (Program.Running running =
+                inTerminal(rehearsal(ContainerStack.of("Command: [sleep, '1000'], StopTimeout: 120")))) {
+            running.await(Podman.ADDRESS);
+            List<ProcessHandle> processes = processesOf(running);
+            // ECS's clock keeps to real time from the stop signal on, so this line comes seconds after that.
+            running.await(Pattern.compile("(Waiting for the service's tasks to stop)"));
+
+            signal("TERM", running.pid());
+
+            ends(143, running);
+            assertThat(processes).hasSize(1).noneMatch(ProcessHandle::isAlive);
+        }
+    }
+
+    private static List<ProcessHandle> processesOf(Program.Running running) throws Exception {
+        List<ProcessHandle> processes = new ArrayList<>();
+        for (String name : Podman.running(running.await(Podman.LABEL))) {
+            processes.add(ProcessHandle.of(Long.parseLong(Podman.run("inspect", "--format", "{{.State.Pid}}", name)))
+                    .orElseThrow());
+        }
+        return processes;
+    }
+
+    @Test
     void moreInterruptsDoNotStopTheCleanUp() throws Exception {
         try (Program.Running running = inTerminal(rehearsal(STACK))) {
             running.await(Podman.ADDRESS);
+            List<ProcessHandle> processes = processesOf(running);
 
-            Program.of("bash", "-c", "for each in 1 2 3; do kill -s INT -- -" + running.pid() + "; sleep 0.15; done")
+            Program.of("bash", "-c", "for each in {1..20}; do kill -s INT -- -" + running.pid() + "; sleep 0.05; done")
                     .run();
 
             ends(130, running);
+            assertThat(processes).hasSize(3).noneMatch(ProcessHandle::isAlive);
         }
     }
 

@@ -2,6 +2,7 @@ package steady.ecs.cli.containers.engine;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -40,6 +41,7 @@ public record Engine(String program, boolean isPodman, String architecture) {
     private static Engine ask(String program) {
         String output = new EngineCommand(program)
                 .call("version", "--format", "{{json .}}")
+                .waitingUpTo(Duration.ofSeconds(30))
                 .orFail("reach its engine");
         JsonNode version;
         try {

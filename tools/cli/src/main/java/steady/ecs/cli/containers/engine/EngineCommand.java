@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -28,6 +29,9 @@ final class EngineCommand {
 
     /** A helper that the engine leaves running can hold its output open. */
     private static final Duration LAST_OUTPUT = Duration.ofSeconds(1);
+
+    /** Starts a program outside the terminal's process group. Linux has it, and macOS does not. */
+    private static final Path SETSID = Path.of("/usr/bin/setsid");
 
     /** The exit code is empty if the command ran out of time. */
     record Result(OptionalInt exitCode, String output, String errors) {
@@ -147,6 +151,11 @@ final class EngineCommand {
     private synchronized Process start(Call call) throws IOException {
         if (isClosed) {
             throw new IOException("the run has ended");
+        }
+        if (!call.mayBeAbandoned && Files.isExecutable(SETSID)) {
+            // Ctrl-C would end the command halfway, and the engine can then lose track of a container's process.
+            call.builder.command(Stream.concat(Stream.of(SETSID.toString()), call.builder.command().stream())
+                    .toList());
         }
         Process process = call.builder.start();
         running.put(process, call);

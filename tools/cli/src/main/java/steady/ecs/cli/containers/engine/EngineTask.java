@@ -134,10 +134,15 @@ final class EngineTask implements TaskContainers {
     public CompletableFuture<Void> stop(ContainerPlan container, Duration timeout) {
         String name = resources.nameOf(container.name());
         return run.inBackground(() -> {
+            // Podman 4 removes a container whose "stop" was interrupted and leaves its process running, so that is not
+            // used.
+            // A kill fails if the container has ended by then, which is as good.
             run.command
-                    .call("stop", "-t", Long.toString(timeout.toSeconds()), name)
-                    .waitingUpTo(timeout.plusMinutes(1))
-                    .orFail("stop " + name);
+                    .call("kill", "--signal=" + images.get(container.name()).stopSignal(), name)
+                    .run();
+            if (!run.command.call("wait", name).waitingUpTo(timeout).run().succeeded()) {
+                run.command.call("kill", name).run();
+            }
             return null;
         });
     }

@@ -16,10 +16,14 @@ final class Images {
     private static final Duration LONGEST_PULL = Duration.ofMinutes(20);
 
     /** Containers are made from the id, so that a template's text is never read as a place to find an image. */
-    record Image(String id, String architecture, JsonNode volumes) {
+    record Image(String id, String architecture, JsonNode config) {
+        String stopSignal() {
+            return Json.text(config, "StopSignal").orElse("SIGTERM");
+        }
+
         boolean hasVolumeAt(String path) {
             String folder = path.replaceFirst("/$", "");
-            return volumes.has(folder) || volumes.has(folder + "/");
+            return config.path("Volumes").has(folder) || config.path("Volumes").has(folder + "/");
         }
     }
 
@@ -74,7 +78,7 @@ final class Images {
         JsonNode image = Json.parse(result.output()).path(0);
         // Docker gives no architecture for an image of which it has only builds for other machines.
         String built = Json.text(image, "Architecture").or(() -> wanted).orElse("another architecture");
-        return Optional.of(new Image(Json.string(image, "Id"), built, image.at("/Config/Volumes")));
+        return Optional.of(new Image(Json.string(image, "Id"), built, image.path("Config")));
     }
 
     /** The engine's own architecture comes first, since it may be unable to run the task's. */

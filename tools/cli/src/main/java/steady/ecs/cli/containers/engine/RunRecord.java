@@ -37,7 +37,7 @@ final class RunRecord {
             Map.entry("network ls", "network rm"),
             Map.entry("images", "rmi"));
 
-    /** Podman removes a container only after those that use its network, and a second Ctrl-C ends any command. */
+    /** Podman removes a container only after those that use its network, and a second Ctrl-C can end a command. */
     private static final int ATTEMPTS = 8;
 
     private final Engine engine;

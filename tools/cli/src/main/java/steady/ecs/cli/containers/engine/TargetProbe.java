@@ -1,6 +1,7 @@
 package steady.ecs.cli.containers.engine;
 
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Proxy;
 import java.net.Socket;
@@ -37,7 +38,8 @@ final class TargetProbe {
         String request = (isTcp ? "a connection" : "GET " + check.path()) + " to port " + target.port();
         int timeout = (int) check.timeout().toMillis();
         try (Socket socket = new Socket(Proxy.NO_PROXY)) {
-            socket.connect(new InetSocketAddress("127.0.0.1", published), timeout);
+            socket.connect(
+                    new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), published), timeout);
             socket.setSoTimeout(timeout);
             int status = isTcp ? 0 : statusOf(check, socket, host);
             return isTcp || check.accepts(status)

@@ -71,7 +71,7 @@ final class TaskResources implements ContainerArguments.Names {
     }
 
     private EngineCommand.Result createAndStart(String name, List<String> arguments) {
-        // With a stop timeout of 0, removing a running container is immediate. A task's stop gives its own.
+        // With a stop timeout of 0, removing a running container is immediate.
         List<String> create = new ArrayList<>(List.of(
                 "create",
                 "--name=" + name,
