@@ -3,13 +3,6 @@
   base: fargate
   expect: fine
 
-- case: A network mode in capitals is still that mode
-  rule: wrong-target-type
-  base: fargate
-  set:
-    Definition.NetworkMode: AWSVPC
-  expect: fine
-
 - case: The default target type does not suit awsvpc
   rule: wrong-target-type
   base: fargate

@@ -40,6 +40,14 @@ class CheckCommandTest {
         assertThat(err.toString()).isEmpty();
     }
 
+    @Test
+    void aNetworkModeInCapitalsGetsOnlyAWarningOfItsSpelling() throws IOException {
+        String capitals = Files.readString(SOUND).replace("NetworkMode: awsvpc", "NetworkMode: AWSVPC");
+
+        assertThat(check(write("app.yaml", capitals))).isZero();
+        assertThat(out.toString()).contains("AWSVPC", "0 errors, 1 warning.");
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"text", "json", "sarif", "github"})
     void failsOnAnErrorInEveryFormat(String format) throws IOException {

@@ -31,6 +31,7 @@ import steady.ecs.cli.support.Installation;
 import steady.ecs.cli.support.ResourceKind;
 import steady.ecs.cli.template.Inputs;
 import steady.ecs.cli.template.TestTemplates;
+import steady.ecs.simulator.cloudformation.Credentials;
 import steady.ecs.simulator.cloudformation.Operation;
 import steady.ecs.simulator.cloudformation.Reply;
 import steady.ecs.simulator.cloudformation.Request;
@@ -135,7 +136,8 @@ class ContractReadsIT {
     /** The contract tests send no stack id. */
     private ObjectNode run(Request request) {
         Request sent = request.withStackId(null).withBearerToken("request-" + ++requests);
-        Reply reply = new Operation(handlers.type(kind), sent, ecs).run();
+        Reply reply =
+                new Operation(handlers.type(kind), sent.withCredentials(Credentials.of(ecs.accessKeyId())), ecs).run();
         assertThat(reply.isSuccess())
                 .as("%s of %s: %s", request.action(), request.properties(), reply.message())
                 .isTrue();
