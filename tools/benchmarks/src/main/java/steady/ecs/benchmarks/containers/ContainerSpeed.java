@@ -8,11 +8,10 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.stream.Stream;
+import lombok.SneakyThrows;
 import steady.ecs.benchmarks.lab.Benchmark;
 import steady.ecs.benchmarks.lab.MarkdownReport;
-import steady.ecs.cli.containers.agent.ContainersFailedException;
-import steady.ecs.cli.containers.engine.Engine;
 
 /** How long {@code ./steady rehearse --containers} takes, from its launch to its exit. It needs an engine. */
 public record ContainerSpeed(Path root) implements Benchmark {
@@ -44,23 +43,15 @@ public record ContainerSpeed(Path root) implements Benchmark {
     @Override
     public void run(MarkdownReport report) throws IOException, InterruptedException {
         Path example = root.resolve("examples/containers");
-        Engine engine;
-        try {
-            engine = Engine.find(Optional.empty());
-        } catch (ContainersFailedException e) {
-            report.paragraph("Not run. " + e.getMessage());
+        String engine = Stream.of("docker", "podman")
+                .filter(ContainerSpeed::answers)
+                .findFirst()
+                .orElse("");
+        if (engine.isEmpty()) {
+            report.paragraph("Not run, since neither docker nor podman answers.");
             return;
         }
-        run(
-                0,
-                engine.program(),
-                "build",
-                "--quiet",
-                "--tag",
-                IMAGE,
-                "--file",
-                example + "/Containerfile",
-                example.toString());
+        run(0, engine, "build", "--quiet", "--tag", IMAGE, "--file", example + "/Containerfile", example.toString());
         String template = Files.readString(example.resolve("stack.yaml"));
         Map<Case, Double> medians = new LinkedHashMap<>();
         for (Case each : CASES) {
@@ -68,7 +59,7 @@ public record ContainerSpeed(Path root) implements Benchmark {
                     root.resolve("tools/benchmarks/target/containers.yaml"), template.replace(each.from(), each.to()));
             medians.put(each, medianSeconds(each, file));
         }
-        run(0, engine.program(), "rmi", IMAGE);
+        run(0, engine, "rmi", IMAGE);
         report.table(
                 List.of("Rehearsal", "Time"),
                 CASES.stream()
@@ -76,6 +67,16 @@ public record ContainerSpeed(Path root) implements Benchmark {
                         .toList());
         medians.forEach((each, seconds) ->
                 report.target(each.name() + ": at most " + each.mostSeconds() + " s", seconds <= each.mostSeconds()));
+    }
+
+    @SneakyThrows(InterruptedException.class)
+    private static boolean answers(String engine) {
+        try {
+            run(0, engine, "version");
+            return true;
+        } catch (IOException e) {
+            return false;
+        }
     }
 
     private double medianSeconds(Case rehearsal, Path template) throws IOException, InterruptedException {

@@ -24,8 +24,7 @@ import steady.ecs.cli.support.Folders;
  */
 @RequiredArgsConstructor(access = AccessLevel.PRIVATE)
 final class RunRecord {
-    static final String LABEL = "steady.run";
-
+    private static final String LABEL = "steady.run";
     private static final String LOCK = "lock";
     private static final int ID_BYTES = 6;
     private static final String ID = "[0-9a-f]".repeat(2 * ID_BYTES);
