@@ -164,7 +164,7 @@ final class Rehearsal {
         boolean clean =
                 all.stream().noneMatch(event -> event.status().equals("DELETE_FAILED")) && tasksLeft <= tasksRetained;
         return new Result(
-                isKept || (allSucceeded() && clean && !leftBroken),
+                allSucceeded() && !leftBroken && (isKept || clean),
                 deployments,
                 all,
                 events.handlerLog(),

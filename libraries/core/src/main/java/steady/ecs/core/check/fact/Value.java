@@ -105,7 +105,7 @@ public final class Value {
         return text.is(other);
     }
 
-    /** Whether it is one of these words, in either case. */
+    /** Whether it is one of these words. Case is ignored, since ECS ignores it in some settings. */
     public Answer isOneOf(String... choices) {
         return Answer.any(
                 List.of(choices),

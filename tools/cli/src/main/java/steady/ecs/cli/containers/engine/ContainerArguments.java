@@ -28,7 +28,7 @@ final class ContainerArguments {
     private static final List<String> PROXIES =
             List.of("HTTP_PROXY", "HTTPS_PROXY", "FTP_PROXY", "ALL_PROXY", "NO_PROXY");
 
-    /** The engine's names for what the container refers to. Each is empty for a container that is not run. */
+    /** The engine's names for what the container refers to. A container that is not run has none. */
     interface Names {
         String volume(String name);
 

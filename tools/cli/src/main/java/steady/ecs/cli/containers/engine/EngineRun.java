@@ -18,7 +18,7 @@ import steady.ecs.cli.support.FileErrors;
 
 /** All that one run of Steady makes in an engine. Closing it removes that. Thread-safe. */
 public final class EngineRun implements AutoCloseable {
-    /** Ctrl-C also ends the engine's commands, a moment before this run is closed. Their failure is then no news. */
+    /** Ctrl-C ends commands that wait just before it closes this run, so a failure is held back this long. */
     private static final Duration SIGNAL_TIME = Duration.ofMillis(500);
 
     @Getter

@@ -134,9 +134,8 @@ final class EngineTask implements TaskContainers {
     public CompletableFuture<Void> stop(ContainerPlan container, Duration timeout) {
         String name = resources.nameOf(container.name());
         return run.inBackground(() -> {
-            // Podman 4 removes a container whose "stop" was interrupted and leaves its process running, so that is not
-            // used.
-            // A kill fails if the container has ended by then, which is as good.
+            // If the "stop" command is interrupted, Podman 4 later removes the container and leaves its process.
+            // The result of a kill is ignored, since it fails for a container that has already ended.
             run.command
                     .call("kill", "--signal=" + images.get(container.name()).stopSignal(), name)
                     .run();

@@ -47,8 +47,7 @@ public record ContainerPlan(
 
     /** How long those that depend on this container wait for it. */
     public Optional<Duration> startTimeout() {
-        return Optional.of(Duration.ofSeconds(settings.path("startTimeout").asInt()))
-                .filter(timeout -> timeout.toSeconds() > 0);
+        return Optional.of(seconds(settings, "startTimeout")).filter(timeout -> timeout.toSeconds() > 0);
     }
 
     public Duration stopTimeout() {

@@ -42,7 +42,10 @@ public record TargetCheck(
             new CheckSchedule(Duration.ofSeconds(DEFAULT_INTERVAL), REGISTRATION, HIGHEST_THRESHOLD, 2),
             "the load balancer's health check is unknown");
 
-    /** Reads a target group's properties. What they leave unknown is taken at its most patient, or not checked. */
+    /**
+     * Reads a target group's properties. An unknown threshold or timeout is taken at its most lenient, and an unknown
+     * interval as the default. If what to request is unknown, only a connection is made.
+     */
     public static TargetCheck of(Value group) {
         boolean isApplication = !group.get("Protocol").isOneOf("HTTP", "HTTPS").isNo();
         CheckSchedule schedule = new CheckSchedule(

@@ -6,7 +6,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * One deployment's tasks, as they are run here.
+ * One task, as it is run here.
  *
  * @param architecture as an engine names it; empty if it depends on the instance
  * @param sidecarsLeftOut the names of containers that are not run, and count as running and healthy
