@@ -19,6 +19,7 @@
 
   <modules>
     <module>tools/simulator</module>
+    <module>libraries/aws-clients</module>
     <module>libraries/core</module>
     <module>libraries/provider</module>
     <module>aws-ecs-cluster</module>
@@ -92,7 +93,9 @@
           <!-- Used by nothing that a resource handler loads. -->
           <exclusion><groupId>com.amazonaws</groupId><artifactId>aws-lambda-java-log4j2</artifactId></exclusion>
           <exclusion><groupId>software.amazon.awssdk</groupId><artifactId>cloudwatchevents</artifactId></exclusion>
-          <!-- The provider module asks for this itself, without the spare HTTP clients. -->
+          <!-- The module aws-clients has the parts of these that are used. -->
+          <exclusion><groupId>software.amazon.awssdk</groupId><artifactId>cloudwatch</artifactId></exclusion>
+          <exclusion><groupId>software.amazon.awssdk</groupId><artifactId>cloudwatchlogs</artifactId></exclusion>
           <exclusion><groupId>software.amazon.awssdk</groupId><artifactId>cloudformation</artifactId></exclusion>
           <!-- Replaced by jcl-over-slf4j, which does not start java.util.logging. -->
           <exclusion><groupId>commons-logging</groupId><artifactId>commons-logging</artifactId></exclusion>
@@ -104,24 +107,6 @@
       <dependency>
         <groupId>software.amazon.awssdk</groupId>
         <artifactId>ecs</artifactId>
-        <version>${awssdk.version}</version>
-        <exclusions>
-          <exclusion><groupId>software.amazon.awssdk</groupId><artifactId>netty-nio-client</artifactId></exclusion>
-          <exclusion><groupId>software.amazon.awssdk</groupId><artifactId>apache5-client</artifactId></exclusion>
-        </exclusions>
-      </dependency>
-      <dependency>
-        <groupId>software.amazon.awssdk</groupId>
-        <artifactId>ecr</artifactId>
-        <version>${awssdk.version}</version>
-        <exclusions>
-          <exclusion><groupId>software.amazon.awssdk</groupId><artifactId>netty-nio-client</artifactId></exclusion>
-          <exclusion><groupId>software.amazon.awssdk</groupId><artifactId>apache5-client</artifactId></exclusion>
-        </exclusions>
-      </dependency>
-      <dependency>
-        <groupId>software.amazon.awssdk</groupId>
-        <artifactId>cloudformation</artifactId>
         <version>${awssdk.version}</version>
         <exclusions>
           <exclusion><groupId>software.amazon.awssdk</groupId><artifactId>netty-nio-client</artifactId></exclusion>
@@ -312,15 +297,6 @@
       <activation>
         <file><exists>${basedir}/inputs</exists></file>
       </activation>
-      <!-- How the names of the SDK's model classes that stay in the jars begin. Shade reads a backslash as a slash. -->
-      <properties>
-        <!-- The JVM loads every request and exception class of a client in order to verify it. -->
-        <sdk.always>[A-Za-z0-9]+(Request[.]class|Exception|Copier)|(CloudFormation|CloudWatch|CloudWatchLogs|Ecr)(Request|Response)</sdk.always>
-        <sdk.cloudformation>DescribeStack(s|Events)|Stack([.$]|Event|Status|DriftInformation[.$]|DriftStatus)|Capability|DeletionMode|DeploymentConfig|DetailedStatus|Hook(FailureMode|InvocationPoint|Status)|Operation(Entry|Type)|Output|Parameter[.$]|ResourceStatus|Rollback(Configuration|Trigger)|Tag</sdk.cloudformation>
-        <sdk.cloudwatch>PutMetricData|MetricDatum|Dimension|Entity|Sta(ndardUnit|tisticSet)|DashboardValidationMessage</sdk.cloudwatch>
-        <sdk.logs>CreateLogGroup|CreateLogStream|DescribeLogGroups|(Get|Put)LogEvents|LogGroup|(In|Out)putLogEvent|DataProtectionStatus|Entity|InheritedProperty|Rejected|QueryCompileError</sdk.logs>
-        <sdk.ecr>DescribeImages|DescribePullThroughCacheRules|Image(Detail|Identifier|Scan|Status)|PullThroughCacheRule|(Scan|Tag)Status|FindingSeverity|UpstreamRegistry</sdk.ecr>
-      </properties>
       <build>
         <resources>
           <resource>
@@ -394,31 +370,6 @@
                     <filter><artifact>software.amazon.awssdk:*</artifact><includes><include>**</include></includes></filter>
                     <filter><artifact>com.fasterxml.jackson.*:*</artifact><includes><include>**</include></includes></filter>
                     <filter><artifact>org.slf4j:*</artifact><includes><include>**</include></includes></filter>
-                    <!-- Of these services, only the operations that are called. ShippedJarsIT checks the lists. -->
-                    <filter>
-                      <artifact>software.amazon.awssdk:cloudformation</artifact>
-                      <excludes>
-                        <exclude>%regex[.*/(model|transform)/(?!${sdk.always}|${sdk.cloudformation}).+]</exclude>
-                      </excludes>
-                    </filter>
-                    <filter>
-                      <artifact>software.amazon.awssdk:cloudwatch</artifact>
-                      <excludes>
-                        <exclude>%regex[.*/(model|transform)/(?!${sdk.always}|${sdk.cloudwatch}).+]</exclude>
-                      </excludes>
-                    </filter>
-                    <filter>
-                      <artifact>software.amazon.awssdk:cloudwatchlogs</artifact>
-                      <excludes>
-                        <exclude>%regex[.*/(model|transform)/(?!${sdk.always}|${sdk.logs}).+]</exclude>
-                      </excludes>
-                    </filter>
-                    <filter>
-                      <artifact>software.amazon.awssdk:ecr</artifact>
-                      <excludes>
-                        <exclude>%regex[.*/(model|transform)/(?!${sdk.always}|${sdk.ecr}).+]</exclude>
-                      </excludes>
-                    </filter>
                     <filter>
                       <artifact>*:*</artifact>
                       <excludes>

@@ -29,10 +29,6 @@
       <version>2.2.5</version>
     </dependency>
     <dependency>
-      <groupId>software.amazon.awssdk</groupId>
-      <artifactId>ecr</artifactId>
-    </dependency>
-    <dependency>
       <groupId>steady.ecs</groupId>
       <artifactId>steady-ecs-simulator</artifactId>
       <version>${project.version}</version>

@@ -11,27 +11,13 @@
   </parent>
 
   <artifactId>steady-ecs-core</artifactId>
-  <description>Judges ECS rollouts and checks services. It knows ECS, and nothing of CloudFormation.</description>
+  <description>Judges ECS rollouts and checks services. It knows nothing of CloudFormation's handler protocol.</description>
 
   <dependencies>
     <dependency>
-      <groupId>software.amazon.awssdk</groupId>
-      <artifactId>ecs</artifactId>
-    </dependency>
-    <!-- Only check.live and watch use these two, so a module that uses those packages adds them. -->
-    <dependency>
-      <groupId>software.amazon.awssdk</groupId>
-      <artifactId>ecr</artifactId>
-      <optional>true</optional>
-    </dependency>
-    <dependency>
-      <groupId>software.amazon.awssdk</groupId>
-      <artifactId>cloudwatchlogs</artifactId>
-      <optional>true</optional>
-      <exclusions>
-        <exclusion><groupId>software.amazon.awssdk</groupId><artifactId>netty-nio-client</artifactId></exclusion>
-        <exclusion><groupId>software.amazon.awssdk</groupId><artifactId>apache5-client</artifactId></exclusion>
-      </exclusions>
+      <groupId>steady.ecs</groupId>
+      <artifactId>steady-ecs-aws-clients</artifactId>
+      <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>steady.ecs</groupId>

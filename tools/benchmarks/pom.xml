@@ -19,15 +19,6 @@
       <artifactId>steady-ecs-cli</artifactId>
       <version>${project.version}</version>
     </dependency>
-    <!-- For the SDK's waiter, a baseline. The handlers' class loaders do not see these. -->
-    <dependency>
-      <groupId>software.amazon.awssdk</groupId>
-      <artifactId>ecs</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>software.amazon.awssdk</groupId>
-      <artifactId>url-connection-client</artifactId>
-    </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>

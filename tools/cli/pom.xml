@@ -19,14 +19,52 @@
       <artifactId>steady-ecs-simulator</artifactId>
       <version>${project.version}</version>
     </dependency>
-    <!-- For the checks, which need nothing of the AWS SDK. -->
     <dependency>
       <groupId>steady.ecs</groupId>
       <artifactId>steady-ecs-core</artifactId>
       <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>url-connection-client</artifactId>
+    </dependency>
+    <!-- The SDK loads these by name, for profiles that assume a role, use SSO or come from "aws login". -->
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>sts</artifactId>
+      <scope>runtime</scope>
       <exclusions>
         <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
       </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>sso</artifactId>
+      <scope>runtime</scope>
+      <exclusions>
+        <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>ssooidc</artifactId>
+      <scope>runtime</scope>
+      <exclusions>
+        <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>signin</artifactId>
+      <scope>runtime</scope>
+      <exclusions>
+        <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.jline</groupId>
+      <artifactId>jline-terminal</artifactId>
+      <version>3.30.17</version>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
@@ -120,6 +158,10 @@
                   <excludes>
                     <exclude>META-INF/MANIFEST.MF</exclude>
                     <exclude>**/module-info.class</exclude>
+                    <exclude>software/amazon/awssdk/services/*/*AsyncClient*</exclude>
+                    <exclude>software/amazon/awssdk/services/*/paginators/*Publisher*</exclude>
+                    <!-- JLine is used through the stty command, and not through its native libraries. -->
+                    <exclude>org/jline/nativ/*/**/*.*</exclude>
                   </excludes>
                 </filter>
               </filters>
