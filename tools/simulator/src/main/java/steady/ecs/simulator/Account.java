@@ -26,6 +26,7 @@ import steady.ecs.simulator.scenario.CircuitBreakerModel;
 import steady.ecs.simulator.scenario.Fault;
 import steady.ecs.simulator.scenario.InstanceType;
 import steady.ecs.simulator.scenario.LaggingReads;
+import steady.ecs.simulator.scenario.OtherResource;
 import steady.ecs.simulator.scenario.Propagation;
 import steady.ecs.simulator.scenario.ServiceSelector;
 import steady.ecs.simulator.scenario.SurroundingsFault;
@@ -299,6 +300,25 @@ public final class Account implements Timeline {
         return gateway.stacks.add(name, this::now);
     }
 
+    /** Adds a stack with an id of the caller's, unless it is there already. The parent is empty for a root stack. */
+    public synchronized StackRecord stackWithId(String id, Optional<StackRecord> parent) {
+        return gateway.stacks.withId(id, parent, this::now);
+    }
+
+    /** Adds a resource for the reads of EC2, IAM and the like to find, or replaces the one with its type and id. */
+    public synchronized void putResource(OtherResource resource) {
+        gateway.otherResources.put(resource);
+    }
+
+    public synchronized void removeResources(Predicate<OtherResource> test) {
+        gateway.otherResources.removeIf(test);
+    }
+
+    /** Makes the reads of those resources give at most this many items in a page. */
+    public synchronized void setResourcePageSize(int items) {
+        gateway.otherResources.pageSize(items);
+    }
+
     /** The messages in all streams of a log group. */
     public synchronized List<String> logMessages(String group) {
         return state.logs.messages(group);
@@ -375,6 +395,8 @@ public final class Account implements Timeline {
     }
 
     private synchronized ApiResponse receive(ApiRequest request) {
-        return alias.swap(gateway.receive(alias.swap(request)));
+        return request.service().equals("ecs")
+                ? alias.swap(gateway.receive(alias.swap(request)))
+                : gateway.receive(request);
     }
 }

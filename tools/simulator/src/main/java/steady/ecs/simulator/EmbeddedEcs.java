@@ -24,7 +24,7 @@ import steady.ecs.simulator.wire.CallHandler;
 import steady.ecs.simulator.wire.HttpServers;
 
 /**
- * ECS, and as much of ECR, CloudWatch, CloudFormation and STS as a deployer needs, on loopback by default.
+ * ECS, and as much of the services around it as a deployer needs, on loopback by default.
  * Thread-safe. Until it is closed, its listening thread keeps the JVM alive.
  */
 public final class EmbeddedEcs implements AutoCloseable {

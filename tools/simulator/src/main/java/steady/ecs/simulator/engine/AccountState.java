@@ -31,6 +31,7 @@ public final class AccountState {
     final TaskLifecycle lifecycle = new TaskLifecycle(this);
     final HealthChecks health = new HealthChecks(this);
     public final RealTasks realTasks = new RealTasks(this);
+    public final TargetHealth targetHealth = new TargetHealth(this);
     final TaskProtection protection = new TaskProtection(this);
     final ServiceDeployments rollouts = new ServiceDeployments(this);
     public final TaskBehaviours behaviours;

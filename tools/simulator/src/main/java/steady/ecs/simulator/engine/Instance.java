@@ -26,7 +26,7 @@ final class Instance {
     final TaskCounts counts = new TaskCounts();
     final Set<Task> tasks = new LinkedHashSet<>();
     final Tags tags = new Tags();
-    private final Set<Integer> ports = new HashSet<>();
+    final Set<Integer> ports = new HashSet<>();
     private final Map<String, Integer> tasksByGroup = new HashMap<>();
 
     String status = "ACTIVE";

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -105,14 +106,18 @@ final class InstanceCalls {
                 .put("agentHash", "0a1b2c3d")
                 .put("dockerVersion", "DockerVersion: 25.0.8");
         view.set("attributes", Json.nameAndValue("ecs.availability-zone", instance.zone));
-        view.set("registeredResources", resources(instance.type.cpu(), instance.type.memory()));
-        view.set("remainingResources", resources(instance.freeCpu, instance.freeMemory));
+        view.set("registeredResources", resources(instance.type.cpu(), instance.type.memory(), Set.of()));
+        view.set("remainingResources", resources(instance.freeCpu, instance.freeMemory, instance.ports));
         return view.set("tags", instance.tags.view());
     }
 
-    private static JsonNode resources(int cpu, int memory) {
-        JsonNode ports =
-                resource("PORTS", "STRINGSET", 0).set("stringSetValue", Json.textArray(List.of("22", "51678")));
+    /** Unlike the other two, PORTS lists what is taken. */
+    private static JsonNode resources(int cpu, int memory, Set<Integer> ofTasks) {
+        List<String> taken = Stream.concat(
+                        Stream.of(22, 51_678), ofTasks.stream().sorted())
+                .map(String::valueOf)
+                .toList();
+        JsonNode ports = resource("PORTS", "STRINGSET", 0).set("stringSetValue", Json.textArray(taken));
         return Json.array(Stream.of(resource("CPU", "INTEGER", cpu), resource("MEMORY", "INTEGER", memory), ports));
     }
 

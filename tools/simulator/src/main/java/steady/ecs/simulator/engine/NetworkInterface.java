@@ -54,7 +54,7 @@ record NetworkInterface(Task task) {
         return subnets.isEmpty() ? Optional.empty() : Optional.of(subnets.get(zone % subnets.size()));
     }
 
-    private String address() {
+    String address() {
         return "10.0." + Integer.parseInt(task.id, 0, 2, 16) + "." + Integer.parseInt(task.id, 2, 4, 16);
     }
 }

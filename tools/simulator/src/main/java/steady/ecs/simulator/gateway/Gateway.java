@@ -10,6 +10,11 @@ import java.util.function.Consumer;
 import steady.ecs.simulator.engine.AccountState;
 import steady.ecs.simulator.history.Call;
 import steady.ecs.simulator.history.Exchange;
+import steady.ecs.simulator.neighbours.Ec2;
+import steady.ecs.simulator.neighbours.Iam;
+import steady.ecs.simulator.neighbours.LoadBalancing;
+import steady.ecs.simulator.neighbours.OtherResources;
+import steady.ecs.simulator.neighbours.ResourcePolicies;
 import steady.ecs.simulator.neighbours.Stacks;
 import steady.ecs.simulator.neighbours.Sts;
 import steady.ecs.simulator.scenario.ApiFaults;
@@ -27,6 +32,7 @@ public final class Gateway {
     public final PropagationErrors propagations;
     public final ReadLag lag;
     public final Stacks stacks = new Stacks();
+    public final OtherResources otherResources = new OtherResources();
     private final RateLimits rateLimits;
     private final StaleReads staleReads;
     private final ShortPages shortPages;
@@ -112,7 +118,15 @@ public final class Gateway {
         permissions.authorize(request);
         return switch (request.service()) {
             case "ecs" -> ecs(operation, request.body().deepCopy(), fault);
-            case "ecr" -> state.ecr.call(operation, request.region(), request.body());
+            case "ecr" ->
+                operation.equals("GetRepositoryPolicy")
+                        ? new ResourcePolicies(otherResources).call(operation, request.body())
+                        : state.ecr.call(operation, request.region(), request.body());
+            case "ec2" -> new Ec2(otherResources).call(operation, request.body());
+            case "iam" -> new Iam(otherResources).call(operation, request.body());
+            case "elasticloadbalancing" ->
+                new LoadBalancing(otherResources, state.targetHealth::in).call(operation, request.body());
+            case "kms", "secretsmanager" -> new ResourcePolicies(otherResources).call(operation, request.body());
             case "logs" -> state.logs.call(operation, request.body());
             case "cloudformation" -> stacks.call(operation, request.body());
             default -> metrics(request);

@@ -7,7 +7,7 @@ import java.util.regex.Pattern;
 /**
  * A call that an account received over HTTP.
  *
- * @param service the IAM prefix: ecs, ecr, logs, cloudwatch, cloudformation or sts
+ * @param service the IAM prefix, such as ecs or logs
  * @param outcome {@link #OK}, an error code, or what became of the connection
  */
 public record Call(String service, String operation, JsonNode request, Instant time, String outcome) {

@@ -3,7 +3,9 @@ package steady.ecs.simulator.neighbours;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Supplier;
 import lombok.Getter;
 import steady.ecs.simulator.support.Arns;
@@ -19,12 +21,17 @@ public final class StackRecord {
     @Getter
     private final String id;
 
+    /** Empty for a root stack. */
+    @Getter
+    private final Optional<StackRecord> parent;
+
     private final Supplier<Instant> clock;
     private final List<Event> events = new ArrayList<>();
     private volatile boolean lookUpsAllowed = true;
 
-    StackRecord(String id, Supplier<Instant> clock) {
+    StackRecord(String id, Optional<StackRecord> parent, Supplier<Instant> clock) {
         this.id = id;
+        this.parent = parent;
         this.clock = clock;
     }
 
@@ -49,6 +56,34 @@ public final class StackRecord {
     /** Oldest first. */
     public synchronized List<Event> events() {
         return List.copyOf(events);
+    }
+
+    /** The latest event of each resource. A deleted one stays only if the stack's create was rolled back. */
+    List<Event> resources() {
+        Map<String, Event> latest = new TreeMap<>();
+        boolean keepsDeleted =
+                status().filter(status -> status.startsWith("ROLLBACK")).isPresent();
+        for (Event event : events()) {
+            if (!event.status().equals("DELETE_COMPLETE") || keepsDeleted) {
+                latest.put(event.logicalId(), event);
+            } else {
+                // The delete of what was replaced leaves its replacement.
+                latest.computeIfPresent(event.logicalId(), (name, last) -> survivorOf(event));
+            }
+        }
+        latest.values().removeIf(event -> event.physicalId().equals(id));
+        return List.copyOf(latest.values());
+    }
+
+    /** The last completed create or update of the logical resource, unless that is the one that was deleted. */
+    private Event survivorOf(Event deletion) {
+        return events().stream()
+                .filter(event -> event.logicalId().equals(deletion.logicalId())
+                        && event.status().matches("(CREATE|UPDATE)_COMPLETE"))
+                .filter(event -> !event.time().isAfter(deletion.time()))
+                .reduce((earlier, later) -> later)
+                .filter(event -> !event.physicalId().equals(deletion.physicalId()))
+                .orElse(null);
     }
 
     /** Empty until the stack's first operation has begun. */

@@ -42,9 +42,9 @@ public final class AwsEndpoint implements HttpRequestHandler {
     public void handle(ClassicHttpRequest request, ClassicHttpResponse response, HttpContext context)
             throws IOException, ProtocolException {
         byte[] body = read(request.getEntity());
-        Protocol protocol = Protocol.of(request);
         Matcher scope = SCOPE.matcher(Protocol.header(request, "Authorization"));
         boolean signed = scope.find();
+        Protocol protocol = Protocol.of(request, signed ? scope.group(3) : "");
         Optional<CallHandler> account = signed ? accountsByAccessKey.apply(scope.group(1)) : Optional.empty();
         try {
             CallHandler handler = account.orElseThrow(() -> unknownCaller(signed));

@@ -18,12 +18,13 @@ import org.apache.hc.core5.http.io.entity.ByteArrayEntity;
 import steady.ecs.simulator.support.ApiException;
 import steady.ecs.simulator.support.Json;
 
-/** AWS's wire formats: JSON for ECS, ECR and Logs, CBOR for CloudWatch, and query for STS and CloudFormation. */
+/** AWS's wire formats: JSON, CBOR for CloudWatch, query for STS, CloudFormation, IAM and load balancers, and EC2's own. */
 @RequiredArgsConstructor
 enum Protocol {
     JSON("application/x-amz-json-1.1"),
     CBOR("application/cbor"),
-    QUERY("text/xml");
+    QUERY("text/xml"),
+    EC2("text/xml");
 
     private static final ObjectMapper CBOR_MAPPER = new CBORMapper();
 
@@ -34,12 +35,25 @@ enum Protocol {
             "ThrottlingException", "Throttling",
             "ServerException", "InternalFailure");
 
+    private static final Map<String, String> EC2_CODES = Map.of(
+            "AccessDeniedException",
+            "UnauthorizedOperation",
+            "ThrottlingException",
+            "RequestLimitExceeded",
+            "ExpiredTokenException",
+            "RequestExpired",
+            "ServerException",
+            "InternalError");
+
     private final String contentType;
 
-    static Protocol of(HttpRequest request) {
+    static Protocol of(HttpRequest request, String service) {
         String type = header(request, "Content-Type");
         if (type.contains("cbor")) {
             return CBOR;
+        }
+        if (service.equals("ec2")) {
+            return EC2;
         }
         return type.contains("x-www-form-urlencoded") ? QUERY : JSON;
     }
@@ -54,7 +68,7 @@ enum Protocol {
         return switch (this) {
             case JSON -> read(Json.MAPPER, body);
             case CBOR -> read(CBOR_MAPPER, body);
-            case QUERY -> readForm(body);
+            case QUERY, EC2 -> readForm(body);
         };
     }
 
@@ -62,18 +76,28 @@ enum Protocol {
         return switch (this) {
             case JSON -> after('.', header(request, "X-Amz-Target"));
             case CBOR -> after('/', request.getPath());
-            case QUERY -> Json.string(body, "Action");
+            case QUERY, EC2 -> Json.string(body, "Action");
         };
     }
 
     void writeResult(ClassicHttpResponse response, String operation, JsonNode result) throws IOException {
-        JsonNode wrapped = Json.object(operation + "Response", Json.object(operation + "Result", result));
-        write(response, this == QUERY ? wrapped : result);
+        write(
+                response,
+                switch (this) {
+                    case QUERY -> Json.object(operation + "Response", Json.object(operation + "Result", result));
+                    case EC2 -> Json.object(operation + "Response", result);
+                    case JSON, CBOR -> result;
+                });
     }
 
     void writeError(ClassicHttpResponse response, ApiException error) throws IOException {
         response.setCode(error.status());
-        if (this == QUERY) {
+        if (this == EC2) {
+            JsonNode detail = Json.object()
+                    .put("Code", EC2_CODES.getOrDefault(error.code(), error.code()))
+                    .put("Message", error.getMessage());
+            write(response, Json.object("Response", Json.object("Errors", Json.object("Error", detail))));
+        } else if (this == QUERY) {
             String code = QUERY_CODES.getOrDefault(error.code(), error.code());
             if (code.equals("AccessDenied") || code.equals("ExpiredToken")) {
                 response.setCode(HttpStatus.SC_FORBIDDEN);
@@ -93,7 +117,7 @@ enum Protocol {
                 switch (this) {
                     case JSON -> Json.MAPPER.writeValueAsBytes(body);
                     case CBOR -> CBOR_MAPPER.writeValueAsBytes(body);
-                    case QUERY -> xml(body).getBytes(StandardCharsets.UTF_8);
+                    case QUERY, EC2 -> xml(body).getBytes(StandardCharsets.UTF_8);
                 };
         response.setEntity(new ByteArrayEntity(bytes, null));
         response.setHeader("Content-Type", contentType);
@@ -133,13 +157,13 @@ enum Protocol {
         }
     }
 
-    private static String xml(JsonNode node) {
+    private String xml(JsonNode node) {
         if (node.isValueNode()) {
             return node.asText().replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;");
         }
         if (node.isArray()) {
             return node.valueStream()
-                    .map(item -> "<member>" + xml(item) + "</member>")
+                    .map(item -> this == EC2 ? "<item>" + xml(item) + "</item>" : "<member>" + xml(item) + "</member>")
                     .collect(Collectors.joining());
         }
         return node.propertyStream()
