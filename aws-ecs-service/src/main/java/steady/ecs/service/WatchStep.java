@@ -1,12 +1,17 @@
 package steady.ecs.service;
 
+import java.util.Optional;
 import steady.ecs.core.aws.AwsCalls;
 import steady.ecs.core.model.Consistency;
 import steady.ecs.core.model.ServiceRef;
 import steady.ecs.core.rollout.ConvergenceSettings;
+import steady.ecs.core.rollout.StackActivity;
 import steady.ecs.core.rollout.Verdict;
 import steady.ecs.core.rollout.VerdictText;
+import steady.ecs.core.stack.StackActivities;
+import steady.ecs.core.stack.Stacks;
 import steady.ecs.core.watch.LogTailReader;
+import steady.ecs.core.watch.LookUps;
 import steady.ecs.core.watch.RolloutWatcher;
 import steady.ecs.core.watch.WatchState;
 import steady.ecs.provider.HandlerFailure;
@@ -24,7 +29,9 @@ record WatchStep(Invocation invocation, ServiceRef ref) {
         ConvergenceSettings asked = ConvergenceProperty.read(invocation.model(), invocation.typeConfiguration());
         ConvergenceSettings settings = invocation.isRollback() ? asked.forRollback() : asked;
         AwsCalls aws = invocation.aws();
-        RolloutWatcher.Poll poll = new RolloutWatcher(aws.ecs(), ref, settings, aws::log).poll(state);
+        RolloutWatcher.Poll poll = new RolloutWatcher(
+                        aws.ecs(), ref, settings, aws::log, Optional.of(new LookUps(aws, this::stackActivity)))
+                .poll(state);
         facts.store(poll.state());
         if (!poll.shouldPollAgain()) {
             facts.seekingCause = new CallbackTimer();
@@ -33,6 +40,13 @@ record WatchStep(Invocation invocation, ServiceRef ref) {
                     poll.verdict() instanceof Verdict.Failed ? "Checking what went wrong" : "Checking the tasks");
         }
         return outcomeOf(poll.verdict(), settings.logLines());
+    }
+
+    private Optional<StackActivity> stackActivity() {
+        return invocation.isInStack()
+                ? new StackActivities(new Stacks(invocation.aws()))
+                        .aroundResource(invocation.stackId(), invocation.logicalId())
+                : Optional.empty();
     }
 
     private Outcome outcomeOf(Verdict verdict, int logLines) {

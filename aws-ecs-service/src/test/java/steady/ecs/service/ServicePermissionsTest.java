@@ -15,6 +15,7 @@ import steady.ecs.simulator.cloudformation.Action;
 import steady.ecs.simulator.cloudformation.Operation;
 import steady.ecs.simulator.cloudformation.Readings;
 import steady.ecs.simulator.cloudformation.Reply;
+import steady.ecs.simulator.example.Mistake;
 import steady.ecs.simulator.scenario.Fault;
 import steady.ecs.simulator.scenario.TaskOutcome;
 
@@ -82,6 +83,8 @@ class ServicePermissionsTest {
     }
 
     private void rollOutEveryWay(Action action) {
+        failEveryLiveCheck(action);
+        failTargetHealthOnInstances(action);
         assertThat(failed(
                         rollOut(
                                 action,
@@ -116,18 +119,62 @@ class ServicePermissionsTest {
                                 "TaskDefinition: 'shop:2', DeploymentConfiguration: {Strategy: 'BLUE_GREEN', BakeTimeInMinutes: 1}"));
     }
 
+    /** Each mistake leads to other reads. */
+    private void failEveryLiveCheck(Action action) {
+        for (Mistake mistake : Mistake.values()) {
+            try (ExampleStack stack = new ExampleStack()) {
+                if (action == Action.UPDATE) {
+                    succeeded(stack.create("Convergence: {WaitFor: 'ACCEPTED'}"));
+                }
+                mistake.make(stack.ecs, "web");
+                assertThat(failed(
+                                usage.record(
+                                        action, stack.ecs, action == Action.UPDATE ? stack::update : stack::create),
+                                "NotStabilized"))
+                        .contains(mistake.expectedInMessage());
+            }
+        }
+    }
+
+    /** The security groups of a task in bridge mode are its instance's, which takes reads of its own. */
+    private void failTargetHealthOnInstances(Action action) {
+        try (ServiceFixture fixture = new ServiceFixture()) {
+            fixture.ecs.addCapacityProvider("pool", true);
+            fixture.call(
+                    "PutClusterCapacityProviders",
+                    "{cluster: 'prod', capacityProviders: ['pool'], defaultCapacityProviderStrategy: []}");
+            IntStream.range(0, 2)
+                    .forEach(
+                            revision -> fixture.call(
+                                    "RegisterTaskDefinition",
+                                    "{family: 'bridge', containerDefinitions: [{name: 'app', image: 'nginx', memory: 128, portMappings: [{containerPort: 80}]}]}"));
+            fixture.ecs.inject(Fault.FAILING_TARGET_HEALTH, "bridge:2");
+            String onInstances =
+                    "NetworkConfiguration: null, LaunchType: null, CapacityProviderStrategy: [{CapacityProvider: 'pool'}], "
+                            + ServiceFixture.BALANCED;
+            if (action == Action.UPDATE) {
+                succeeded(fixture.web.create(fargate("TaskDefinition: 'bridge:1', " + onInstances)));
+            }
+            ObjectNode template = fargate("TaskDefinition: 'bridge:2', " + onInstances);
+            failed(record(action, fixture, template), "NotStabilized");
+        }
+    }
+
     /** @param setUp prepares the account, and gives the properties to change */
     private Reply rollOut(Action action, Function<ServiceFixture, String> setUp) {
         try (ServiceFixture fixture = new ServiceFixture()) {
             if (action == Action.UPDATE) {
                 fixture.running("Convergence: {WaitFor: 'ACCEPTED'}");
             }
-            ObjectNode template = fargate(setUp.apply(fixture));
-            return usage.record(
-                    action,
-                    fixture.ecs,
-                    () -> action == Action.UPDATE ? fixture.web.update(template) : fixture.web.create(template));
+            return record(action, fixture, fargate(setUp.apply(fixture)));
         }
+    }
+
+    private Reply record(Action action, ServiceFixture fixture, ObjectNode template) {
+        return usage.record(
+                action,
+                fixture.ecs,
+                () -> action == Action.UPDATE ? fixture.web.update(template) : fixture.web.create(template));
     }
 
     private static ServiceFixture withShortArn() {

@@ -7,6 +7,7 @@ import java.util.Optional;
 import steady.ecs.core.diagnosis.Cause;
 import steady.ecs.core.diagnosis.Finding;
 import steady.ecs.core.rollout.CauseCounts;
+import steady.ecs.core.rollout.GraceExtension;
 import steady.ecs.core.rollout.Progress;
 import steady.ecs.core.rollout.Rollout;
 import steady.ecs.core.rollout.RolloutState;
@@ -18,13 +19,21 @@ import steady.ecs.core.rollout.TaskReadLag;
  * The gate's state in format 1 of the callback context. The names here are that format, and cannot change. A field
  * that has been added since may be absent. The gate's own types are never stored, so they can.
  */
-public record StoredMemory(StoredRollout rollout, StoredTally tally, StoredProgress progress, StoredLag lag) {
+public record StoredMemory(
+        StoredRollout rollout,
+        StoredTally tally,
+        StoredProgress progress,
+        StoredLag lag,
+        Instant graceExtendedTo,
+        String stackIsMaking) {
     static StoredMemory of(RolloutState state) {
         return new StoredMemory(
                 StoredRollout.of(state.rollout()),
                 StoredTally.of(state.strikes()),
                 StoredProgress.of(state.progress()),
-                state.taskReadLag().equals(TaskReadLag.UNKNOWN) ? null : StoredLag.of(state.taskReadLag()));
+                state.taskReadLag().equals(TaskReadLag.UNKNOWN) ? null : StoredLag.of(state.taskReadLag()),
+                state.extension().end(),
+                state.extension().beingMade());
     }
 
     /** Empty if the context lacks a part that the gate cannot do without. */
@@ -37,8 +46,12 @@ public record StoredMemory(StoredRollout rollout, StoredTally tally, StoredProgr
                 && progress.at() != null;
         TaskReadLag taskReadLag = lag == null ? TaskReadLag.UNKNOWN : lag.toLag();
         return isWhole
-                ? Optional.of(
-                        new RolloutState(rollout.toRollout(), tally.toStrikes(), progress.toProgress(), taskReadLag))
+                ? Optional.of(new RolloutState(
+                        rollout.toRollout(),
+                        tally.toStrikes(),
+                        progress.toProgress(),
+                        taskReadLag,
+                        new GraceExtension(graceExtendedTo, stackIsMaking)))
                 : Optional.empty();
     }
 

@@ -12,6 +12,7 @@ public final class WatchFacts {
     private String recordArn;
     private String stoppedCursor;
     private Instant loggedTo;
+    private Instant nextCheckAt;
 
     /** How long the present verdict has been held back for evidence that a poll lacked. */
     public CallbackTimer seekingCause = new CallbackTimer();
@@ -27,12 +28,13 @@ public final class WatchFacts {
         recordArn = state.serviceDeploymentArn();
         stoppedCursor = state.stoppedTasksToken();
         loggedTo = state.loggedTo();
+        nextCheckAt = state.nextCheckAt();
     }
 
     /** Empty if the context lacks a part that the gate cannot do without. */
     public Optional<WatchState> toState() {
         return Optional.ofNullable(memory)
                 .flatMap(StoredMemory::toState)
-                .map(gate -> new WatchState(gate, recordArn, stoppedCursor, loggedTo));
+                .map(gate -> new WatchState(gate, recordArn, stoppedCursor, loggedTo, nextCheckAt));
     }
 }

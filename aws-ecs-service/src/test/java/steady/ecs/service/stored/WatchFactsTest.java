@@ -39,6 +39,10 @@ class WatchFactsTest {
         stored.withObject("/memory/progress").put("protectedAt", "2026-12-01T08:41:00.123Z");
         stored.withObject("/memory").set("lag", Json.literal("""
                 {readAt: '2026-12-01T08:46:00Z', changeAt: '2026-12-01T08:45:00Z', seconds: 46, missed: true}"""));
+        stored.withObject("/memory")
+                .put("graceExtendedTo", "2026-12-01T08:47:00Z")
+                .put("stackIsMaking", "Database");
+        stored.put("nextCheckAt", "2026-12-01T08:48:00Z");
         stored.withObject("/memory/tally/streak").put("firstLateStopAt", "2026-12-01T08:42:00.123Z");
         stored.withObject("/memory/tally").setAll((ObjectNode) Json.literal("""
                 {causes: [{causeName: 'EXITED', container: 'app', count: 43, zone: 'a', lastAt: '2026-12-01T08:44:00Z'}],

@@ -76,7 +76,7 @@ class ArchitectureTest {
     @ArchTest
     static final ArchRule WATCHING_AND_CHECKING_ONLY_READ = noClasses()
             .that()
-            .resideInAnyPackage("..core.watch", "..core.check.live")
+            .resideInAnyPackage("..core.watch", "..core.check.live", "..core.stack")
             .should()
             .dependOnClassesThat()
             .haveNameMatching(".*\\.(TaskStopper|EcsClient)|.*\\.model\\.(?!Describe|Get|List)\\w+Request");

@@ -5,6 +5,7 @@ import java.time.Instant;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -27,6 +28,8 @@ import software.amazon.awssdk.services.ecs.model.EcsRequest;
 /** One caller's calls to AWS. They are signed, kept within a time budget, and fail with an {@link AwsError}. */
 @RequiredArgsConstructor
 public final class AwsCalls {
+    private static final int MOST_PAGES = 50;
+
     private final RequestSigner signer;
     private final Clients clients;
     private final String region;
@@ -88,6 +91,29 @@ public final class AwsCalls {
                 earlier = error;
             }
         }
+    }
+
+    /**
+     * Reads a listing to its end, or fails: a part of one would make what it lacks look absent.
+     *
+     * @param request gives the request for the page after a token, which is null at first
+     */
+    public <Q extends AwsRequest, R extends AwsResponse, T> List<T> readAllPages(
+            Function<String, Q> request,
+            Function<Q, R> operation,
+            Function<R, List<T>> items,
+            Function<R, String> next) {
+        List<T> all = new ArrayList<>();
+        String token = null;
+        for (int page = 0; page < MOST_PAGES; page++) {
+            R reply = readFromAny(request.apply(token), operation);
+            all.addAll(items.apply(reply));
+            token = next.apply(reply);
+            if (token == null || token.isEmpty()) {
+                return all;
+            }
+        }
+        throw new AwsError(nameOf(request.apply(null)), "TooManyPages", 0, "there are over " + MOST_PAGES + " pages");
     }
 
     /** Calls ECS exactly once. */
@@ -170,7 +196,8 @@ public final class AwsCalls {
         }
     }
 
-    private static String nameOf(AwsRequest request) {
+    /** The operation, such as DescribeServices. */
+    public static String nameOf(AwsRequest request) {
         return request.getClass().getSimpleName().replace("Request", "");
     }
 }

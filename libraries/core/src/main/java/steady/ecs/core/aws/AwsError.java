@@ -41,7 +41,7 @@ public final class AwsError extends RuntimeException {
     }
 
     public boolean isDenied() {
-        return code.startsWith("AccessDenied") || is("NotAuthorized");
+        return code.startsWith("AccessDenied") || is("NotAuthorized") || is("UnauthorizedOperation");
     }
 
     public boolean isThrottled() {

@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import lombok.RequiredArgsConstructor;
 import software.amazon.awssdk.auth.credentials.AnonymousCredentialsProvider;
@@ -21,8 +22,15 @@ public final class Clients {
 
     private final SdkHttpClient http;
 
+    /** What else the caller wants of every client. */
+    private final Consumer<AwsClientBuilder<?, ?>> customiser;
+
     /** By type and Region. The key is a list because a record's first hashCode makes a cold start load some 60 classes. */
     private final Map<List<?>, Object> built = new ConcurrentHashMap<>();
+
+    public Clients(SdkHttpClient http) {
+        this(http, builder -> {});
+    }
 
     <B extends AwsClientBuilder<B, C> & AwsSyncClientBuilder<B, C>, C> C get(
             Class<C> type, Supplier<B> builder, String region) {
@@ -34,6 +42,7 @@ public final class Clients {
                         .defaultsMode(DefaultsMode.LEGACY)
                         .credentialsProvider(AnonymousCredentialsProvider.create())
                         .httpClient(http)
+                        .applyMutation(customiser::accept)
                         .overrideConfiguration(settings ->
                                 settings.apiCallTimeout(CALL_TIMEOUT).retryStrategy(AwsRetryStrategy.doNotRetry()))
                         .build()));

@@ -6,8 +6,11 @@ import java.util.List;
 import java.util.Optional;
 import software.amazon.awssdk.services.ecs.model.CapacityProvider;
 import software.amazon.awssdk.services.ecs.model.Cluster;
+import software.amazon.awssdk.services.ecs.model.ContainerInstance;
 import software.amazon.awssdk.services.ecs.model.Service;
 import software.amazon.awssdk.services.ecs.model.ServiceDeployment;
+import software.amazon.awssdk.services.ecs.model.ServiceDeploymentBrief;
+import software.amazon.awssdk.services.ecs.model.ServiceRevision;
 import software.amazon.awssdk.services.ecs.model.Task;
 import software.amazon.awssdk.services.ecs.model.TaskDefinition;
 import steady.ecs.core.model.ServiceRef;
@@ -16,6 +19,9 @@ import steady.ecs.core.model.ServiceRef;
 public interface EcsReader {
     /** The service in any status, INACTIVE too. It is empty if ECS knows neither the service nor its cluster. */
     Optional<Service> service(ServiceRef ref);
+
+    /** Those that ECS knows, of one of the batches that {@link ServiceRef#inBatches} makes. */
+    List<Service> services(List<ServiceRef> batch);
 
     /** One page of a cluster's services. A deleted cluster has none. */
     Page serviceArns(String cluster, String token);
@@ -35,6 +41,12 @@ public interface EcsReader {
 
     Page clusterArns(String token, int most);
 
+    /** The first page of a cluster's active container instances. */
+    Page containerInstanceArns(String cluster);
+
+    /** Takes at most one page. */
+    List<ContainerInstance> containerInstances(String cluster, List<String> arns);
+
     /** Those of the named providers that run tasks on instances. No call is made if all are Fargate's. */
     List<CapacityProvider> instanceCapacityProviders(Collection<String> names);
 
@@ -46,6 +58,11 @@ public interface EcsReader {
     Optional<String> serviceDeploymentArn(ServiceRef ref, String deploymentId, Instant createdAt);
 
     Optional<ServiceDeployment> serviceDeployment(String arn);
+
+    /** The service's deployments that were created after a time in the last 80 days, the newest first. */
+    List<ServiceDeploymentBrief> serviceDeployments(ServiceRef ref, Instant after);
+
+    Optional<ServiceRevision> serviceRevision(String arn);
 
     /** ECS's own time, from the Date header of its latest reply. */
     Instant now();

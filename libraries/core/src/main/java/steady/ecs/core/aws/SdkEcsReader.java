@@ -3,6 +3,7 @@ package steady.ecs.core.aws;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
@@ -12,26 +13,35 @@ import software.amazon.awssdk.services.ecs.EcsClient;
 import software.amazon.awssdk.services.ecs.model.CapacityProvider;
 import software.amazon.awssdk.services.ecs.model.Cluster;
 import software.amazon.awssdk.services.ecs.model.ClusterField;
+import software.amazon.awssdk.services.ecs.model.ContainerInstance;
+import software.amazon.awssdk.services.ecs.model.ContainerInstanceStatus;
 import software.amazon.awssdk.services.ecs.model.DescribeCapacityProvidersRequest;
 import software.amazon.awssdk.services.ecs.model.DescribeClustersRequest;
+import software.amazon.awssdk.services.ecs.model.DescribeContainerInstancesRequest;
 import software.amazon.awssdk.services.ecs.model.DescribeServiceDeploymentsRequest;
+import software.amazon.awssdk.services.ecs.model.DescribeServiceRevisionsRequest;
 import software.amazon.awssdk.services.ecs.model.DescribeServicesRequest;
+import software.amazon.awssdk.services.ecs.model.DescribeServicesResponse;
 import software.amazon.awssdk.services.ecs.model.DescribeTaskDefinitionRequest;
 import software.amazon.awssdk.services.ecs.model.DescribeTasksRequest;
 import software.amazon.awssdk.services.ecs.model.EcsRequest;
 import software.amazon.awssdk.services.ecs.model.ListClustersRequest;
+import software.amazon.awssdk.services.ecs.model.ListContainerInstancesRequest;
 import software.amazon.awssdk.services.ecs.model.ListServiceDeploymentsRequest;
+import software.amazon.awssdk.services.ecs.model.ListServiceDeploymentsResponse;
 import software.amazon.awssdk.services.ecs.model.ListServicesRequest;
 import software.amazon.awssdk.services.ecs.model.ListTasksRequest;
 import software.amazon.awssdk.services.ecs.model.Service;
 import software.amazon.awssdk.services.ecs.model.ServiceDeployment;
 import software.amazon.awssdk.services.ecs.model.ServiceDeploymentBrief;
 import software.amazon.awssdk.services.ecs.model.ServiceField;
+import software.amazon.awssdk.services.ecs.model.ServiceRevision;
 import software.amazon.awssdk.services.ecs.model.Task;
 import software.amazon.awssdk.services.ecs.model.TaskDefinition;
 import steady.ecs.core.model.Arns;
 import steady.ecs.core.model.ServiceRef;
 import steady.ecs.core.model.Services;
+import steady.ecs.core.model.Times;
 
 /** Reads ECS through the AWS SDK. */
 @RequiredArgsConstructor
@@ -55,6 +65,16 @@ final class SdkEcsReader implements EcsReader {
                 .include(ServiceField.TAGS);
         return readInCluster(request.build(), EcsClient::describeServices)
                 .flatMap(reply -> reply.services().stream().findFirst());
+    }
+
+    @Override
+    public List<Service> services(List<ServiceRef> batch) {
+        var request = DescribeServicesRequest.builder()
+                .cluster(batch.get(0).cluster())
+                .services(batch.stream().map(ServiceRef::name).toList());
+        return readInCluster(request.build(), EcsClient::describeServices)
+                .map(DescribeServicesResponse::services)
+                .orElse(List.of());
     }
 
     @Override
@@ -114,6 +134,23 @@ final class SdkEcsReader implements EcsReader {
     }
 
     @Override
+    public Page containerInstanceArns(String cluster) {
+        var request = ListContainerInstancesRequest.builder().cluster(cluster).status(ContainerInstanceStatus.ACTIVE);
+        var reply = aws.read(request.build(), EcsClient::listContainerInstances);
+        return new Page(reply.containerInstanceArns(), reply.nextToken());
+    }
+
+    @Override
+    public List<ContainerInstance> containerInstances(String cluster, List<String> arns) {
+        var request =
+                DescribeContainerInstancesRequest.builder().cluster(cluster).containerInstances(arns);
+        return arns.isEmpty()
+                ? List.of()
+                : aws.read(request.build(), EcsClient::describeContainerInstances)
+                        .containerInstances();
+    }
+
+    @Override
     public List<CapacityProvider> instanceCapacityProviders(Collection<String> names) {
         List<String> wanted =
                 names.stream().filter(name -> !Services.isFargateProvider(name)).toList();
@@ -154,6 +191,33 @@ final class SdkEcsReader implements EcsReader {
     public Optional<ServiceDeployment> serviceDeployment(String arn) {
         var request = DescribeServiceDeploymentsRequest.builder().serviceDeploymentArns(arn);
         return aws.read(request.build(), EcsClient::describeServiceDeployments).serviceDeployments().stream()
+                .findFirst();
+    }
+
+    @Override
+    public List<ServiceDeploymentBrief> serviceDeployments(ServiceRef ref, Instant after) {
+        var request = ListServiceDeploymentsRequest.builder()
+                .cluster(ref.cluster())
+                .service(ref.name())
+                .createdAt(filter -> filter.after(Times.latest(after, now().minus(OLDEST_FILTER))))
+                .maxResults(Page.SIZE);
+        EcsClient ecs = aws.client(EcsClient.class, EcsClient::builder, null);
+        return aws
+                .readAllPages(
+                        token -> request.nextToken(token).build(),
+                        ecs::listServiceDeployments,
+                        ListServiceDeploymentsResponse::serviceDeployments,
+                        ListServiceDeploymentsResponse::nextToken)
+                .stream()
+                .sorted(Comparator.comparing(
+                        ServiceDeploymentBrief::createdAt, Comparator.nullsLast(Comparator.reverseOrder())))
+                .toList();
+    }
+
+    @Override
+    public Optional<ServiceRevision> serviceRevision(String arn) {
+        var request = DescribeServiceRevisionsRequest.builder().serviceRevisionArns(arn);
+        return aws.read(request.build(), EcsClient::describeServiceRevisions).serviceRevisions().stream()
                 .findFirst();
     }
 

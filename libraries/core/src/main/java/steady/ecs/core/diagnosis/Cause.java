@@ -13,6 +13,7 @@ import static steady.ecs.core.diagnosis.CausePatterns.inOrder;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import lombok.AccessLevel;
@@ -193,6 +194,10 @@ public enum Cause {
     NETWORK_INTERFACE("network-interface-timeout", Kind.MAY_HEAL, "network interface provisioning",
             "Tasks' network interfaces are not coming up",
             "Check the subnets and the account's quota of network interfaces."),
+    TARGET_GROUP_IN_OTHER_VPC("target-group-in-other-vpc", Kind.MAY_HEAL,
+            "when not within the vpc",
+            "Tasks cannot be registered in a target group of another VPC",
+            "Give the target group and the tasks' subnets the same VPC."),
     DISK_FULL("disk-full", Kind.MAY_HEAL, "no space left on device",
             "There is no disk space for image {image}",
             "Give the tasks or instances more storage, or shrink the image."),
@@ -200,6 +205,10 @@ public enum Cause {
     // ECS lacks something that the service needs. Only an event says so.
     TARGET_GROUP_NOT_FOUND("target-group-not-found", Kind.MISCONFIGURED, "target group is not found",
             "The service's target group does not exist", "Create it again, or correct TargetGroupArn in LoadBalancers."),
+    TARGET_GROUP_NOT_ASSOCIATED("target-group-not-associated", Kind.MISCONFIGURED,
+            "does not have an associated load balancer",
+            "The service's target group has no load balancer",
+            "Add a listener or rule that forwards to it, and name that in the service's DependsOn."),
     SERVICE_ROLE_DENIED("service-role-denied", Kind.MISCONFIGURED, "iam permissions polic(y has|ies have) been misconfigured",
             "The service's role lacks permissions that ECS needs",
             "Restore the policies of the service's Role, or of the service-linked role AWSServiceRoleForECS."),
@@ -237,13 +246,21 @@ public enum Cause {
             "Container {container} keeps crashing",
             "Look at the container's log, or set Convergence.LogLines to see it here."),
 
-    // The rest have no pattern. They are recognised by an exit code, by elimination, or by the gate.
+    // The rest have no pattern. They are recognised by an exit code, by elimination, by a live check or by the gate.
     COMPLETED("container-completed", Kind.CRASH, null,
             "Container {container} keeps finishing",
             "A service restarts a task that ends. If it is meant to end, set Convergence.AllowCompletion."),
     PROXY_UNHEALTHY("service-connect-unhealthy", Kind.CRASH, null,
             "The Service Connect proxy {container} is not healthy",
             "Check ServiceConnectConfiguration and the proxy's log, that tasks can reach ECS, and that they have CPU and memory to spare."),
+    HEALTH_PORT_UNMAPPED("health-port-unmapped", Kind.CRASH,
+            null,
+            "The load balancer checks a port that the tasks do not map",
+            "Set HealthCheckPort to traffic-port, or to a port that the task maps."),
+    ZONE_NOT_ENABLED("zone-not-enabled", Kind.CRASH,
+            null,
+            "The load balancer is not in the tasks' Availability Zones",
+            "Give it a subnet in each zone that tasks run in."),
     UNKNOWN("unrecognised", Kind.MAY_HEAL, null,
             "Tasks keep failing", "Look at the service's stopped tasks and events."),
     NO_CAPACITY_CHOSEN("no-capacity-chosen", Kind.PLACEMENT, null,
@@ -306,6 +323,29 @@ public enum Cause {
     /** The first row that any of the texts matches. */
     public static Cause of(List<String> texts, Function<String, Cause> lookUp) {
         return texts.stream().map(lookUp).min(Comparator.naturalOrder()).orElse(UNKNOWN);
+    }
+
+    public static Optional<Cause> withCode(String code) {
+        return Arrays.stream(values()).filter(cause -> cause.code.equals(code)).findFirst();
+    }
+
+    /** The cause that ECS's words give for this one. They differ where only a live check can tell more. */
+    public Cause shownAs() {
+        return this == HEALTH_PORT_UNMAPPED || this == ZONE_NOT_ENABLED ? TARGET_UNHEALTHY : this;
+    }
+
+    /** Whether it is permanent only until something is created or filled in, as another resource of a stack can do. */
+    public boolean isSomethingMissing() {
+        return switch (this) {
+            case IMAGE_NOT_FOUND,
+                    SECRET_KEY_MISSING,
+                    SECRET_NOT_JSON,
+                    SECRET_NOT_FOUND,
+                    PARAMETER_NOT_FOUND,
+                    LOG_GROUP_NOT_FOUND,
+                    EFS_PATH_NOT_FOUND -> true;
+            default -> false;
+        };
     }
 
     /** Whether only a capacity provider that launches instances by itself can give this cause. */

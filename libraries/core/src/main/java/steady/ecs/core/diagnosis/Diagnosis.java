@@ -15,6 +15,7 @@ import software.amazon.awssdk.services.ecs.model.ContainerDefinition;
  * @param containers the containers of the task definition, or none if it could not be read
  * @param targetHealth the load balancer's reason for calling a task's target unhealthy
  * @param logRequested whether LogLines is set
+ * @param check what a live check found that explains the finding
  */
 public record Diagnosis(
         Finding finding,
@@ -24,9 +25,10 @@ public record Diagnosis(
         List<ContainerDefinition> containers,
         Optional<String> targetHealth,
         @With Optional<LogTail> logTail,
-        @With boolean logRequested) {
+        @With boolean logRequested,
+        @With Optional<CheckFinding> check) {
 
-    /** A diagnosis for which no log has been asked. */
+    /** A diagnosis for which no log has been asked, and no check run. */
     public Diagnosis(
             Finding finding,
             int failedTasks,
@@ -35,7 +37,7 @@ public record Diagnosis(
             List<ContainerDefinition> containers,
             Optional<String> targetHealth,
             Optional<LogTail> logTail) {
-        this(finding, failedTasks, over, taskDefinition, containers, targetHealth, logTail, false);
+        this(finding, failedTasks, over, taskDefinition, containers, targetHealth, logTail, false, Optional.empty());
     }
 
     /** The last lines of a container's log, or the code of the error that reading it gave. */

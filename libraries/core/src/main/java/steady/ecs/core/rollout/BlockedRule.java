@@ -5,6 +5,7 @@ import java.time.Instant;
 import java.util.Optional;
 import steady.ecs.core.diagnosis.Cause;
 import steady.ecs.core.diagnosis.Finding;
+import steady.ecs.core.model.Times;
 
 /** ECS has been unable to launch tasks for the whole of PlacementGraceSeconds, and nothing else has made progress. */
 final class BlockedRule implements Rule {
@@ -22,7 +23,12 @@ final class BlockedRule implements Rule {
         if (progress.blockedSince() == null || view.pending() > 0 || progress.draining()) {
             return Optional.empty();
         }
-        Instant graceEnd = progress.blockedSince().plus(view.settings().placementGrace());
+        Duration grace = view.settings().placementGrace();
+        // A grace of zero asks for a failure at the first placement error, whatever the stack is doing.
+        Instant graceEnd = Times.latest(
+                        progress.blockedSince(),
+                        grace.isZero() ? null : state.extension().end())
+                .plus(grace);
         return progress.blocker(view, state.strikes()).flatMap(blocker -> {
             if (!blocker.is(Cause.Kind.PLACEMENT)) {
                 return Optional.of(graceEnd.plus(view.settings().grace()));

@@ -71,7 +71,7 @@ public final class DeploymentStages {
     }
 
     /** Why ECS ended a deployment, with the alarm or hook and the stage. */
-    static Finding failure(ServiceDeployment deployment, Instant now) {
+    public static Finding failure(ServiceDeployment deployment, Instant now) {
         String rollbackReason =
                 deployment.rollback() == null ? null : deployment.rollback().reason();
         List<String> reasons = Stream.of(rollbackReason, deployment.statusReason())

@@ -21,6 +21,7 @@ public final class Gate {
     /** These are asked only with FailFast. */
     private static final List<Rule> EARLY_FAILURES = List.of(
             new PermanentCauseRule(),
+            new ConfirmedCauseRule(),
             new NoRoomToRollRule(),
             new NeverStartedRule(),
             new StrikeLimitRule(),
@@ -36,7 +37,7 @@ public final class Gate {
     public static Judgement judge(Snapshot snapshot, RolloutState before, ConvergenceSettings settings) {
         RolloutView read = new RolloutView(snapshot, before.rollout(), settings);
         TaskReadLag lag = before.taskReadLag().after(read);
-        RolloutView view = read.withTaskLag(lag.estimate());
+        RolloutView view = read.withTaskLag(lag.estimate()).withExtension(before.extension());
         RolloutState counted =
                 before.withTaskReadLag(lag).withStrikes(before.strikes().after(view));
         Optional<Verdict> onTheDeployment = firstAnswer(ON_THE_DEPLOYMENT, view, counted);
@@ -51,6 +52,18 @@ public final class Gate {
         }
         Optional<Verdict> failed = firstAnswer(failureRules(settings), view, state);
         return new Judgement(failed.orElseGet(() -> waiting(view, state)), state);
+    }
+
+    /**
+     * What to blame if the rollout were failed now, for a caller that explains one whatever its verdict.
+     *
+     * @param state from the judgement of this snapshot
+     */
+    public static Optional<Verdict.Failed> likeliestFailure(
+            Snapshot snapshot, RolloutState state, ConvergenceSettings settings) {
+        RolloutView view = new RolloutView(snapshot, state.rollout(), settings);
+        return LikeliestCause.soFar(view, state)
+                .map(finding -> Verdict.Failed.of(new Reason.Undecided(), finding, view, state));
     }
 
     private static List<Rule> failureRules(ConvergenceSettings settings) {

@@ -30,6 +30,11 @@ final class LikeliestCause {
                         .filter(notice -> notice.cause() != Cause.LAUNCH_BACKOFF || awaitsALaunch));
     }
 
+    /** The failures that no later task has made good, or else what holds the rollout up. */
+    static Optional<Finding> soFar(RolloutView view, RolloutState state) {
+        return find(view, state.strikes(), state.strikes().areUnanswered()).or(() -> ofDelay(view));
+    }
+
     /** The circuit breaker trips on failed tasks, however few of them were seen. */
     static Optional<Finding> ofTrippedBreaker(RolloutView view, RolloutState state) {
         return find(view, state.strikes(), true).or(() -> ofDelay(view).filter(cause -> !cause.is(Cause.Kind.NOTICE)));

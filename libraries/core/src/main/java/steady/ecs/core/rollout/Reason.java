@@ -7,6 +7,12 @@ import steady.ecs.core.diagnosis.Finding;
 public sealed interface Reason {
     record EndedByEcs(Finding announcement) implements Reason {}
 
+    /** No rule has failed it. This is only the likeliest cause so far. */
+    record Undecided() implements Reason {}
+
+    /** A live check proves the cause of a failed task, and the stack is quiet. */
+    record ConfirmedByCheck() implements Reason {}
+
     record PermanentCause() implements Reason {}
 
     record NoRoomToRoll() implements Reason {}

@@ -58,6 +58,9 @@ public final class RolloutView {
     @With(AccessLevel.PACKAGE)
     private final Duration taskLag;
 
+    @With(AccessLevel.PACKAGE)
+    private final GraceExtension extension;
+
     public RolloutView(Snapshot snapshot, Rollout rollout, ConvergenceSettings settings) {
         this.snapshot = snapshot;
         this.rollout = rollout;
@@ -83,6 +86,7 @@ public final class RolloutView {
                 .toList();
         oldTasks = new OldTasks(others, id == null ? List.of() : scaledIn(classifier));
         taskLag = Duration.ZERO;
+        extension = GraceExtension.NONE;
     }
 
     Service service() {

@@ -9,6 +9,7 @@ import software.amazon.awssdk.services.ecs.model.Service;
 import software.amazon.awssdk.services.ecs.model.ServiceDeployment;
 import software.amazon.awssdk.services.ecs.model.Task;
 import software.amazon.awssdk.services.ecs.model.TaskDefinition;
+import steady.ecs.core.diagnosis.CheckFinding;
 
 /**
  * What one poll read about a service. Each optional part is empty if it was not needed or could not be read.
@@ -16,6 +17,8 @@ import software.amazon.awssdk.services.ecs.model.TaskDefinition;
  * @param stopped tasks of the service that have been told to stop, of any deployment
  * @param live tasks of our deployment that have not been told to stop
  * @param serviceDeployment our deployment in the service deployment API
+ * @param check what a live check found that explains a failed task
+ * @param stackIsQuiet whether the stack is known to be making nothing that could mend that
  */
 @With
 public record Snapshot(
@@ -25,7 +28,9 @@ public record Snapshot(
         Optional<Sample> live,
         Optional<ServiceDeployment> serviceDeployment,
         Optional<Capacity> capacity,
-        Optional<TaskDefinition> definition) {
+        Optional<TaskDefinition> definition,
+        Optional<CheckFinding> check,
+        boolean stackIsQuiet) {
 
     /** Some tasks of a kind, and whether they are all that there are. */
     public record Sample(List<Task> tasks, boolean complete) {}
@@ -44,7 +49,15 @@ public record Snapshot(
 
     public static Snapshot of(Instant now, Service service) {
         return new Snapshot(
-                now, service, Optional.empty(), Optional.empty(), Optional.empty(), Optional.empty(), Optional.empty());
+                now,
+                service,
+                Optional.empty(),
+                Optional.empty(),
+                Optional.empty(),
+                Optional.empty(),
+                Optional.empty(),
+                Optional.empty(),
+                false);
     }
 
     List<ContainerDefinition> containerDefinitions() {

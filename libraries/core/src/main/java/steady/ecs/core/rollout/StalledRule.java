@@ -5,6 +5,7 @@ import java.time.Instant;
 import java.util.Optional;
 import steady.ecs.core.diagnosis.Cause;
 import steady.ecs.core.diagnosis.Finding;
+import steady.ecs.core.model.Times;
 
 /** The rollout has made no progress for StallSeconds. */
 final class StalledRule implements Rule {
@@ -25,8 +26,7 @@ final class StalledRule implements Rule {
 
     static Instant deadline(RolloutView view, RolloutState state) {
         Duration drain = state.progress().draining() ? LONGEST_DRAIN : Duration.ZERO;
-        return state.progress()
-                .lastProgressAt()
+        return Times.latest(state.progress().lastProgressAt(), state.extension().endOfFinishedWork())
                 .plus(view.settings().stall())
                 .plus(state.startUpAllowance(view))
                 .plus(drain);

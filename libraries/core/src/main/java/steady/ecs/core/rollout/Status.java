@@ -15,6 +15,7 @@ import steady.ecs.core.model.Tasks;
  * @param blocker why tasks cannot be placed
  * @param delay what else holds the rollout up, by ECS's events or a pending task's containers
  * @param lastStop the latest strike
+ * @param stackIsMaking the resource for which the grace is extended
  */
 public record Status(
         int running,
@@ -29,7 +30,8 @@ public record Status(
         Optional<Finding> lastStop,
         Optional<MainCause> mainCause,
         Optional<String> lastEvent,
-        boolean stoppedTasksUnread) {
+        boolean stoppedTasksUnread,
+        Optional<String> stackIsMaking) {
 
     /** ECS is waiting on purpose. Both members are empty if the service deployment API did not say what for. */
     public record Pause(Optional<String> hook, Optional<String> stage) {}
@@ -59,6 +61,8 @@ public record Status(
                 Optional.ofNullable(strikes.latest()),
                 strikes.mainCause().map(finding -> new MainCause(finding, strikes.countLike(finding))),
                 view.events().lastMessage(),
-                view.snapshot().stopped().isEmpty());
+                view.snapshot().stopped().isEmpty(),
+                Optional.ofNullable(state.extension().beingMade())
+                        .filter(name -> state.extension().excuses(view.now())));
     }
 }

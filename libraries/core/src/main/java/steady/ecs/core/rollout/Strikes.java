@@ -118,8 +118,10 @@ public record Strikes(
     /** A poll sees only a sample of the stopped tasks. Takes the larger of this sample's count and the running total. */
     private StrikesSinceProof countSince(
             Instant proofAt, List<StoppedTask> seen, Instant firstLaunch, RolloutView view) {
-        Instant graceEnd = Objects.requireNonNullElse(firstLaunch, view.now())
-                .plus(view.settings().grace());
+        Instant graceEnd = Times.latest(
+                Objects.requireNonNullElse(firstLaunch, view.now())
+                        .plus(view.settings().grace()),
+                view.extension().end());
         int wave = StrikeLimitRule.wave(view.wanted(), view.wanted());
         List<StoppedTask> relevant = seen.stream()
                 .filter(task -> Times.isAfter(task.stoppedAt(), proofAt))

@@ -29,6 +29,11 @@ public record StrikesSinceProof(
         return count > 0 && lastLaunchAt.isAfter(firstStopAt);
     }
 
+    /** The same strikes, for a grace that now ends later than was thought. */
+    StrikesSinceProof allWithinGrace() {
+        return new StrikesSinceProof(count, firstStopAt, lastLaunchAt, zone, 0, null, null);
+    }
+
     /** @param wave how many tasks make up the first wave after the grace */
     StrikesSinceProof plus(List<StoppedTask> strikes, Instant graceEnd, int wave) {
         StrikesSinceProof sum = this;

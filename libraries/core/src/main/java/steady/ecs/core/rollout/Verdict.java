@@ -5,6 +5,7 @@ import java.util.Objects;
 import java.util.Optional;
 import lombok.With;
 import steady.ecs.core.diagnosis.Cause;
+import steady.ecs.core.diagnosis.CheckFinding;
 import steady.ecs.core.diagnosis.Diagnosis;
 import steady.ecs.core.diagnosis.Finding;
 import steady.ecs.core.model.ServiceRef;
@@ -40,7 +41,37 @@ public sealed interface Verdict {
                     view.snapshot().containerDefinitions(),
                     isUnhealthyTask ? view.events().targetHealthReason() : Optional.empty(),
                     Optional.empty());
-            return new Failed(reason, finding.cause(), Optional.of(diagnosis), Status.of(view, state));
+            return new Failed(reason, finding.cause(), Optional.of(diagnosis), Status.of(view, state))
+                    .explainedBy(view.snapshot().check());
+        }
+
+        /** With a live check's finding, if that is about this failure. One that is proved may give a more exact cause. */
+        public Failed explainedBy(Optional<CheckFinding> found) {
+            Optional<CheckFinding> check = found.filter(each ->
+                    diagnosis.map(Diagnosis::finding).filter(each::explains).isPresent());
+            return check.isEmpty()
+                    ? this
+                    : new Failed(
+                            reason,
+                            check.filter(CheckFinding::isProved)
+                                    .map(CheckFinding::cause)
+                                    .orElse(cause),
+                            diagnosis.map(known -> known.withCheck(check)),
+                            status);
+        }
+
+        /** Whether the gate gave up on a fault that another resource of the stack could still mend. */
+        public boolean mayHeal() {
+            boolean isEarly = reason instanceof Reason.PermanentCause
+                    || reason instanceof Reason.StrikeLimit
+                    || reason instanceof Reason.Blocked
+                    || reason instanceof Reason.Stalled;
+            return isEarly
+                    && switch (cause.kind()) {
+                        case MAY_HEAL, CRASH, PLACEMENT -> true;
+                        case PERMANENT -> cause.isSomethingMissing();
+                        default -> false;
+                    };
         }
     }
 

@@ -29,7 +29,7 @@ public record LogTailReader(AwsCalls aws, int lines) {
     }
 
     /** Empty if the pages ran out before either a line or the start of the log. */
-    private Optional<Diagnosis.LogTail> read(LogLocation log) {
+    public Optional<Diagnosis.LogTail> read(LogLocation log) {
         CloudWatchLogsClient logs = aws.client(CloudWatchLogsClient.class, CloudWatchLogsClient::builder, log.region());
         GetLogEventsRequest.Builder request = GetLogEventsRequest.builder()
                 .logGroupName(log.group())

@@ -32,17 +32,32 @@ public final class RolloutWatcher {
     private final ServiceRef ref;
     private final ConvergenceSettings settings;
     private final Consumer<String> log;
+    private final Optional<LookUps> lookUps;
 
-    /** The result of one poll. The flag is set for a verdict that lacks evidence which another poll may find. */
-    public record Poll(Verdict verdict, WatchState state, boolean shouldPollAgain) {}
+    /** A watcher that reads only ECS. */
+    public RolloutWatcher(EcsReader ecs, ServiceRef ref, ConvergenceSettings settings, Consumer<String> log) {
+        this(ecs, ref, settings, log, Optional.empty());
+    }
+
+    /**
+     * The result of one poll.
+     *
+     * @param shouldPollAgain set for a verdict that lacks evidence which another poll may find
+     * @param snapshot what the gate was given, if it was asked
+     */
+    public record Poll(Verdict verdict, WatchState state, boolean shouldPollAgain, Optional<Snapshot> snapshot) {}
 
     /** Fails with an AwsError only if the service itself cannot be read. */
     public Poll poll(WatchState state) {
-        Optional<Service> service = ecs.service(ref);
+        return poll(ecs.service(ref), state);
+    }
+
+    /** For a caller that has just read the service itself. */
+    public Poll poll(Optional<Service> service, WatchState state) {
         return absence(service, state.gate())
                 .or(() ->
                         withoutWatchingTasks(service.orElseThrow(), state.gate().rollout()))
-                .map(verdict -> new Poll(verdict, state, false))
+                .map(verdict -> new Poll(verdict, state, false, Optional.empty()))
                 .orElseGet(() -> judge(service.orElseThrow(), state));
     }
 
@@ -96,11 +111,29 @@ public final class RolloutWatcher {
         OptionalReads reads = new OptionalReads(log);
         SnapshotReader reader = new SnapshotReader(ecs, reads, ref, before);
         Snapshot snapshot = reader.read(service, settings);
-        Gate.Judgement judgement = Gate.judge(snapshot, before.gate(), settings);
+        Gate.Judgement first = Gate.judge(snapshot, before.gate(), settings);
+        Optional<LookUps.Found> found =
+                lookUps.flatMap(each -> each.after(first, snapshot, before.nextCheckAt(), settings));
+        Gate.Judgement judgement = found.map(more -> judgeAgain(more, before.gate(), first.state()))
+                .orElse(first);
+        boolean missedARead = reads.hadTransientFailure()
+                || wasCutShort(snapshot)
+                || found.filter(LookUps.Found::stackIsWorthAnotherRead).isPresent();
         return new Poll(
                 judgement.verdict(),
-                logTasks(snapshot, reader.state()).withGate(judgement.state()),
-                lacksEvidence(judgement, reads.hadTransientFailure() || wasCutShort(snapshot)));
+                logTasks(snapshot, reader.state())
+                        .withGate(judgement.state())
+                        .withNextCheckAt(found.map(LookUps.Found::nextCheckAt).orElse(before.nextCheckAt())),
+                lacksEvidence(judgement, missedARead),
+                Optional.of(found.map(LookUps.Found::snapshot).orElse(snapshot)));
+    }
+
+    private Gate.Judgement judgeAgain(LookUps.Found found, RolloutState before, RolloutState judged) {
+        RolloutState extended = found.stack()
+                .map(stack -> before.extendedFor(
+                        stack, judged, settings, found.snapshot().now()))
+                .orElse(before);
+        return Gate.judge(found.snapshot(), extended, settings);
     }
 
     /**

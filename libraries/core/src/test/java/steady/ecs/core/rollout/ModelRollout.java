@@ -134,7 +134,9 @@ final class ModelRollout {
                         live.stream().limit(500).map(task -> task.view).toList(), live.size() <= 500)),
                 Optional.empty(),
                 Optional.of(new Snapshot.Capacity(now < capacityAt ? 0 : 1, false, false)),
-                Optional.empty());
+                Optional.empty(),
+                Optional.empty(),
+                false);
     }
 
     private void launch() {

@@ -47,7 +47,8 @@ public final class ErrorTable {
             new Rule("linked-role", says("Unable to assume the service linked role"), PROPAGATION, InvalidRequest,
                     "Create it with: aws iam create-service-linked-role --aws-service-name ecs.amazonaws.com"),
             new Rule("target-group", says("does not have an associated load balancer"), PROPAGATION, InvalidRequest,
-                    "Add a listener or rule that forwards to this target group, and name it in DependsOn."),
+                    "Add a listener or rule that forwards to this target group, and name it in DependsOn"
+                            + " (target-group-not-associated)."),
             new Rule("service-role", says("Unable to assume role and validate"), PROPAGATION, InvalidRequest,
                     "Check that Role trusts ecs.amazonaws.com and may use the load balancer."),
             new Rule("new-role", error -> error.says("unable to assume") && error.says("role"), PROPAGATION,

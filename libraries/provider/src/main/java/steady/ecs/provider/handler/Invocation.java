@@ -153,7 +153,11 @@ public final class Invocation {
         return context() == null || (context() instanceof Map<?, ?> map && map.isEmpty());
     }
 
-    String logicalId() {
+    public String stackId() {
+        return request.getStackId();
+    }
+
+    public String logicalId() {
         return request.getRequestData().getLogicalResourceId();
     }
 

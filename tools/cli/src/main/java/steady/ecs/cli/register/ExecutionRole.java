@@ -8,7 +8,9 @@ import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import steady.ecs.cli.support.BadInputException;
+import steady.ecs.cli.support.ResourceKind;
 import steady.ecs.simulator.support.Json;
 
 /**
@@ -17,16 +19,21 @@ import steady.ecs.simulator.support.Json;
  *
  * @param passRolePath the IAM path under which lie the roles that may be passed to ECS
  * @param readsLogs whether failure messages may quote containers' logs
+ * @param runsLiveChecks whether it has the reads that only the live checks and the look at the rest of a stack need
  */
-record ExecutionRole(String passRolePath, boolean readsLogs) {
+record ExecutionRole(String passRolePath, boolean readsLogs, boolean runsLiveChecks) {
     static final String PASS_ROLE = "iam:PassRole";
     static final String READ_LOGS = "logs:GetLogEvents";
-    static final List<String> READ_STACKS =
-            List.of("cloudformation:DescribeStackEvents", "cloudformation:DescribeStacks");
+    static final List<String> READ_STACKS = List.of(
+            "cloudformation:DescribeStackEvents", "cloudformation:DescribeStacks", "cloudformation:ListStackResources");
 
+    private static final Pattern FOR_LIVE_CHECKS =
+            Pattern.compile("(ec2|elasticloadbalancing|kms|secretsmanager):.*|iam:(Get|List).*"
+                    + "|ecr:GetRepositoryPolicy|ecs:\\w+ContainerInstances|cloudformation:ListStackResources");
     private static final String CREATE_LINKED_ROLE = "iam:CreateServiceLinkedRole";
     private static final String ECS = "ecs.amazonaws.com";
-    private static final String ROLES = "arn:${AWS::Partition}:iam::${AWS::AccountId}:role";
+    private static final String IAM = "arn:${AWS::Partition}:iam::";
+    private static final String ROLES = IAM + "${AWS::AccountId}:role";
     private static final String CLOUDFORMATION =
             "arn:${AWS::Partition}:cloudformation:${AWS::Region}:${AWS::AccountId}:";
 
@@ -55,6 +62,25 @@ record ExecutionRole(String passRolePath, boolean readsLogs) {
         return actions;
     }
 
+    /** Those of the schema's actions that this role has. */
+    SortedSet<String> granted(JsonNode schema) {
+        SortedSet<String> actions = actions(schema);
+        actions.removeIf(action -> action.equals(READ_LOGS) && !readsLogs);
+        if (!runsLiveChecks) {
+            actions.removeAll(forLiveChecks(schema));
+        }
+        return actions;
+    }
+
+    /** The cluster's handlers list container instances for their own sake, and run no live check. */
+    static List<String> forLiveChecks(JsonNode schema) {
+        return schema.path("typeName").asText().equals(ResourceKind.SERVICE.typeName())
+                ? actions(schema).stream()
+                        .filter(FOR_LIVE_CHECKS.asMatchPredicate())
+                        .toList()
+                : List.of();
+    }
+
     /** The template that {@code cfn submit} deploys in place of its own {@code resource-role.yaml}. */
     ObjectNode template(JsonNode schema) {
         String typeName = schema.get("typeName").asText();
@@ -70,7 +96,7 @@ record ExecutionRole(String passRolePath, boolean readsLogs) {
         role.putArray("Policies")
                 .addObject()
                 .put("PolicyName", "ResourceTypePolicy")
-                .set("PolicyDocument", policy(statements(actions(schema))));
+                .set("PolicyDocument", policy(statements(granted(schema))));
         template.withObject("/Outputs/ExecutionRoleArn/Value").put("Fn::GetAtt", "ExecutionRole.Arn");
         return template;
     }
@@ -91,8 +117,15 @@ record ExecutionRole(String passRolePath, boolean readsLogs) {
             statement.putObject("Resource").put("Fn::Sub", CLOUDFORMATION + "stack/*");
             statements.add(statement);
         }
-        if (!readsLogs) {
-            actions.remove(READ_LOGS);
+        List<String> roleReads = actions.stream()
+                .filter(action -> action.matches("iam:(Get|List).*"))
+                .toList();
+        if (actions.removeAll(roleReads)) {
+            ObjectNode statement = allow(roleReads);
+            Stream.of(ROLES + "/*", IAM + "${AWS::AccountId}:policy/*", IAM + "aws:policy/*")
+                    .forEach(arn ->
+                            statement.withArrayProperty("Resource").addObject().put("Fn::Sub", arn));
+            statements.add(statement);
         }
         if (actions.stream().anyMatch(action -> action.matches("(iam|cloudformation):.*"))) {
             throw new IllegalStateException(

@@ -8,6 +8,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
 import lombok.Getter;
+import org.apache.commons.text.WordUtils;
 import picocli.CommandLine.Option;
 import steady.ecs.cli.support.BadInputException;
 import steady.ecs.cli.support.Installation;
@@ -16,6 +17,7 @@ import steady.ecs.cli.support.ResourceKind;
 
 /** What the user asked {@code steady register} for. */
 final class RegisterOptions {
+    private static final int LINE_WIDTH = 110;
     private static final Pattern ROLE_ARN = Pattern.compile("arn:aws[a-z-]*:iam::\\d{12}:role/\\S+");
 
     @Option(
@@ -45,6 +47,12 @@ final class RegisterOptions {
             description = "Let failure messages quote containers' logs, where a service sets Convergence.LogLines.")
     private boolean allowLogReading;
 
+    @Option(
+            names = "--no-live-checks",
+            description =
+                    "Leave out the reads of networks, roles, load balancers and the rest of a stack, with which a failure comes sooner and names what to fix.")
+    private boolean noLiveChecks;
+
     @Option(names = "--no-default", description = "Register new versions, but leave stacks on the present ones.")
     private boolean noDefault;
 
@@ -63,9 +71,10 @@ final class RegisterOptions {
             throw new BadInputException(
                     "'" + roleArn + "' is not a role's ARN. One looks like arn:aws:iam::123456789012:role/NAME.");
         }
-        if (roleArn != null && (passRolePath != null || allowLogReading)) {
-            throw new BadInputException("--pass-role-path and --allow-log-reading shape the roles that Steady creates,"
-                    + " and with --role-arn it creates none.");
+        if (roleArn != null && (passRolePath != null || allowLogReading || noLiveChecks)) {
+            throw new BadInputException(
+                    "--pass-role-path, --allow-log-reading and --no-live-checks shape the roles that Steady creates,"
+                            + " and with --role-arn it creates none.");
         }
         if (outputDir != null && !dryRun) {
             throw new BadInputException("--output-dir is only for --dry-run.");
@@ -81,7 +90,7 @@ final class RegisterOptions {
     }
 
     ExecutionRole role() {
-        return new ExecutionRole(Objects.requireNonNullElse(passRolePath, "/"), allowLogReading);
+        return new ExecutionRole(Objects.requireNonNullElse(passRolePath, "/"), allowLogReading, !noLiveChecks);
     }
 
     List<String> forCfn() {
@@ -119,6 +128,7 @@ final class RegisterOptions {
                 out.printf(
                         "  - the stack %s-role-stack: an execution role%s%n",
                         kind.fileName(), describePermissions(role(), actions));
+                printLiveCheckActions(ExecutionRole.forLiveChecks(installation.schema(kind)), out);
             }
             out.printf(
                     "  - a new version of %s, %s, logging to the group %s%s%n",
@@ -127,6 +137,18 @@ final class RegisterOptions {
                     kind.logGroup(),
                     roleArn == null ? "" : " and running as " + roleArn);
         }
+    }
+
+    private void printLiveCheckActions(List<String> actions, PrintWriter out) {
+        if (actions.isEmpty()) {
+            return;
+        }
+        out.println(
+                noLiveChecks
+                        ? "    It lacks these reads, so it runs no live checks:"
+                        : "    For live checks it also has these reads, which --no-live-checks leaves out:");
+        out.println("      "
+                + WordUtils.wrap(String.join(", ", actions), LINE_WIDTH, System.lineSeparator() + "      ", false));
     }
 
     private static String describePermissions(ExecutionRole role, Set<String> actions) {

@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -29,20 +31,56 @@ class ExecutionRoleTest {
                 .map(JsonNode::asText)
                 .toList();
 
-        assertThat(byAction(new ExecutionRole("/", true), schema)).containsOnlyKeys(listed);
+        assertThat(byAction(new ExecutionRole("/", true, true), schema)).containsOnlyKeys(listed);
     }
 
     @Test
     void readsLogsOnlyOnRequest() {
-        assertThat(byAction(new ExecutionRole("/", true), service)).containsKey("logs:GetLogEvents");
-        assertThat(byAction(new ExecutionRole("/", false), service).keySet())
+        assertThat(byAction(new ExecutionRole("/", true, true), service)).containsKey("logs:GetLogEvents");
+        assertThat(byAction(new ExecutionRole("/", false, true), service).keySet())
                 .noneMatch(action -> action.startsWith("logs:"));
+    }
+
+    @Test
+    void withoutLiveChecksLacksOnlyReadsThatNothingElseNeeds() {
+        Set<String> leftOut = new HashSet<>(
+                byAction(new ExecutionRole("/", false, true), service).keySet());
+        Set<String> kept =
+                byAction(new ExecutionRole("/", false, false), service).keySet();
+        leftOut.removeAll(kept);
+
+        assertThat(leftOut)
+                .containsExactlyInAnyOrderElementsOf(ExecutionRole.forLiveChecks(service))
+                .allMatch(action -> action.matches("\\w+:(Describe|List|Get)\\w+"))
+                .contains("ec2:DescribeRouteTables", "iam:GetRole", "cloudformation:ListStackResources")
+                .doesNotContain("secretsmanager:GetSecretValue");
+        assertThat(kept)
+                .allMatch(
+                        action -> action.matches("ec[sr]:.*|iam:(PassRole|CreateService.*)|cloudformation:Describe.*"));
+    }
+
+    @Test
+    void theClustersRoleIsTheSameWithoutLiveChecks() {
+        JsonNode cluster = Installation.locate().schema(ResourceKind.CLUSTER);
+
+        assertThat(new ExecutionRole("/", false, false).template(cluster))
+                .isEqualTo(new ExecutionRole("/", false, true).template(cluster));
+    }
+
+    @Test
+    void readsOnlyTheRolesAndPoliciesOfItsOwnAccountAndAwsOwnPolicies() {
+        JsonNode statement =
+                byAction(new ExecutionRole("/", false, true), service).get("iam:GetRolePolicy");
+
+        assertThat(statement.get("Resource").findValuesAsText("Fn::Sub"))
+                .map(arn -> arn.replace("arn:${AWS::Partition}:iam::", ""))
+                .containsExactly("${AWS::AccountId}:role/*", "${AWS::AccountId}:policy/*", "aws:policy/*");
     }
 
     @Test
     void passesRolesOnlyToEcsAndOnlyFromThePath() {
         JsonNode statement =
-                byAction(new ExecutionRole("/ecs/", false), service).get("iam:PassRole");
+                byAction(new ExecutionRole("/ecs/", false, true), service).get("iam:PassRole");
 
         assertThat(statement.at("/Resource/Fn::Sub").asText()).endsWith("${AWS::AccountId}:role/ecs/*");
         assertThat(statement.at("/Condition/StringEquals/iam:PassedToService"))
@@ -53,7 +91,8 @@ class ExecutionRoleTest {
     @Test
     void createsOnlyTheLinkedRoleOfEcs() {
         JsonNode cluster = Installation.locate().schema(ResourceKind.CLUSTER);
-        JsonNode statement = byAction(new ExecutionRole("/", false), cluster).get("iam:CreateServiceLinkedRole");
+        JsonNode statement =
+                byAction(new ExecutionRole("/", false, true), cluster).get("iam:CreateServiceLinkedRole");
 
         assertThat(statement.at("/Resource/Fn::Sub").asText()).endsWith(":role/aws-service-role/ecs.amazonaws.com/*");
         assertThat(statement.at("/Condition/StringEquals/iam:AWSServiceName"))
@@ -63,8 +102,9 @@ class ExecutionRoleTest {
 
     @Test
     void canBeAssumedOnlyForItsOwnTypeAndAccount() {
-        JsonNode trust =
-                new ExecutionRole("/", false).template(service).at(ROLE + "/AssumeRolePolicyDocument/Statement/0");
+        JsonNode trust = new ExecutionRole("/", false, true)
+                .template(service)
+                .at(ROLE + "/AssumeRolePolicyDocument/Statement/0");
 
         assertThat(trust.at("/Condition/StringLike/aws:SourceArn/Fn::Sub").asText())
                 .endsWith("${AWS::AccountId}:type/resource/Steady-ECS-Service/*");
@@ -75,7 +115,8 @@ class ExecutionRoleTest {
     void describesOnlyTheStacksOfItsOwnAccountAndRegion(String action) {
         service.withObject("/handlers/delete").withArrayProperty("permissions").add(action);
 
-        JsonNode statement = byAction(new ExecutionRole("/", false), service).get(action);
+        JsonNode statement =
+                byAction(new ExecutionRole("/", false, true), service).get(action);
 
         assertThat(statement.at("/Resource/Fn::Sub").asText())
                 .endsWith(":cloudformation:${AWS::Region}:${AWS::AccountId}:stack/*");
@@ -86,14 +127,14 @@ class ExecutionRoleTest {
     void neverGrantsANewActionOnRolesOrStacksUnconditionally(String action) {
         service.withObject("/handlers/create").withArrayProperty("permissions").add(action);
 
-        assertThatThrownBy(() -> new ExecutionRole("/", false).template(service))
+        assertThatThrownBy(() -> new ExecutionRole("/", false, true).template(service))
                 .hasMessageContaining(action);
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"", "ecs", "/ecs", "ecs/", "/a*/", "/${AWS::Region}/"})
     void refusesWhatIsNotAPlainPath(String path) {
-        assertThatThrownBy(() -> new ExecutionRole(path, false)).isInstanceOf(BadInputException.class);
+        assertThatThrownBy(() -> new ExecutionRole(path, false, true)).isInstanceOf(BadInputException.class);
     }
 
     /** Each allowed action, with the one statement that allows it. */

@@ -4,6 +4,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import software.amazon.awssdk.core.SdkPojo;
+import software.amazon.awssdk.protocols.jsoncore.JsonNode;
 import software.amazon.awssdk.services.ecs.model.TaskDefinition;
 import steady.ecs.core.check.fact.Place;
 import steady.ecs.core.check.fact.Text;
@@ -18,7 +19,24 @@ public final class SdkValues {
         return of(definition, Place.inAws(Arns.nameOf(definition.taskDefinitionArn())));
     }
 
-    private static Value of(Object value, Place place) {
+    /** A policy document. It is absent for null. */
+    static Value ofJson(String json, Place place) {
+        return json == null || json.isEmpty()
+                ? Value.absent(place)
+                : of(plain(JsonNode.parser().parse(json)), place);
+    }
+
+    private static Object plain(JsonNode node) {
+        if (node.isObject()) {
+            Map<String, Object> members = new LinkedHashMap<>();
+            node.asObject().forEach((key, member) -> members.put(key, plain(member)));
+            return members;
+        }
+        return node.isArray() ? node.asArray().stream().map(SdkValues::plain).toList() : node.text();
+    }
+
+    /** Takes an object of the SDK's model, a list, a map, a scalar or null. */
+    static Value of(Object value, Place place) {
         if (value instanceof List<?> items) {
             return Value.list(items.stream().map(item -> of(item, place)).toList(), place);
         }

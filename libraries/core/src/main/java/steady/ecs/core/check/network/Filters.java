@@ -61,7 +61,8 @@ record Filters(Network network) {
         return groups.get(0).isDefault()
                 ? new Obstacle(
                         location.place(), problem, "Give " + location.place() + " a security group with a rule " + rule)
-                : new Obstacle(groups.get(0).place(), problem, "Add one " + rule);
+                : new Obstacle(
+                        groups.get(0).place(), problem, "Add an " + (inbound ? "ingress" : "egress") + " rule " + rule);
     }
 
     private Path acl(Text subnet, boolean inbound, Peer peer, Ports ports) {

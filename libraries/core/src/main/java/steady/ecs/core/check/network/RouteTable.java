@@ -24,8 +24,9 @@ public record RouteTable(Place place, Text id, boolean isMain, Members<Route> ro
      * A route to an internet gateway, to a NAT gateway, or else to something whose far side is not modelled.
      *
      * @param destination an IPv4 block or a prefix list's id; absent for IPv6
+     * @param isBlackhole whether its target has been deleted or detached
      */
-    public record Route(Place place, Value destination, Value gateway, Value natGateway) {}
+    public record Route(Place place, Value destination, Value gateway, Value natGateway, boolean isBlackhole) {}
 
     String name() {
         return isMain ? "the VPC's main route table, which subnet " + place + " uses," : "route table " + place;
@@ -42,8 +43,9 @@ public record RouteTable(Place place, Text id, boolean isMain, Members<Route> ro
                 .sorted(Comparator.comparingLong(
                         route -> -blockOf(route).map(AddressRange::size).orElse(0L)))
                 .toList();
-        List<Path> followed =
-                broadestFirst.stream().map(route -> follow.apply(route.value())).toList();
+        List<Path> followed = broadestFirst.stream()
+                .map(route -> route.value().isBlackhole() ? blackhole(route.value()) : follow.apply(route.value()))
+                .toList();
         List<Path> paths = new ArrayList<>();
         for (long address : publicAddressesAtBoundaries(broadestFirst)) {
             Path path = withoutRoute;
@@ -54,6 +56,13 @@ public record RouteTable(Place place, Text id, boolean isMain, Members<Route> ro
         }
         Answer isOpen = Unanimous.of(paths.stream().map(Path::isOpen).toList(), "the address of the destination");
         return new Path(isOpen, paths.get(0).obstacle()).unless(routes.hasOthers());
+    }
+
+    private Path blackhole(Route route) {
+        return Path.blocked(new Obstacle(
+                place,
+                "The route for " + route.destination() + " in " + name() + " is a blackhole, since its target is gone",
+                "Point it at a NAT gateway or an internet gateway that exists"));
     }
 
     private static Answer matches(Member<Route> route, long address) {

@@ -11,13 +11,11 @@ import steady.ecs.core.check.surroundings.Surroundings;
 
 /** The checks of a service's surroundings. Each is a pure function, and fails only on what is known. */
 public final class Checks {
-    private static final List<Function<Surroundings, List<CheckResult>>> OF_A_SERVICE = List.of(
-            ServiceChecks::run,
-            RouteChecks::run,
-            RoleChecks::run,
-            LoadBalancerChecks::run,
-            FileSystemChecks::run,
-            CapacityChecks::run);
+    private static final List<Function<Surroundings, List<CheckResult>>> OF_TASKS =
+            List.of(RouteChecks::run, RoleChecks::run, LoadBalancerChecks::run, FileSystemChecks::run);
+
+    private static final List<Function<Surroundings, List<CheckResult>>> OF_A_SERVICE =
+            List.of(ServiceChecks::run, Checks::ofTasks, CapacityChecks::run);
 
     /** ECS has accepted a registered task definition, and itself refuses a bad request at once, so few are needed. */
     private static final List<Function<Surroundings, List<CheckResult>>> BEFORE_A_DEPLOYMENT = List.of(
@@ -57,6 +55,13 @@ public final class Checks {
                 .flatMap(check -> check.apply(surroundings).stream())
                 .map(result -> result.warningIf(hasNoTasks && failsOnlyTasks(result)))
                 .distinct()
+                .toList();
+    }
+
+    /** What tasks need of the network, roles, load balancers and file systems, once ECS has placed them. */
+    public static List<CheckResult> ofTasks(Surroundings surroundings) {
+        return OF_TASKS.stream()
+                .flatMap(check -> check.apply(surroundings).stream())
                 .toList();
     }
 

@@ -19,7 +19,7 @@ record Permissions(Surroundings surroundings) {
 
     List<Permission> of(Need need) {
         return switch (need.kind()) {
-            case ECR_IMAGE -> ofEcrImage(need);
+            case ECR_IMAGE -> ofPull(need, need.repositoryArn());
             case PUBLIC_IMAGE -> ofOtherImage(need);
             case LOGS -> ofLogs(need);
             case SECRET, PARAMETER -> new SecretPermissions(surroundings, need).all();
@@ -36,13 +36,6 @@ record Permissions(Surroundings surroundings) {
 
     static Answer createsLogGroup(Need need) {
         return logOption(need, "awslogs-create-group").isTrue(false);
-    }
-
-    private static List<Permission> ofEcrImage(Need need) {
-        String[] hostAndPath = need.subject().text().encoded().strip().split("/", 2);
-        Text account = Arns.before(new Text(hostAndPath[0]), ".");
-        String name = hostAndPath[hostAndPath.length - 1].split("[:@]", 2)[0];
-        return ofPull(need, Arns.of("ecr", need.region(), account, "repository/" + name));
     }
 
     /** An image whose registry is unknown may be in ECR. */

@@ -156,7 +156,7 @@ final class RoleChecks {
 
     /** Secrets Manager takes a hyphen and six characters at the end of an ARN for the suffix that it added itself. */
     private CheckResult secretIsFound(Need need) {
-        Text arn = SecretPermissions.secretArn(need);
+        Text arn = need.secretArn();
         Place place = need.subject().place();
         return iam.secretByPartialArn(arn)
                 .filter(secret ->

@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import steady.ecs.core.check.fact.Fact;
 import steady.ecs.core.check.fact.Text;
@@ -20,7 +19,6 @@ record SecretPermissions(Surroundings surroundings, Need need) {
     private static final String GET_SECRET = "secretsmanager:GetSecretValue";
     private static final String GET_PARAMETERS = "ssm:GetParameters";
     private static final String SECRET_REFERENCE = "aws/reference/secretsmanager/";
-    private static final int FIELDS_IN_A_SECRETS_ARN = 7;
 
     List<Permission> all() {
         if (need.applies().isUnknown()) {
@@ -32,14 +30,7 @@ record SecretPermissions(Surroundings surroundings, Need need) {
         }
         return Arns.region(reference).isEmpty()
                 ? ofSecretNamed(reference.encoded(), surroundings.region())
-                : ofSecret(secretArn(need), true);
-    }
-
-    /** The ARN, complete or partial, without the JSON key, stage and version that may follow it. */
-    static Text secretArn(Need need) {
-        return new Text(Stream.of(need.subject().text().encoded().split(":", -1))
-                .limit(FIELDS_IN_A_SECRETS_ARN)
-                .collect(Collectors.joining(":")));
+                : ofSecret(need.secretArn(), true);
     }
 
     private List<Permission> ofSecretNamed(String name, Text region) {
