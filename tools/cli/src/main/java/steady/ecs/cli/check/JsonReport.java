@@ -3,6 +3,7 @@ package steady.ecs.cli.check;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.PrintWriter;
+import steady.ecs.cli.support.JsonText;
 import steady.ecs.cli.template.syntax.Values;
 
 /** One JSON document, for scripts. */

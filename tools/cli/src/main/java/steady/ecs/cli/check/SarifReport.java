@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
 import lombok.RequiredArgsConstructor;
+import steady.ecs.cli.support.JsonText;
 import steady.ecs.cli.support.PlainText;
 import steady.ecs.cli.template.syntax.Values;
 import steady.ecs.core.check.result.CheckRule;

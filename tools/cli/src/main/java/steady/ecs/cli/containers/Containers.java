@@ -3,9 +3,9 @@ package steady.ecs.cli.containers;
 import java.util.function.Consumer;
 import lombok.Getter;
 import steady.ecs.cli.containers.agent.ContainerAgent;
-import steady.ecs.cli.containers.agent.RealTime;
 import steady.ecs.cli.containers.engine.EngineRun;
 import steady.ecs.cli.containers.plan.Substitutions;
+import steady.ecs.cli.support.RealTime;
 
 /** One command's real containers. They are removed when this is closed, or when a signal ends the JVM. */
 public final class Containers implements AutoCloseable {

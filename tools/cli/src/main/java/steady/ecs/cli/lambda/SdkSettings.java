@@ -10,8 +10,18 @@ import java.util.List;
  */
 final class SdkSettings {
     /** An endpoint for one service outranks the general one, wherever it was set. */
-    private static final List<String> SERVICE_SUFFIXES =
-            List.of("", "Ecs", "Ecr", "CloudWatchLogs", "CloudWatch", "CloudFormation");
+    private static final List<String> SERVICE_SUFFIXES = List.of(
+            "",
+            "Ecs",
+            "Ecr",
+            "CloudWatchLogs",
+            "CloudWatch",
+            "CloudFormation",
+            "Ec2",
+            "Iam",
+            "ElasticLoadBalancingV2",
+            "Kms",
+            "SecretsManager");
 
     static void confineTo(URI endpoint) {
         SERVICE_SUFFIXES.forEach(service -> System.setProperty("aws.endpointUrl" + service, endpoint.toString()));

@@ -123,7 +123,13 @@ final class Rehearsal {
         Stack stack = stacks.computeIfAbsent(
                 planned.key(), key -> new Stack(registry.forStack(inputs), events.forStack(inputs), ecs));
         StackSurroundings surroundings = ecs instanceof SimulatedEcs simulated
-                ? new SimulatedSurroundings(simulated, planned, release.errors(), earlierErrors::has, containers)
+                ? new SimulatedSurroundings(
+                        simulated,
+                        planned,
+                        release.errors(),
+                        earlierErrors::has,
+                        containers,
+                        () -> stacks.values().stream().flatMap(Stack::placeholders))
                 : StackSurroundings.NONE;
         ecs.deployTo(inputs);
         findings.deploying(planned, release.errors());

@@ -15,12 +15,15 @@ import lombok.AccessLevel;
 import lombok.Getter;
 import steady.ecs.cli.containers.agent.ContainerAgent;
 import steady.ecs.cli.containers.agent.PacedTimeline;
-import steady.ecs.cli.containers.agent.RealTime;
 import steady.ecs.cli.rehearse.stack.EcsEmulator;
+import steady.ecs.cli.rehearse.stack.StackEvent;
+import steady.ecs.cli.support.RealTime;
 import steady.ecs.cli.template.Inputs;
+import steady.ecs.cli.template.stacks.NestedTemplates;
 import steady.ecs.simulator.Account;
 import steady.ecs.simulator.EmbeddedEcs;
 import steady.ecs.simulator.history.TaskRecord;
+import steady.ecs.simulator.neighbours.StackRecord;
 import steady.ecs.simulator.scenario.Fault;
 import steady.ecs.simulator.scenario.ServiceSelector;
 import steady.ecs.simulator.support.ApiException;
@@ -102,6 +105,19 @@ public final class SimulatedEcs implements EcsEmulator {
 
     private void advanceAccounts(Duration duration) {
         accounts.values().forEach(each -> each.advance(duration));
+    }
+
+    @Override
+    public void record(List<String> stackIds, StackEvent event) {
+        Optional<StackRecord> innermost = Optional.empty();
+        for (String id : stackIds) {
+            innermost = Optional.of(account.stackWithId(id, innermost));
+        }
+        StackRecord stack = innermost.orElseThrow();
+        stack.addEvent(event.logicalId(), event.type(), event.physicalId(), event.status(), event.reason());
+        if (NestedTemplates.TYPES.contains(event.type()) && !event.physicalId().equals(stack.id())) {
+            account.stackWithId(event.physicalId(), innermost).setStatus(event.status());
+        }
     }
 
     void inject(Fault fault, String taskDefinitionArn) {

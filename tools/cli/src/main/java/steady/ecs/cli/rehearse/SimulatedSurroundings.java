@@ -6,12 +6,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import steady.ecs.cli.rehearse.ProvenErrors.Subject;
 import steady.ecs.cli.rehearse.stack.StackSurroundings;
+import steady.ecs.cli.support.BadInputException;
 import steady.ecs.cli.surroundings.DeclaredResource;
 import steady.ecs.core.check.fact.Value;
 import steady.ecs.core.check.result.Symptom;
 import steady.ecs.core.check.rules.CapacityRule;
+import steady.ecs.simulator.scenario.OtherResource;
 import steady.ecs.simulator.scenario.SurroundingsFault;
 import steady.ecs.simulator.scenario.TargetGroup;
 import steady.ecs.simulator.support.Json;
@@ -20,13 +24,15 @@ import steady.ecs.simulator.support.Json;
  * Gives the embedded ECS the target groups of one stack's services, and the faults that the checks prove.
  *
  * @param isDeployed whether a resource was there before this deployment
+ * @param placeholders those of every stack so far
  */
 record SimulatedSurroundings(
         SimulatedEcs ecs,
         PlannedStack stack,
         ProvenErrors proven,
         Predicate<DeclaredResource> isDeployed,
-        Optional<ServiceContainers> containers)
+        Optional<ServiceContainers> containers,
+        Supplier<Stream<OtherResource>> placeholders)
         implements StackSurroundings {
     private static final String DELAY = "deregistration_delay.timeout_seconds";
     private static final int LONGEST_DELAY = 3600;
@@ -50,6 +56,9 @@ record SimulatedSurroundings(
                 .isPresent()) {
             ecs.account().assumeNoOtherProviders(properties.path("Cluster").asText("default"));
         }
+        if (service.filter(subject -> !subject.symptoms().isEmpty()).isPresent()) {
+            describePlaceholders();
+        }
         if (!serviceArn.isEmpty()) {
             containers.ifPresent(real -> real.add(stack.name() + "/" + path, properties, serviceArn));
             ecs.account()
@@ -58,6 +67,22 @@ record SimulatedSurroundings(
                             service.map(subject -> faultsOf(subject, properties))
                                     .orElse(List.of()));
         }
+    }
+
+    /**
+     * Lets the handler's live checks read the placeholders. These hold stand-ins, which are no evidence, so they are shown
+     * only once the templates themselves prove that a service's tasks fail.
+     */
+    private void describePlaceholders() {
+        List<OtherResource> described;
+        try {
+            described = placeholders.get().toList();
+        } catch (BadInputException e) {
+            // A part of them would make the rest look missing. With none, the live checks prove nothing.
+            described = List.of();
+        }
+        ecs.account().removeResources(any -> true);
+        described.forEach(ecs.account()::putResource);
     }
 
     private List<SurroundingsFault> faultsOf(Subject service, JsonNode properties) {

@@ -17,10 +17,10 @@ import steady.ecs.cli.containers.ContainerOptions;
 import steady.ecs.cli.containers.Containers;
 import steady.ecs.cli.containers.agent.ContainerAgent;
 import steady.ecs.cli.containers.agent.PacedTimeline;
-import steady.ecs.cli.containers.agent.RealTime;
 import steady.ecs.cli.lambda.ShippedHandlers;
 import steady.ecs.cli.support.BadInputException;
 import steady.ecs.cli.support.Installation;
+import steady.ecs.cli.support.RealTime;
 import steady.ecs.simulator.Account;
 import steady.ecs.simulator.EmbeddedEcs;
 

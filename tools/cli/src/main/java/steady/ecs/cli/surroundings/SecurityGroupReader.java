@@ -7,7 +7,6 @@ import steady.ecs.core.check.fact.Members;
 import steady.ecs.core.check.fact.Place;
 import steady.ecs.core.check.fact.Text;
 import steady.ecs.core.check.fact.Value;
-import steady.ecs.core.check.network.Ports;
 import steady.ecs.core.check.network.SecurityGroup;
 import steady.ecs.core.check.network.Traffic;
 
@@ -84,16 +83,10 @@ final class SecurityGroupReader {
                         Text.unknown(byName.text().encoded(), "", List.of("the id of security group " + byName)),
                         rule.place());
         return new SecurityGroup.Rule(
-                traffic(rule.get("IpProtocol"), rule.get("FromPort"), rule.get("ToPort")),
+                Traffic.of(rule.get("IpProtocol"), rule.get("FromPort"), rule.get("ToPort")),
                 rule.get("CidrIp"),
                 group,
                 first(rule, "SourcePrefixListId", "DestinationPrefixListId"));
-    }
-
-    /** A missing port, or one of -1, leaves the range open at that end. */
-    static Traffic traffic(Value protocol, Value from, Value to) {
-        Text last = to.is("-1").isYes() ? new Text("65535") : to.or("65535").text();
-        return new Traffic(protocol.text(), new Ports(from.or("0").text(), last));
     }
 
     private static Value first(Value settings, String property, String otherwise) {

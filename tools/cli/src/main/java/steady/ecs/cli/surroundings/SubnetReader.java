@@ -13,6 +13,7 @@ import steady.ecs.core.check.network.NetworkAcl;
 import steady.ecs.core.check.network.RouteTable;
 import steady.ecs.core.check.network.RouteTable.Route;
 import steady.ecs.core.check.network.Subnet;
+import steady.ecs.core.check.network.Traffic;
 import steady.ecs.core.check.network.Zone;
 
 /** Reads a subnet, with its route table and its network ACL. */
@@ -106,7 +107,8 @@ final class SubnetReader {
                 route.place(),
                 block.isAbsent() ? settings.get("DestinationPrefixListId") : block,
                 settings.get("GatewayId"),
-                settings.get("NatGatewayId"));
+                settings.get("NatGatewayId"),
+                false);
     }
 
     private NetworkAcl acl(DeclaredResource acl) {
@@ -125,8 +127,7 @@ final class SubnetReader {
         return new NetworkAcl.Entry(
                 entry.get("RuleNumber"),
                 new Text(action.text().encoded().toLowerCase(Locale.ROOT)).is("allow"),
-                SecurityGroupReader.traffic(
-                        entry.get("Protocol"), entry.get("PortRange", "From"), entry.get("PortRange", "To")),
+                Traffic.of(entry.get("Protocol"), entry.get("PortRange", "From"), entry.get("PortRange", "To")),
                 entry.get("CidrBlock").text());
     }
 }

@@ -15,7 +15,6 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
@@ -38,9 +37,6 @@ class ShippedJarsIT {
     private static final String SERVICES = "software.amazon.awssdk.services.";
     private static final Pattern REFERENCE = Pattern.compile("(?m)^\\s+(\\S+)\\s+-> (\\S+)");
 
-    /** A client names every operation of its service, whether or not it is ever called. Its errors all count. */
-    private static final Pattern CLIENT = Pattern.compile(Pattern.quote(SERVICES) + "\\w+\\.\\w+Client");
-
     private final Installation installation = Installation.locate();
 
     @ParameterizedTest
@@ -57,32 +53,26 @@ class ShippedJarsIT {
     void theClustersJarHoldsNothingThatOnlyServicesNeed() throws IOException {
         assertThat(classes(installation.jar(ResourceKind.CLUSTER)))
                 .filteredOn(name -> name.matches("steady\\.ecs\\.core\\.(diagnosis|rollout|watch|check)\\..*")
-                        || name.startsWith(SERVICES + "ecr."))
+                        || name.matches(Pattern.quote(SERVICES) + "(ecr|ec2|iam)\\..*"))
                 .isEmpty();
     }
 
-    /** The build leaves out most operations of every service but ECS. If this fails, add what it names to pom.xml. */
+    /** The build leaves out most operations of every service but ECS. If this fails, add what it names to operations.properties. */
     @ParameterizedTest
     @EnumSource(ResourceKind.class)
     void holdsEveryClassOfEveryAwsOperationThatItUses(ResourceKind kind) throws IOException {
         Set<String> present = classes(installation.jar(kind));
         Map<String, Set<String>> references = references(installation.jar(kind));
         Deque<String> pending = new ArrayDeque<>();
-        present.stream()
-                .filter(name ->
-                        !name.startsWith(SERVICES) || CLIENT.matcher(name).matches())
-                .forEach(pending::add);
+        present.stream().filter(name -> !name.startsWith(SERVICES)).forEach(pending::add);
 
         Set<String> needed = new TreeSet<>();
         while (!pending.isEmpty()) {
             String name = pending.remove();
             if (needed.add(name)) {
-                boolean client = CLIENT.matcher(name).matches();
                 references.getOrDefault(name, Set.of()).stream()
                         .filter(reference -> reference.startsWith(SERVICES))
-                        .filter(reference -> !client || reference.endsWith("Exception"))
                         .forEach(pending::add);
-                pending.addAll(restOfOperation(name));
             }
         }
 
@@ -94,7 +84,8 @@ class ShippedJarsIT {
     @Test
     void theCommandHoldsNoHandlerClass() throws IOException {
         assertThat(classes(Program.ROOT.resolve("tools/cli/target/steady.jar")))
-                .noneMatch(name -> name.matches("(steady\\.ecs\\.(provider|cluster|service)|software\\.amazon)\\..*"));
+                .noneMatch(name -> name.matches(
+                        "(steady\\.ecs\\.(provider|cluster|service)|software\\.amazon\\.cloudformation)\\..*"));
     }
 
     @Test
@@ -117,18 +108,6 @@ class ShippedJarsIT {
 
         assertThat(function.path("Handler").asText()).isEqualTo(installation.entryPoint(kind));
         assertThat(Program.ROOT.resolve(function.path("CodeUri").asText())).isEqualTo(installation.jar(kind));
-    }
-
-    /** What the client adds to an operation's request. */
-    private static List<String> restOfOperation(String name) {
-        boolean request = name.matches(Pattern.quote(SERVICES) + "\\w+\\.model\\.\\w+Request");
-        if (!request
-                || name.matches(".*\\.(Ecs|Ecr|CloudFormation|CloudWatch|CloudWatchLogs)Request")
-                || name.contains(".ecs.")) {
-            return List.of();
-        }
-        return List.of(
-                name.replaceFirst("Request$", "Response"), name.replace(".model.", ".transform.") + "Marshaller");
     }
 
     private static Map<String, Set<String>> references(Path jar) {

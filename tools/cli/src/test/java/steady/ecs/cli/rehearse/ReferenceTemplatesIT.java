@@ -76,6 +76,17 @@ class ReferenceTemplatesIT {
                 });
     }
 
+    /** Capacity is left out, since no live check looks at it. */
+    @TestFactory
+    Stream<DynamicTest> aMistakeHasOneCauseCodeInCheckTheHandlerAndWhy() throws IOException {
+        return DynamicTest.stream(
+                index("doomed", "pairs")
+                        .filter(pair -> !pair.get("name").asText().matches("task-too-big|wrong-cluster")),
+                pair -> pair.get("name").asText(),
+                pair -> OneCause.isGivenEverywhere(
+                        REHEARSALS, reference("doomed/" + pair.get("bad").asText())));
+    }
+
     private static String[] fragments(String symptom) {
         return Stream.of(symptom.split("\\.\\.\\.|REGION|(?<=\\))\\. ", -1))
                 .map(ReferenceTemplatesIT::wordsOf)

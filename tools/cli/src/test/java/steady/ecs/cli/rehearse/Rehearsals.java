@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -13,16 +15,19 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import lombok.SneakyThrows;
 import picocli.CommandLine;
+import steady.ecs.cli.account.LiveAccount;
 import steady.ecs.cli.check.RuleCase;
 import steady.ecs.cli.containers.agent.ContainerAgent;
-import steady.ecs.cli.containers.agent.RealTime;
 import steady.ecs.cli.lambda.ShippedHandlers;
 import steady.ecs.cli.rehearse.stack.StackEvent;
 import steady.ecs.cli.rehearse.stack.TypeRegistry;
 import steady.ecs.cli.support.Installation;
+import steady.ecs.cli.support.RealTime;
 import steady.ecs.cli.template.syntax.Source;
 import steady.ecs.simulator.EmbeddedEcs;
 import steady.ecs.simulator.support.Timeline;
@@ -75,14 +80,20 @@ final class Rehearsals implements AutoCloseable {
 
     /** Takes the command's paths and its options for values. */
     Run of(Object... arguments) {
-        return run(new SimulatedEcs(server, Optional.empty(), new RealTime()), arguments);
+        return run(new SimulatedEcs(server, Optional.empty(), new RealTime()), event -> {}, arguments);
+    }
+
+    /** Lets a test read the account after each stack event. */
+    Run lookingOn(BiConsumer<LiveAccount, StackEvent> onlooker, Object... arguments) {
+        SimulatedEcs ecs = new SimulatedEcs(server, Optional.empty(), new RealTime());
+        return run(ecs, event -> onlooker.accept(new LiveAccount(server, ecs.account()), event), arguments);
     }
 
     Run withContainers(ContainerAgent agent, Timeline realTime, Object... arguments) {
-        return run(new SimulatedEcs(server, Optional.of(agent), realTime), arguments);
+        return run(new SimulatedEcs(server, Optional.of(agent), realTime), event -> {}, arguments);
     }
 
-    private Run run(SimulatedEcs ecs, Object... arguments) {
+    private Run run(SimulatedEcs ecs, Consumer<StackEvent> onEvent, Object... arguments) {
         TemplateOptions.Loaded loaded = CommandLine.populateCommand(
                         new TemplateOptions(),
                         Stream.of(arguments).map(Object::toString).toArray(String[]::new))
@@ -102,9 +113,20 @@ final class Rehearsals implements AutoCloseable {
                 ecs,
                 loaded.firstInputs(),
                 "");
-        Rehearsal.Result result = new Rehearsal(registry, ecs, loaded.firstInputs(), report)
+        Rehearsal.Result result = new Rehearsal(registry, ecs, loaded.firstInputs(), alsoTelling(onEvent, report))
                 .run(loaded.releases(), () -> {}, Optional.empty());
         return new Run(result, text.toString(), saidByEcs);
+    }
+
+    private static RehearsalReport alsoTelling(Consumer<StackEvent> listener, RehearsalReport report) {
+        InvocationHandler both = (proxy, method, arguments) -> {
+            if (arguments[0] instanceof StackEvent event) {
+                listener.accept(event);
+            }
+            return method.invoke(report, arguments);
+        };
+        return (RehearsalReport) Proxy.newProxyInstance(
+                RehearsalReport.class.getClassLoader(), new Class<?>[] {RehearsalReport.class}, both);
     }
 
     /** Writes one of the checks' sound stacks, with edits in the form that their cases have. */

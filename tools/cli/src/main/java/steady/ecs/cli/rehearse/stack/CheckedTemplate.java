@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import lombok.Getter;
 import steady.ecs.cli.support.ResourceKind;
@@ -24,12 +25,16 @@ import steady.ecs.cli.template.eval.StackDefinition;
 import steady.ecs.cli.template.eval.StackDefinition.Provisioned;
 import steady.ecs.cli.template.stacks.NestedTemplates;
 import steady.ecs.cli.template.standin.StandIns;
+import steady.ecs.simulator.scenario.OtherResource;
 
 /**
  * One stack's template, with its nested stacks. Everything is evaluated once on construction, so that bad input is found
  * before any change. A native cluster or service has Steady's type here.
  */
 public final class CheckedTemplate {
+    private static final Pattern DESCRIBED_TYPES = Pattern.compile(
+            "AWS::(EC2::(?!Instance|LaunchTemplate)|(ECR|EFS|ElasticLoadBalancingV2|IAM|KMS|SecretsManager)::).*");
+
     @Getter
     private final StackDefinition definition;
 
@@ -208,6 +213,20 @@ public final class CheckedTemplate {
     StackResource desired(Resource resource, Provisioned existing) {
         ObjectNode properties = definition.properties(resource, existing);
         return new StackResource(resource, prerequisites(resource), properties, properties.objectNode());
+    }
+
+    /** A placeholder as the services around ECS would describe it. Empty for one that they have no part in. */
+    Optional<OtherResource> described(Resource resource, Provisioned existing) {
+        if (!DESCRIBED_TYPES.matcher(resource.type()).matches()) {
+            return Optional.empty();
+        }
+        String attribute = resource.type().equals("AWS::EC2::VPC") ? "DefaultSecurityGroup" : "Arn";
+        return Optional.of(new OtherResource(
+                resource.type(),
+                definition.valueOf(resource, "", existing),
+                definition.properties(resource, existing),
+                Map.of(attribute, definition.valueOf(resource, attribute, existing)),
+                resource.logicalId()));
     }
 
     /** Refuses, as CloudFormation does, an update that gives a resource another type. */

@@ -31,6 +31,13 @@ public interface EcsEmulator extends Timeline, AutoCloseable {
         return List.of();
     }
 
+    /**
+     * Shows a stack's event to the handlers' look-ups, if this ECS has CloudFormation beside it.
+     *
+     * @param stackIds those of the event's stack and the stacks around it, the root first
+     */
+    default void record(List<String> stackIds, StackEvent event) {}
+
     /** Makes a call in ECS's JSON protocol, or throws a {@link CallFailedException}. */
     JsonNode call(String operation, JsonNode request);
 

@@ -17,6 +17,7 @@ import steady.ecs.cli.support.ResourceKind;
 import steady.ecs.cli.template.Reference;
 import steady.ecs.cli.template.eval.Resource;
 import steady.ecs.simulator.cloudformation.Action;
+import steady.ecs.simulator.scenario.OtherResource;
 import steady.ecs.simulator.support.Timeline;
 
 /**
@@ -105,6 +106,19 @@ public final class Stack {
         return exports;
     }
 
+    /** The resources of this stack and its nested stacks that a rehearsal does not provision, as they would be now. */
+    public Stream<OtherResource> placeholders() {
+        Stream<OtherResource> own = version.template().placeholders().stream()
+                .flatMap(resource -> version.template().described(resource, this::valueOf).stream());
+        return Stream.concat(
+                own,
+                live.values().stream()
+                        .filter(StackResource::isStack)
+                        .map(child -> nested.get(child.logicalId()))
+                        .filter(child -> child.version != null)
+                        .flatMap(Stack::placeholders));
+    }
+
     private ChangeScheduler<?> applying(Version wanted) {
         versionBefore = version;
         version = wanted;
@@ -131,7 +145,12 @@ public final class Stack {
         boolean isNew = live.put(id, resource) == null;
         (isNew ? created : updated).put(id, resource);
         if (isNew) {
-            nested.put(id, new Stack(registry.forStack(child.inputs()), events.forNested(id), timeline));
+            nested.put(
+                    id,
+                    new Stack(
+                            registry.forStack(child.inputs()),
+                            events.forNested(id, child.inputs().stackId()),
+                            timeline));
         }
         ChangeScheduler<?> changes = nested.get(id).applying(new Version(child, version.surroundings()));
         return new NestedStackChange(events, isNew ? Action.CREATE : Action.UPDATE, resource, changes);

@@ -26,6 +26,9 @@ public final class StackEvents {
     /** The logical ids of the nested stacks that lead from the root to this stack. */
     private final List<String> nesting;
 
+    /** The ids of this stack and those around it, the root first. */
+    private final List<String> stackIds;
+
     private final EcsEmulator ecs;
     private final Instant start;
     private final Listener listener;
@@ -33,16 +36,32 @@ public final class StackEvents {
     private final List<HandlerLogLine> handlerLog;
 
     public StackEvents(Inputs stack, EcsEmulator ecs, Listener listener) {
-        this(stack, List.of(), ecs, ecs.now(), listener, new ArrayList<>(), new ArrayList<>());
+        this(
+                stack,
+                List.of(),
+                List.of(stack.stackId()),
+                ecs,
+                ecs.now(),
+                listener,
+                new ArrayList<>(),
+                new ArrayList<>());
     }
 
     /** The events of another root stack, which go into the same record. */
     public StackEvents forStack(Inputs stack) {
-        return new StackEvents(stack, List.of(), ecs, start, listener, events, handlerLog);
+        return new StackEvents(stack, List.of(), List.of(stack.stackId()), ecs, start, listener, events, handlerLog);
     }
 
-    StackEvents forNested(String logicalId) {
-        return new StackEvents(root, nestingAnd(logicalId), ecs, start, listener, events, handlerLog);
+    StackEvents forNested(String logicalId, String stackId) {
+        return new StackEvents(
+                root,
+                nestingAnd(logicalId),
+                Stream.concat(stackIds.stream(), Stream.of(stackId)).toList(),
+                ecs,
+                start,
+                listener,
+                events,
+                handlerLog);
     }
 
     /** The logical ids that lead from the root stack to a resource, joined by slashes. */
@@ -120,6 +139,7 @@ public final class StackEvents {
 
     private void add(StackEvent event) {
         events.add(event);
+        ecs.record(stackIds, event);
         listener.event(event);
     }
 

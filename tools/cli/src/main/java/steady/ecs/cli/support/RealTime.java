@@ -1,4 +1,4 @@
-package steady.ecs.cli.containers.agent;
+package steady.ecs.cli.support;
 
 import java.time.Duration;
 import java.time.Instant;

@@ -1,4 +1,4 @@
-package steady.ecs.cli.check;
+package steady.ecs.cli.support;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
@@ -8,22 +8,31 @@ import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 
 /** Prints JSON without an {@code ObjectMapper}, which takes longer to make than a template takes to check. */
-final class JsonText {
+public final class JsonText {
     private JsonText() {}
 
     /** The text is ASCII and has no mark that starts a command in a CI log. Readers get every string unchanged. */
-    static String of(JsonNode document) {
+    public static String of(JsonNode document) {
+        return of(document, JsonGenerator::useDefaultPrettyPrinter);
+    }
+
+    public static String onOneLine(JsonNode document) {
+        return of(document, UnaryOperator.identity());
+    }
+
+    private static String of(JsonNode document, UnaryOperator<JsonGenerator> layout) {
         StringWriter text = new StringWriter();
         JsonFactory factory =
                 JsonFactory.builder().enable(JsonWriteFeature.ESCAPE_NON_ASCII).build();
         try (JsonGenerator json = factory.createGenerator(text)) {
-            write(document, json.useDefaultPrettyPrinter());
+            write(document, layout.apply(json));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        return text.toString().replace("##", "#\\u0023");
+        return text.toString().replace("##", "#\\u0023").replace("\177", "\\u007F");
     }
 
     private static void write(JsonNode node, JsonGenerator json) throws IOException {
