@@ -22,6 +22,8 @@ import steady.ecs.cli.support.BadInputException;
 import steady.ecs.cli.support.ExitCode;
 import steady.ecs.cli.support.FileErrors;
 import steady.ecs.cli.support.PlainText;
+import steady.ecs.cli.watch.WatchCommand;
+import steady.ecs.cli.why.WhyCommand;
 
 /** The {@code steady} command. Subcommands print through {@code spec.commandLine().getOut()} and return the exit code. */
 @Command(
@@ -32,7 +34,8 @@ import steady.ecs.cli.support.PlainText;
         scope = ScopeType.INHERIT,
         synopsisSubcommandLabel = "COMMAND")
 public final class Steady {
-    private static final List<String> COMMANDS = List.of("rehearse", "migrate", "check", "serve", "register", "help");
+    private static final List<String> COMMANDS =
+            List.of("rehearse", "migrate", "check", "watch", "why", "serve", "register", "help");
 
     private Steady() {}
 
@@ -94,6 +97,8 @@ public final class Steady {
             case "check" -> new CheckCommand();
             case "rehearse" -> new RehearseCommand();
             case "migrate" -> new MigrateCommand();
+            case "watch" -> new WatchCommand();
+            case "why" -> new WhyCommand();
             case "serve" -> new ServeCommand();
             case "register" -> new RegisterCommand();
             case "help" -> new CommandLine.HelpCommand();

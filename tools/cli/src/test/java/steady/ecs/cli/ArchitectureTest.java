@@ -13,6 +13,7 @@ import org.junit.jupiter.api.Test;
 
 /** The import rules of the command's packages. */
 class ArchitectureTest {
+    private static final String[] READ_AN_ACCOUNT = {"..cli.account", "..cli.watch", "..cli.why"};
     private static final JavaClasses MAIN = new ClassFileImporter()
             .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
             .importPackages("steady.ecs.cli");
@@ -56,6 +57,34 @@ class ArchitectureTest {
                 .check(MAIN);
     }
 
+    /** That package points every SDK client in the JVM at one endpoint, with dummy keys. */
+    @Test
+    void theCommandsThatReadAnAccountDoNotUseTheJarLoader() {
+        noClasses()
+                .that()
+                .resideInAnyPackage(READ_AN_ACCOUNT)
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("..cli.lambda")
+                .check(MAIN);
+    }
+
+    @Test
+    void onlyThoseCommandsUseTheAwsSdkAndTheyNameNoWrite() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackages(READ_AN_ACCOUNT)
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("software.amazon.awssdk..")
+                .check(MAIN);
+        noClasses()
+                .should()
+                .dependOnClassesThat()
+                .haveNameMatching(".*\\.(TaskStopper|EcsClient)|.*\\.awssdk\\..*\\.model\\.\\w+Request")
+                .check(MAIN);
+    }
+
     @Test
     void theHandlersAreLoadedFromTheirJarsAndNeverLinked() {
         noClasses()
@@ -65,7 +94,7 @@ class ArchitectureTest {
                         "steady.ecs.cluster..",
                         "steady.ecs.service..",
                         "steady.ecs.provider..",
-                        "software.amazon..",
+                        "software.amazon.cloudformation..",
                         "com.amazonaws..")
                 .check(MAIN);
     }
