@@ -12,6 +12,8 @@ import steady.ecs.benchmarks.footprint.JarSize;
 import steady.ecs.benchmarks.footprint.StockScaffold;
 import steady.ecs.benchmarks.lab.Benchmark;
 import steady.ecs.benchmarks.lab.MarkdownReport;
+import steady.ecs.benchmarks.live.ManyWatched;
+import steady.ecs.benchmarks.live.WhySpeed;
 import steady.ecs.benchmarks.scale.CrashLoop;
 import steady.ecs.benchmarks.scale.HealthyCalls;
 import steady.ecs.benchmarks.scale.HungCalls;
@@ -51,6 +53,15 @@ public final class Benchmarks {
                         "verdicts",
                         new VerdictComparison(installation),
                         "Every named fault on a create and an update of two tasks, and some at other sizes, beside four baselines, in simulated time."),
+                new Entry(
+                        "why",
+                        new WhySpeed(installation.root()),
+                        "steady why on a deployment that ECS has rolled back. Real CPU time, median of " + WhySpeed.RUNS
+                                + "."),
+                new Entry(
+                        "watch",
+                        new ManyWatched(installation.root()),
+                        "steady watch on a stack of 100 services under ECS's rate limits. Real time."),
                 new Entry(
                         "calls",
                         new HealthyCalls(installation),

@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.Set;
 import steady.ecs.benchmarks.lab.Benchmark;
 import steady.ecs.benchmarks.lab.MarkdownReport;
+import steady.ecs.benchmarks.lab.ProcessCost;
 
 /** The CPU time and memory of {@code ./steady check}, with its launcher. */
 public record CheckSpeed(Path root, Optional<Path> template) implements Benchmark {

@@ -26,6 +26,7 @@ public record VerdictComparison(Installation installation) implements Benchmark 
     public void run(MarkdownReport report) {
         try (TestEnvironment environment = new TestEnvironment(installation)) {
             reportNamedFaults(environment, report);
+            new MistakeComparison(environment).run(report);
             reportLastingStartFailures(environment, report);
             reportCrashesBehindALoadBalancer(environment, report);
         }

@@ -1,4 +1,4 @@
-package steady.ecs.benchmarks.check;
+package steady.ecs.benchmarks.lab;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -13,7 +13,7 @@ import java.util.Set;
  * @param seconds user and system CPU time
  * @param megabytes the most resident memory of any one process
  */
-record ProcessCost(double seconds, double megabytes) {
+public record ProcessCost(double seconds, double megabytes) {
     /** Java cannot ask what an ended process used. macOS counts memory in bytes, and Linux in kilobytes. */
     private static final String MEASURE = """
             import os, subprocess, sys
@@ -23,7 +23,8 @@ record ProcessCost(double seconds, double megabytes) {
             """;
 
     /** Refuses any other exit code, since a command that gave up early would look fast. */
-    static ProcessCost of(List<String> command, Set<Integer> exitCodes) throws IOException, InterruptedException {
+    public static ProcessCost of(List<String> command, Set<Integer> exitCodes)
+            throws IOException, InterruptedException {
         List<String> measured = new ArrayList<>(List.of("python3", "-c", MEASURE));
         measured.addAll(command);
         String[] figures = outputOf(measured).split(" ", -1);
@@ -34,13 +35,13 @@ record ProcessCost(double seconds, double megabytes) {
     }
 
     /** The median time and the most memory. */
-    static ProcessCost overRuns(List<ProcessCost> runs) {
+    public static ProcessCost overRuns(List<ProcessCost> runs) {
         return new ProcessCost(
                 runs.stream().mapToDouble(ProcessCost::seconds).sorted().toArray()[runs.size() / 2],
                 runs.stream().mapToDouble(ProcessCost::megabytes).max().orElseThrow());
     }
 
-    static String outputOf(List<String> command) throws IOException, InterruptedException {
+    public static String outputOf(List<String> command) throws IOException, InterruptedException {
         Process process = new ProcessBuilder(command)
                 .redirectError(ProcessBuilder.Redirect.INHERIT)
                 .start();
@@ -51,7 +52,7 @@ record ProcessCost(double seconds, double megabytes) {
         return output.strip();
     }
 
-    List<String> row(String label) {
+    public List<String> row(String label) {
         return List.of(label, "%.2f s".formatted(seconds), "%.0f MB".formatted(megabytes));
     }
 }
