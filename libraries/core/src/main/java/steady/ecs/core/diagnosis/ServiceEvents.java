@@ -12,6 +12,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import software.amazon.awssdk.services.ecs.model.LoadBalancer;
 import software.amazon.awssdk.services.ecs.model.ServiceEvent;
+import steady.ecs.core.model.TargetGroups;
 import steady.ecs.core.model.Times;
 
 /** A service's events since a given time. ECS does not repeat an event, so the absence of a new one is no recovery. */
@@ -41,8 +42,6 @@ public final class ServiceEvents {
             Pattern.compile("Cannot\\w+Error|ResourceInitializationError|TaskFailedToStart");
 
     private static final Pattern TASK_ID = Pattern.compile("\\(task ([0-9a-f-]{32,36})\\)");
-
-    private static final Pattern TARGET_GROUP = Pattern.compile(":targetgroup/([\\w-]+)/");
 
     private final List<ServiceEvent> newestFirst;
 
@@ -159,8 +158,7 @@ public final class ServiceEvents {
     }
 
     private static List<String> targetGroupsIn(Stream<String> texts) {
-        return texts.flatMap(text -> TARGET_GROUP.matcher(String.valueOf(text)).results())
-                .map(match -> match.group(1))
+        return texts.flatMap(text -> TargetGroups.namesIn(String.valueOf(text)))
                 .distinct()
                 .toList();
     }

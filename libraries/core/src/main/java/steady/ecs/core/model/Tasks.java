@@ -6,6 +6,8 @@ import software.amazon.awssdk.services.ecs.model.Task;
 
 /** Questions about ECS's record of a task. */
 public final class Tasks {
+    private static final int SHORT_ID = 8;
+
     public static boolean isRunning(Task task) {
         return "RUNNING".equals(task.lastStatus());
     }
@@ -24,6 +26,11 @@ public final class Tasks {
 
     public static boolean belongsToAService(Task task) {
         return task.group() != null && task.group().startsWith("service:");
+    }
+
+    /** As much of a task's id as messages show. */
+    public static String shortId(String id) {
+        return id.substring(0, Math.min(SHORT_ID, id.length()));
     }
 
     public static List<String> idsOf(List<Task> tasks) {

@@ -11,7 +11,7 @@ final class ConfirmedCauseRule implements Rule {
     @Override
     public Optional<Verdict> apply(RolloutView view, RolloutState state) {
         Optional<CheckFinding> check = view.snapshot().check().filter(CheckFinding::isProved);
-        return state.causeThatNoTaskHasEscaped()
+        return state.causeThatNoTaskGotPast()
                 .filter(failure -> view.snapshot().stackIsQuiet()
                         && check.filter(found -> found.explains(failure)).isPresent())
                 .map(failure -> Verdict.Failed.of(new Reason.ConfirmedByCheck(), failure, view, state));

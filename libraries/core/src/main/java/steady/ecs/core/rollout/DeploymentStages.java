@@ -80,7 +80,7 @@ public final class DeploymentStages {
                 .toList();
         String why =
                 reasons.isEmpty() ? deployment.statusAsString().toLowerCase(Locale.ROOT) : String.join(" ", reasons);
-        String stage = VerdictText.atStage(Optional.ofNullable(deployment.lifecycleStageAsString()));
+        String stage = StatusText.atStage(Optional.ofNullable(deployment.lifecycleStageAsString()));
         List<String> alarms =
                 deployment.alarms() == null ? List.of() : deployment.alarms().triggeredAlarmNames();
         List<String> hooks = hooks(deployment, "FAILED", "TIMED_OUT").toList();

@@ -1,9 +1,9 @@
 package steady.ecs.core.rollout;
 
-import static steady.ecs.core.rollout.VerdictText.SHORT_QUOTE;
-import static steady.ecs.core.rollout.VerdictText.counts;
-import static steady.ecs.core.rollout.VerdictText.targetGroups;
-import static steady.ecs.core.rollout.VerdictText.unhealthy;
+import static steady.ecs.core.rollout.StatusText.SHORT_QUOTE;
+import static steady.ecs.core.rollout.StatusText.counts;
+import static steady.ecs.core.rollout.StatusText.targetGroups;
+import static steady.ecs.core.rollout.StatusText.unhealthy;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -18,6 +18,7 @@ import steady.ecs.core.diagnosis.CheckFinding;
 import steady.ecs.core.diagnosis.Diagnosis;
 import steady.ecs.core.diagnosis.Finding;
 import steady.ecs.core.model.Arns;
+import steady.ecs.core.model.Tasks;
 import steady.ecs.core.model.Text;
 
 /**
@@ -28,7 +29,6 @@ import steady.ecs.core.model.Text;
  */
 public record FailureText(String cause, List<String> evidence, String fix) {
     private static final Pattern PLACEHOLDER = Pattern.compile(" ?\\{(\\w+)}");
-    private static final int SHORT_ID = 8;
     private static final int FIX_LIMIT = 330;
 
     public static FailureText of(Verdict.Failed failed) {
@@ -142,7 +142,7 @@ public record FailureText(String cause, List<String> evidence, String fix) {
     }
 
     private static String tasks(Diagnosis diagnosis, String lastId) {
-        String id = lastId.substring(0, Math.min(SHORT_ID, lastId.length()));
+        String id = Tasks.shortId(lastId);
         return diagnosis.failedTasks() > 1
                 ? Text.count(diagnosis.failedTasks(), "task") + " in " + Text.duration(diagnosis.over()) + ", last "
                         + id

@@ -16,8 +16,7 @@ final class PermanentCauseRule implements Rule {
         if (state.strikes().anyTaskRan()) {
             return Optional.empty();
         }
-        // An event does not say when its task was launched, so it is left out once the stack may have supplied the
-        // thing.
+        // An event does not say when its task was launched, so it may be from before the stack made what was missing.
         Stream<Finding> events = view.events()
                 .failedLaunches()
                 .filter(event -> view.ownsLaunchEvents()

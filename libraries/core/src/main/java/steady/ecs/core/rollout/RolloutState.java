@@ -19,7 +19,7 @@ public record RolloutState(
     }
 
     /** The main cause of the failed tasks, unless a task of the rollout has got further than they did. */
-    public Optional<Finding> causeThatNoTaskHasEscaped() {
+    public Optional<Finding> causeThatNoTaskGotPast() {
         return strikes.mainCause()
                 .filter(cause -> strikes.areUnanswered() && strikes.lastProofAt() == null)
                 .filter(cause -> cause.is(Cause.Kind.CRASH) || !strikes.anyTaskRan());

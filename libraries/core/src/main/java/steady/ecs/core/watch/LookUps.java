@@ -55,7 +55,7 @@ public record LookUps(AwsCalls aws, Supplier<Optional<StackActivity>> stack) {
                 && !Times.isAfter(nextCheckAt, snapshot.now());
         Optional<Finding> toCheck = failed.flatMap(Verdict.Failed::diagnosis)
                 .map(Diagnosis::finding)
-                .or(() -> judgement.state().causeThatNoTaskHasEscaped().filter(cause -> checkIsDue))
+                .or(() -> judgement.state().causeThatNoTaskGotPast().filter(cause -> checkIsDue))
                 .filter(failure -> LiveChecks.canExplain(failure.cause()));
         boolean stackMayMendIt = failed.filter(Verdict.Failed::mayHeal).isPresent();
         if (toCheck.isEmpty() && !stackMayMendIt) {

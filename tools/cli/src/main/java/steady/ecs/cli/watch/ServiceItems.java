@@ -13,7 +13,6 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.commons.lang3.StringUtils;
 import software.amazon.awssdk.services.ecs.model.DesiredStatus;
 import software.amazon.awssdk.services.ecs.model.HealthStatus;
 import software.amazon.awssdk.services.ecs.model.LoadBalancer;
@@ -28,6 +27,7 @@ import steady.ecs.core.diagnosis.StopClassifier;
 import steady.ecs.core.diagnosis.StoppedTask;
 import steady.ecs.core.model.Arns;
 import steady.ecs.core.model.ServiceRef;
+import steady.ecs.core.model.TargetGroups;
 import steady.ecs.core.model.TaskGroup;
 import steady.ecs.core.model.Tasks;
 import steady.ecs.core.model.Times;
@@ -36,8 +36,6 @@ import steady.ecs.core.rollout.Snapshot;
 
 /** A service's deployments, tasks, targets and events, as items to show. A read that fails leaves its items out. */
 final class ServiceItems {
-    private static final int SHORT_ID = 8;
-
     private final Service service;
     private final Instant since;
     private final StopClassifier classifier;
@@ -122,7 +120,7 @@ final class ServiceItems {
 
     private Item task(Task task) {
         String id = Arns.nameOf(task.taskArn());
-        String label = "task " + StringUtils.left(id, SHORT_ID);
+        String label = "task " + Tasks.shortId(id);
         List<Item> targets = targetsByGroup.entrySet().stream()
                 .flatMap(group -> group.getValue().stream()
                         .filter(target -> isTargetOf(task, target))
@@ -161,7 +159,7 @@ final class ServiceItems {
         return new Item(
                 Item.Kind.TARGET_GROUP,
                 arn,
-                "target group " + arn.replaceFirst("^.*:targetgroup/([^/]+)/.*$", "$1"),
+                "target group " + TargetGroups.withNamesForArns(arn),
                 targets.isEmpty() ? "no targets" : counts,
                 targets.stream()
                         .map(ServiceItems::healthOf)

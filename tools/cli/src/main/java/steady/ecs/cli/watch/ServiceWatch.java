@@ -156,8 +156,7 @@ final class ServiceWatch {
     }
 
     private void judge() {
-        // A rollout has no id under CodeDeploy, so the gate would take the task set that is returned to for the new
-        // one.
+        // A rollout has no id under CodeDeploy, so after a rollback the gate would judge the old task set as the new.
         if (Services.usesTaskSets(service)
                 && followed != null
                 && TaskGroup.primaryOf(service)
@@ -174,7 +173,7 @@ final class ServiceWatch {
     /** A verdict that lacks evidence is held back for a minute, as in the handler. */
     private void settle() {
         state = latest.state();
-        boolean isFailing = state.gate().causeThatNoTaskHasEscaped().isPresent();
+        boolean isFailing = state.gate().causeThatNoTaskGotPast().isPresent();
         finding = latest.snapshot().flatMap(Snapshot::check).or(() -> finding.filter(any -> isFailing));
         heldSince = latest.shouldPollAgain()
                 ? Objects.requireNonNullElse(heldSince, aws.ecs().now())

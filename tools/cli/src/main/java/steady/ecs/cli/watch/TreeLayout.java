@@ -10,18 +10,15 @@ import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jline.utils.AttributedString;
 import org.jline.utils.AttributedStringBuilder;
 import org.jline.utils.AttributedStyle;
 import steady.ecs.cli.support.PlainText;
+import steady.ecs.core.model.TargetGroups;
 
 /** Lays items out as a tree that fits a window. What needs attention is kept when the rest is left out. */
 record TreeLayout(int columns, int rows, boolean inColour) {
-    /** The name says enough, and the whole ARN would push what follows it out of the window. */
-    private static final Pattern TARGET_GROUP = Pattern.compile("arn:\\S*:targetgroup/([^/]+)/\\w+");
-
     /** The turn of what is in a service that has converged beside others. */
     private static final int LAST_TURN = 1000;
 
@@ -104,13 +101,15 @@ record TreeLayout(int columns, int rows, boolean inColour) {
                     case GOOD -> AttributedStyle.DEFAULT.foreground(AttributedStyle.GREEN);
                     case PAST -> AttributedStyle.DEFAULT.faint();
                 };
+        // A whole ARN would push what follows it out of the window.
+        String state = TargetGroups.withNamesForArns(item.state());
         return new AttributedStringBuilder()
                 .append(faint(branches))
                 .append(
                         PlainText.of(item.label()),
                         styled(branches.isEmpty() ? AttributedStyle.BOLD : AttributedStyle.DEFAULT))
                 .append("  ", AttributedStyle.DEFAULT)
-                .append(PlainText.of(TARGET_GROUP.matcher(item.state()).replaceAll("$1")), styled(colour))
+                .append(PlainText.of(state), styled(colour))
                 .toAttributedString();
     }
 
