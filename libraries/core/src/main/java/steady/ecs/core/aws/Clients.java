@@ -4,6 +4,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import lombok.RequiredArgsConstructor;
@@ -14,11 +16,20 @@ import software.amazon.awssdk.awscore.defaultsmode.DefaultsMode;
 import software.amazon.awssdk.awscore.retry.AwsRetryStrategy;
 import software.amazon.awssdk.http.SdkHttpClient;
 import software.amazon.awssdk.regions.Region;
+import software.amazon.awssdk.utils.ThreadFactoryBuilder;
 
 /** SDK clients, built on first use and then kept. They never retry, since a retry would sleep and could repeat a write. */
 @RequiredArgsConstructor
 public final class Clients {
     public static final Duration CALL_TIMEOUT = Duration.ofSeconds(8);
+
+    /** Enforces the time-outs. Left to itself, each client would start five threads for that, and keep them. */
+    private static final ScheduledExecutorService TIMER = Executors.newScheduledThreadPool(
+            5,
+            new ThreadFactoryBuilder()
+                    .threadNamePrefix("aws-call-timer")
+                    .daemonThreads(true)
+                    .build());
 
     private final SdkHttpClient http;
 
@@ -43,8 +54,9 @@ public final class Clients {
                         .credentialsProvider(AnonymousCredentialsProvider.create())
                         .httpClient(http)
                         .applyMutation(customiser::accept)
-                        .overrideConfiguration(settings ->
-                                settings.apiCallTimeout(CALL_TIMEOUT).retryStrategy(AwsRetryStrategy.doNotRetry()))
+                        .overrideConfiguration(settings -> settings.apiCallTimeout(CALL_TIMEOUT)
+                                .scheduledExecutorService(TIMER)
+                                .retryStrategy(AwsRetryStrategy.doNotRetry()))
                         .build()));
     }
 }

@@ -51,6 +51,7 @@ import steady.ecs.core.rollout.Snapshot;
  */
 @Tag("thorough")
 class MotoReadsIT {
+    private static final HttpClient HTTP = HttpClient.newHttpClient();
     private static final String IMAGE = "123456789012.dkr.ecr.us-east-1.amazonaws.com/shop:v1";
     private static Program.Running moto;
 
@@ -411,7 +412,7 @@ class MotoReadsIT {
                 .header("Content-Type", "application/x-www-form-urlencoded")
                 .POST(HttpRequest.BodyPublishers.ofString(form))
                 .build();
-        HttpResponse<String> response = HttpClient.newHttpClient().send(request, HttpResponse.BodyHandlers.ofString());
+        HttpResponse<String> response = HTTP.send(request, HttpResponse.BodyHandlers.ofString());
         assertThat(response.statusCode()).as(response.body()).isEqualTo(200);
         return response.body();
     }

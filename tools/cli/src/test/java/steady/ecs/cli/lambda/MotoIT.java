@@ -26,6 +26,7 @@ import steady.ecs.simulator.support.Timeline;
  */
 @Tag("thorough")
 class MotoIT {
+    private static final HttpClient HTTP = HttpClient.newHttpClient();
     private static Program.Running moto;
     private static ShippedHandlers handlers;
 
@@ -125,7 +126,7 @@ class MotoIT {
         HttpRequest request = builder.version(HttpClient.Version.HTTP_1_1)
                 .POST(HttpRequest.BodyPublishers.ofString(body))
                 .build();
-        HttpResponse<String> response = HttpClient.newHttpClient().send(request, HttpResponse.BodyHandlers.ofString());
+        HttpResponse<String> response = HTTP.send(request, HttpResponse.BodyHandlers.ofString());
         assertThat(response.statusCode()).as(response.body()).isEqualTo(200);
         return ShippedResource.json(response.body());
     }
