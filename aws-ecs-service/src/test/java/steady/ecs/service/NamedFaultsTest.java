@@ -195,7 +195,7 @@ class NamedFaultsTest {
 
     /** The large services take most of the time, so they are left to the thorough profile. */
     private static Stream<Arguments> cases(Predicate<Fault> wanted, int... counts) {
-        return Arrays.stream(Fault.values())
+        return Fault.ofRollouts().stream()
                 .filter(wanted)
                 .flatMap(fault -> Arrays.stream(counts)
                         .filter(count -> count <= 2 || Boolean.getBoolean("steady.thorough"))

@@ -160,8 +160,12 @@ public final class Account implements Timeline {
 
     /** Applies a fault to what this revision launches from now on, in place of any earlier fault or behaviour. */
     public synchronized void inject(Fault fault, String taskDefinition) {
-        state.behaviours.set(
-                alias.swap(taskDefinition), launch -> FaultBehaviours.outcomeOf(fault, launch), Optional.of(fault));
+        Behaviour behaviour = launch -> FaultBehaviours.outcomeOf(fault, launch);
+        if (fault.onlyInOneOffTasks()) {
+            behaveInOneOffTasks(alias.swap(taskDefinition), behaviour);
+        } else {
+            state.behaviours.set(alias.swap(taskDefinition), behaviour, Optional.of(fault));
+        }
     }
 
     /** What a good failure message would mention: this revision's image or log group, where that is the cause. */
@@ -174,6 +178,11 @@ public final class Account implements Timeline {
         state.behaviours.set(taskDefinition, behaviour, Optional.empty());
     }
 
+    /** The same for those that RunTask gives a command or a variable. One that runs exits with 0 after 10 to 20 s. */
+    public synchronized void behaveInOneOffTasks(String taskDefinition, Behaviour behaviour) {
+        state.behaviours.setForOneOffTasks(taskDefinition, behaviour);
+    }
+
     /** Offers each later task to a runner of real containers, unless a fault or a behaviour makes it fail. */
     public synchronized void runTasksWith(TaskRunner runner) {
         state.realTasks.setRunner(runner);
@@ -182,6 +191,7 @@ public final class Account implements Timeline {
     /** Takes away the revision's fault or behaviour. */
     public void heal(String taskDefinition) {
         behave(taskDefinition, launch -> TaskOutcome.runs());
+        behaveInOneOffTasks(taskDefinition, launch -> TaskOutcome.runs());
     }
 
     /**

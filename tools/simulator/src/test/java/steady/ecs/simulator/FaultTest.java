@@ -3,7 +3,6 @@ package steady.ecs.simulator;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -23,7 +22,7 @@ class FaultTest extends SimulatorTestBase {
     private static final int THREE_HOURS = 3 * 3600;
 
     static Stream<Arguments> everyFaultOnEveryKindOfService() {
-        return Arrays.stream(Fault.values())
+        return Fault.ofRollouts().stream()
                 .flatMap(fault -> Stream.of("desiredCount: 1", "desiredCount: 30, " + BALANCED, ON_EC2)
                         .map(kind -> Arguments.of(fault, kind)));
     }
@@ -43,7 +42,7 @@ class FaultTest extends SimulatorTestBase {
     }
 
     @ParameterizedTest
-    @EnumSource(Fault.class)
+    @MethodSource("steady.ecs.simulator.scenario.Fault#ofRollouts")
     void onlyPermanentFaultsKeepAnUpdateFromCompletingAndGoingBackWorks(Fault fault) {
         createSteady(BALANCED);
         account.inject(fault, v2);
@@ -57,7 +56,9 @@ class FaultTest extends SimulatorTestBase {
     }
 
     @ParameterizedTest
-    @EnumSource(names = "LATE_CAPACITY", mode = EnumSource.Mode.EXCLUDE)
+    @EnumSource(
+            names = {"LATE_CAPACITY", "FAILING_PRE_DEPLOY_TASK", "HANGING_PRE_DEPLOY_TASK"},
+            mode = EnumSource.Mode.EXCLUDE)
     void theDefaultBreakerDoesNotTripOnFaultsThatHealWithinMinutes(Fault fault) {
         account.inject(fault, v1);
         create("deploymentConfiguration: {deploymentCircuitBreaker: {enable: true}}");

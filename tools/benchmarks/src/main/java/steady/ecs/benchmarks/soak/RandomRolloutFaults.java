@@ -1,7 +1,6 @@
 package steady.ecs.benchmarks.soak;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.Arrays;
 import java.util.Set;
 import steady.ecs.simulator.scenario.Fault;
 
@@ -32,7 +31,7 @@ record RandomRolloutFaults(LifeCycleContext context) {
     private Fault inject(ObjectNode template, boolean doomed) {
         boolean slowToo = context.random().percent(25);
         Fault fault = context.random()
-                .pick(Arrays.stream(Fault.values())
+                .pick(Fault.ofRollouts().stream()
                         .filter(each -> each.doomed() == doomed && each != Fault.STUCK_DRAINING)
                         .filter(each -> slowToo || !SLOW.contains(each))
                         .toList());

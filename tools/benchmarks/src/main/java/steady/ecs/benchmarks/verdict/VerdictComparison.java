@@ -33,8 +33,8 @@ public record VerdictComparison(Installation installation) implements Benchmark 
     }
 
     private static void reportNamedFaults(TestEnvironment environment, MarkdownReport report) {
-        Map<Scenario, List<FaultyRollout>> results = runAll(
-                environment, Arrays.stream(Fault.values()).map(fault -> new Scenario(fault, USUAL_TASKS, false)));
+        Map<Scenario, List<FaultyRollout>> results =
+                runAll(environment, Fault.ofRollouts().stream().map(fault -> new Scenario(fault, USUAL_TASKS, false)));
         List<FaultyRollout> all =
                 results.values().stream().flatMap(List::stream).toList();
         reportCounts(all, report);

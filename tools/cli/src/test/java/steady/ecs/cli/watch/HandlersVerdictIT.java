@@ -36,7 +36,7 @@ class HandlersVerdictIT {
     }
 
     static Stream<Arguments> faults() {
-        return Stream.of(Fault.values())
+        return Fault.ofRollouts().stream()
                 .flatMap(fault -> Stream.of(true, false)
                         .filter(update -> update || !fault.onlyOnUpdate())
                         .map(update -> Arguments.of(fault, update)));

@@ -31,6 +31,7 @@ final class Cluster {
 
     final TaskIndex tasks = new TaskIndex();
     final TaskCounts counts = new TaskCounts();
+    final RunTaskTokens runTokens = new RunTaskTokens();
     private final Map<String, TaskIndex> tasksByService = new HashMap<>();
 
     String status = "ACTIVE";

@@ -153,7 +153,7 @@ public final class EcsApi {
         operations.put("DescribeTaskDefinition", state.definitions::describe);
         operations.put("DeregisterTaskDefinition", state.definitions::deregister);
         TaskCalls tasks = new TaskCalls(state);
-        operations.put("RunTask", tasks::run);
+        operations.put("RunTask", new RunTaskCall(state)::run);
         operations.put("StopTask", tasks::stop);
         operations.put("ListTasks", tasks::list);
         operations.put("DescribeTasks", tasks::describe);

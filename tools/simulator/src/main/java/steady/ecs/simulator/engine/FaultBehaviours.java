@@ -53,6 +53,12 @@ public final class FaultBehaviours {
             case ACCESS_DENIED -> DENIED;
             case EXITS_ZERO -> TaskOutcome.exits(0, launch.secondsBetween(5, 15));
             case NO_INSTANCES -> NO_INSTANCE;
+            case FAILING_PRE_DEPLOY_TASK ->
+                crash(launch).logging("Applying 0042_add_orders", "Error: relation \"orders\" already exists");
+            case HANGING_PRE_DEPLOY_TASK ->
+                TaskOutcome.runs()
+                        .with(TaskOutcome.Flag.HANGS)
+                        .logging("Applying 0042_add_orders", "Waiting for a lock on \"orders\"");
             case SLOW_PULL -> TaskOutcome.runs().pullingFor(launch.secondsBetween(270, 300));
             case SPOT_INTERRUPTIONS ->
                 when(

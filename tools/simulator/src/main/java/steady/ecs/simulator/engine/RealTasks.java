@@ -24,16 +24,19 @@ public final class RealTasks {
 
     /** A fault, or broken surroundings, decides a task's outcome whatever its containers would do. */
     Optional<RealTask> accept(LaunchRequest launch, TaskOutcome outcome) {
-        if (!(outcome.kind() instanceof TaskOutcome.Runs)) {
+        if (!(outcome.kind() instanceof TaskOutcome.Runs) || outcome.flags().contains(TaskOutcome.Flag.HANGS)) {
             return Optional.empty();
         }
         TaskDefinition definition = launch.definition();
         return runner.accept(new TaskRunner.Request(
                 launch.deployment().map(deployment -> deployment.id).orElse(""),
-                launch.deployment().map(deployment -> deployment.service.arn).orElse(""),
+                launch.relatedService().map(service -> service.arn).orElse(""),
                 launch.settings().json(),
-                definition.assumed ? Optional.empty() : Optional.of(definition.json),
-                launch.onFargate()));
+                definition.assumed
+                        ? Optional.empty()
+                        : Optional.of(launch.overrides().applyTo(definition)),
+                launch.onFargate(),
+                launch.isOneOff()));
     }
 
     void start(Task task, RealTask real) {

@@ -47,6 +47,21 @@ final class ServiceRules {
         checkDiscoveryNames(settings, Optional.of(service));
     }
 
+    void checkStandaloneTask(ServiceSettings settings) {
+        checkNoPlacementOnFargate(settings);
+        checkPlacement(settings);
+        checkTaskAccess(settings, "created");
+    }
+
+    private static void checkNoPlacementOnFargate(ServiceSettings settings) {
+        refuseIf(
+                settings.onFargate() && settings.has("placementStrategy"),
+                "Placement strategies are not supported with FARGATE launch type.");
+        refuseIf(
+                settings.onFargate() && settings.has("placementConstraints"),
+                "Placement constraints are not supported with FARGATE launch type.");
+    }
+
     /** Sources show the refusal only for a new replica service with rolling updates, so it goes no further. */
     private static boolean leavesNoRoomToRoll(ServiceSettings settings) {
         JsonNode configuration = settings.configuration();
@@ -82,15 +97,10 @@ final class ServiceRules {
         if (settings.isDaemon()) {
             checkDaemon(settings, request);
         }
-        if (settings.onFargate()) {
-            refuseIf(
-                    settings.has("placementStrategy"),
-                    "Placement strategies are not supported with FARGATE launch type.");
-            refuseIf(
-                    settings.has("placementConstraints"),
-                    "Placement constraints are not supported with FARGATE launch type.");
-            refuseIf(settings.hasClassicBalancer(), "Classic Load Balancers are not supported with Fargate.");
-        }
+        checkNoPlacementOnFargate(settings);
+        refuseIf(
+                settings.onFargate() && settings.hasClassicBalancer(),
+                "Classic Load Balancers are not supported with Fargate.");
         rebalancingObstacle(settings)
                 .ifPresent(obstacle -> refuseIf(
                         settings.text("availabilityZoneRebalancing").equals("ENABLED"),

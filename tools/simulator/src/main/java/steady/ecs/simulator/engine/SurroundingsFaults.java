@@ -46,11 +46,12 @@ public final class SurroundingsFaults {
 
     /** The outcome of the first fault that the task meets, if it meets one. */
     Optional<TaskOutcome> outcomeOf(LaunchRequest launch) {
-        return launch.deployment()
-                .flatMap(deployment -> faults.entrySet().stream()
-                        .filter(entry -> entry.getKey().matches(launch.cluster().name, deployment.service.name))
+        return launch.relatedService()
+                .flatMap(service -> faults.entrySet().stream()
+                        .filter(entry -> entry.getKey().matches(launch.cluster().name, service.name))
                         .flatMap(entry -> entry.getValue().stream())
                         .filter(fault -> !(fault instanceof Capacity && launch.onFargate()))
+                        .filter(fault -> !(fault instanceof Targets && launch.isOneOff()))
                         .min(AS_A_TASK_MEETS_THEM))
                 .map(fault -> outcomeOf(fault, launch));
     }

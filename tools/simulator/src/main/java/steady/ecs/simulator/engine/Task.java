@@ -100,7 +100,9 @@ final class Task {
 
     /** The container to which the task's outcome applies. */
     String affectedContainer() {
-        return outcome.container().orElseGet(() -> definition().mainContainer().name());
+        return outcome.container()
+                .or(launch.overrides()::changedContainer)
+                .orElseGet(() -> definition().mainContainer().name());
     }
 
     TaskDefinition definition() {

@@ -28,19 +28,29 @@ public final class TaskBehaviours {
     private final Random random;
     private final Map<String, Assignment> byRevision = new HashMap<>();
 
+    private final Map<String, Assignment> ofOneOffTasks = new HashMap<>();
+
     public void set(String taskDefinition, Behaviour behaviour, Optional<Fault> fault) {
         Optional<TaskDefinition> known = state.definitions.find(taskDefinition);
-        if (known.isEmpty() && !state.external.assumed) {
-            throw new IllegalArgumentException("No task definition " + taskDefinition + " is registered");
-        }
-        String revision = Arns.name(known.map(definition -> definition.arn).orElse(taskDefinition));
-        Assignment earlier =
-                byRevision.put(revision.contains(":") ? revision : revision + ":1", new Assignment(behaviour, fault));
+        Assignment earlier = byRevision.put(revisionOf(taskDefinition), new Assignment(behaviour, fault));
         boolean hide = fault.equals(Optional.of(Fault.MISSING_ECR_TAG));
         if (hide || (earlier != null && earlier.fault.equals(Optional.of(Fault.MISSING_ECR_TAG)))) {
             known.ifPresent(
                     definition -> state.ecr.setHidden(definition.mainContainer().image(), hide));
         }
+    }
+
+    public void setForOneOffTasks(String taskDefinition, Behaviour behaviour) {
+        ofOneOffTasks.put(revisionOf(taskDefinition), new Assignment(behaviour, Optional.empty()));
+    }
+
+    private String revisionOf(String taskDefinition) {
+        Optional<TaskDefinition> known = state.definitions.find(taskDefinition);
+        if (known.isEmpty() && !state.external.assumed) {
+            throw new IllegalArgumentException("No task definition " + taskDefinition + " is registered");
+        }
+        String revision = Arns.name(known.map(definition -> definition.arn).orElse(taskDefinition));
+        return revision.contains(":") ? revision : revision + ":1";
     }
 
     /** The image or log group that a fault makes go missing. */
@@ -63,11 +73,21 @@ public final class TaskBehaviours {
 
     /** Broken surroundings decide, unless they let the task start and its revision does not. */
     TaskOutcome outcomeOf(LaunchRequest launch, String zone) {
-        TaskOutcome own = outcomeOf(launch.definition(), zone);
+        TaskOutcome ofRevision = outcomeOf(launch.definition(), zone);
+        TaskOutcome own = launch.isOneOff() && !neverStarts(ofRevision)
+                ? ofOneOffTask(launch.definition(), zone, ofRevision)
+                : ofRevision;
         return state.surroundings
                 .outcomeOf(launch)
                 .filter(broken -> neverStarts(broken) || !neverStarts(own))
                 .orElse(own);
+    }
+
+    /** A one-off task has its revision's images and secrets, but another command, so it shares only how that starts. */
+    private TaskOutcome ofOneOffTask(TaskDefinition definition, String zone, TaskOutcome ofRevision) {
+        return Optional.ofNullable(ofOneOffTasks.get(Arns.name(definition.arn)))
+                .map(assignment -> ask(assignment, definition, zone))
+                .orElseGet(() -> TaskOutcome.runs().pullingFor(ofRevision.slowPull()));
     }
 
     private static boolean neverStarts(TaskOutcome outcome) {
@@ -95,8 +115,9 @@ public final class TaskBehaviours {
                 .orElse(outcome);
     }
 
-    void countTask(TaskDefinition definition) {
-        assignment(definition).ifPresent(assignment -> assignment.created++);
+    void countTask(LaunchRequest launch) {
+        Optional.ofNullable((launch.isOneOff() ? ofOneOffTasks : byRevision).get(Arns.name(launch.definition().arn)))
+                .ifPresent(assignment -> assignment.created++);
     }
 
     private TaskOutcome ask(Assignment assignment, TaskDefinition definition, String zone) {

@@ -4,61 +4,23 @@ import static steady.ecs.simulator.support.ApiException.invalid;
 import static steady.ecs.simulator.support.ApiException.refuseIf;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.NavigableMap;
-import java.util.Optional;
 import java.util.TreeMap;
 import lombok.RequiredArgsConstructor;
 import steady.ecs.simulator.support.Arns;
 import steady.ecs.simulator.support.Json;
 import steady.ecs.simulator.support.Pages;
 
-/** The task calls. */
+/** The calls that stop, list and describe tasks. */
 @RequiredArgsConstructor
 final class TaskCalls {
     private static final List<String> FILTERS =
             List.of("containerInstance", "family", "serviceName", "desiredStatus", "launchType");
 
     private final AccountState state;
-
-    JsonNode run(ObjectNode request) {
-        Cluster cluster = state.clusterOf(request);
-        ServiceSettings settings = new ServiceSettingsResolver(state).created(cluster, request);
-        TaskDefinition definition = state.definitions.toLaunch(settings.json());
-        TaskDefinitionRules.check(settings, definition);
-        new Tags().add(request.path("tags"));
-        ObjectNode reply = Json.object();
-        ArrayNode tasks = reply.putArray("tasks");
-        ArrayNode failures = reply.putArray("failures");
-        Map<String, Integer> byProvider = new HashMap<>();
-        for (int turn = 0; turn < request.path("count").asInt(1); turn++) {
-            LaunchRequest launch = new LaunchRequest(
-                    cluster,
-                    definition,
-                    settings,
-                    CapacityProviders.pick(settings.strategy(), byProvider),
-                    Optional.empty(),
-                    Json.string(request, "startedBy"),
-                    request.path("group").asText("family:" + definition.family));
-            launch.provider().ifPresent(name -> byProvider.merge(name, 1, Integer::sum));
-            TaskLauncher.Attempt attempt = state.launcher.attempt(launch, Instances.zone(turn));
-            refuseIf(
-                    attempt.noRoom() && state.instances.count(launch) == 0,
-                    "No Container Instances were found in your cluster.");
-            if (attempt.task().isPresent()) {
-                attempt.task().get().tags.add(request.path("tags"));
-                tasks.add(TaskViews.task(attempt.task().get()));
-            } else {
-                failures.addObject().put("reason", attempt.noRoom() ? "RESOURCE:MEMORY" : attempt.event());
-            }
-        }
-        return reply;
-    }
 
     JsonNode stop(ObjectNode request) {
         String reason = request.path("reason").asText("Task stopped by user");

@@ -32,7 +32,8 @@ final class TaskLauncher {
                 deployment.nextProvider(),
                 Optional.of(deployment),
                 deployment.id,
-                "service:" + service.name);
+                "service:" + service.name,
+                Overrides.NONE);
     }
 
     /** Launches up to this many tasks. Returns how many found no room on the cluster's instances. */
@@ -176,7 +177,7 @@ final class TaskLauncher {
     private Task create(LaunchRequest launch, TaskOutcome outcome, String zone) {
         Task task = new Task(state.random.hex(32), launch, outcome, zone, state.now());
         task.real = state.realTasks.accept(launch, outcome);
-        state.behaviours.countTask(launch.definition());
+        state.behaviours.countTask(launch);
         state.history.tasks.add(task);
         task.countIn(state.history.counts);
         task.countIn(launch.cluster().counts);

@@ -145,6 +145,10 @@ final class TaskLifecycle {
                     task,
                     exits.lifetime().toMillis(),
                     () -> sidecar.ifPresent(name -> task.exitCodes.put(name, exits.code())));
+        } else if (task.outcome.flags().contains(TaskOutcome.Flag.HANGS)) {
+            writeLog(task, List.of());
+        } else if (task.launch.isOneOff() && task.real.isEmpty()) {
+            unlessStopping(task, state.random.seconds(10, 20), () -> exit(task, 0, Optional.empty()));
         }
     }
 

@@ -40,11 +40,7 @@ final class TaskViews {
 
     private static void putRuntime(ObjectNode view, Task task) {
         ObjectNode overrides = view.putObject("overrides");
-        overrides.set(
-                "containerOverrides",
-                Json.array(task.definition()
-                        .containers()
-                        .map(container -> Json.object().put("name", container.name()))));
+        overrides.set("containerOverrides", task.launch.overrides().viewFor(task.definition()));
         overrides.putArray("inferenceAcceleratorOverrides");
         view.set("attributes", Json.nameAndValue("ecs.cpu-architecture", architecture(task)));
         view.set("attachments", Json.array(NetworkInterface.of(task).map(NetworkInterface::attachment).stream()));

@@ -49,7 +49,11 @@ public record AccountAlias(String id) {
     }
 
     public ApiException swap(ApiException error) {
-        return new ApiException(error.status(), error.code(), swap(error.getMessage()));
+        return new ApiException(
+                error.status(),
+                error.code(),
+                swap(error.getMessage()),
+                error.resourceIds().stream().map(this::swap).toArray(String[]::new));
     }
 
     public ApiRequest swap(ApiRequest request) {

@@ -1,6 +1,7 @@
 package steady.ecs.simulator.scenario;
 
 import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import lombok.Getter;
@@ -29,6 +30,8 @@ public enum Fault {
     ALARM("a deployment alarm fires once new tasks serve", "alarm"),
     FAILED_HOOK("a lifecycle hook fails", "hook"),
     STUCK_DRAINING("the old tasks never finish draining (updates only)", "drain"),
+    FAILING_PRE_DEPLOY_TASK("the PreDeployTask's command exits with code 1", "exit code 1"),
+    HANGING_PRE_DEPLOY_TASK("the PreDeployTask's command never ends", "TimeoutSeconds"),
     SLOW_PULL("the image takes five minutes to pull"),
     SPOT_INTERRUPTIONS("Spot takes back some of the first tasks"),
     SLOW_ROLE("the task role cannot be assumed for the first minute"),
@@ -59,6 +62,13 @@ public enum Fault {
                 .findFirst();
     }
 
+    /** The faults of a service's own tasks and rollouts. */
+    public static List<Fault> ofRollouts() {
+        return Arrays.stream(values())
+                .filter(fault -> !fault.onlyInOneOffTasks())
+                .toList();
+    }
+
     /** The name on the command line, such as {@code crash-loop}. */
     public String label() {
         return name().toLowerCase(Locale.ROOT).replace('_', '-');
@@ -67,6 +77,11 @@ public enum Fault {
     /** Whether a correct deployer must fail the rollout. The others heal by themselves. */
     public boolean doomed() {
         return !expectedInMessage.isEmpty();
+    }
+
+    /** Whether the fault leaves a service's own tasks alone, and acts on those that RunTask gives a command or a variable. */
+    public boolean onlyInOneOffTasks() {
+        return this == FAILING_PRE_DEPLOY_TASK || this == HANGING_PRE_DEPLOY_TASK;
     }
 
     /** Whether the fault needs older tasks, and so leaves a create alone. */

@@ -79,7 +79,9 @@ public record TaskOutcome(
         /** The event of an unplaceable task is repeated every five minutes instead of being suppressed. */
         REPEATS_ITS_EVENT,
         /** Deleting the service leaves the task running. */
-        OUTLIVES_ITS_SERVICE
+        OUTLIVES_ITS_SERVICE,
+        /** A one-off task runs until it is stopped, instead of exiting with 0. */
+        HANGS
     }
 
     public static TaskOutcome runs() {

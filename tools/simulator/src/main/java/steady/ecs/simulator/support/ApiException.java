@@ -1,5 +1,6 @@
 package steady.ecs.simulator.support;
 
+import java.util.List;
 import lombok.Getter;
 
 /** A refusal by one of the simulated AWS services. */
@@ -10,15 +11,27 @@ public final class ApiException extends RuntimeException {
     private final int status;
     private final String code;
 
+    /** What a ConflictException names. It is an array because an exception must be serialisable. */
+    private final String[] resourceIds;
+
     /** A client error. ECS sends all of them, throttling included, as HTTP 400. */
     public ApiException(String code, String message) {
         this(400, code, message);
     }
 
-    public ApiException(int status, String code, String message) {
+    public ApiException(int status, String code, String message, String... resourceIds) {
         super(message, null, false, false);
         this.status = status;
         this.code = code;
+        this.resourceIds = resourceIds.clone();
+    }
+
+    public List<String> resourceIds() {
+        return List.of(resourceIds);
+    }
+
+    public static ApiException conflict(String message, List<String> resourceIds) {
+        return new ApiException(400, "ConflictException", message, resourceIds.toArray(String[]::new));
     }
 
     public static ApiException invalid(String message) {

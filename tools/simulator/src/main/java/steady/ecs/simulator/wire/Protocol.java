@@ -108,7 +108,10 @@ enum Protocol {
                     .put("Message", error.getMessage());
             write(response, Json.object("ErrorResponse", Json.object("Error", detail)));
         } else {
-            write(response, Json.object().put("__type", error.code()).put("message", error.getMessage()));
+            ObjectNode body = Json.object().put("__type", error.code()).put("message", error.getMessage());
+            error.resourceIds()
+                    .forEach(id -> body.withArrayProperty("resourceIds").add(id));
+            write(response, body);
         }
     }
 
