@@ -1,6 +1,7 @@
 package steady.ecs.cluster;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import steady.ecs.provider.testing.SchemaContract;
 import steady.ecs.simulator.cloudformation.Action;
@@ -11,8 +12,8 @@ class ClusterSchemaTest extends SchemaContract {
     }
 
     @Override
-    protected String ownProperty() {
-        return "OnDelete";
+    protected List<String> ownProperties() {
+        return List.of("OnDelete");
     }
 
     @Override

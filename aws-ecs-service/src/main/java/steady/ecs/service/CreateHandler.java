@@ -3,6 +3,8 @@ package steady.ecs.service;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import software.amazon.awssdk.services.ecs.EcsClient;
@@ -12,13 +14,14 @@ import software.amazon.cloudformation.proxy.HandlerErrorCode;
 import steady.ecs.core.aws.AwsError;
 import steady.ecs.core.model.Arns;
 import steady.ecs.core.model.Consistency;
+import steady.ecs.core.model.PreDeployTag;
 import steady.ecs.core.model.ServiceRef;
 import steady.ecs.core.model.Services;
 import steady.ecs.core.rollout.Rollout;
 import steady.ecs.provider.HandlerFailure;
 import steady.ecs.provider.handler.CallbackTimer;
-import steady.ecs.provider.handler.Handler;
 import steady.ecs.provider.handler.Invocation;
+import steady.ecs.provider.handler.OptionalWork;
 import steady.ecs.provider.handler.Outcome;
 import steady.ecs.provider.handler.Reply;
 import steady.ecs.provider.handler.Steps;
@@ -26,13 +29,17 @@ import steady.ecs.provider.history.UpdateHistory;
 import steady.ecs.provider.properties.SdkMapping;
 import steady.ecs.provider.tags.CreationTags;
 import steady.ecs.provider.tags.SteadyTags;
+import steady.ecs.service.model.PreDeployProperty;
 import steady.ecs.service.model.ServiceModel;
 import steady.ecs.service.model.ServiceProperties;
+import steady.ecs.service.stored.Baseline;
 import steady.ecs.service.stored.CreateFacts;
 import steady.ecs.service.stored.WatchFacts;
+import steady.ecs.service.update.ServiceUpdate;
+import steady.ecs.service.update.UpdateSender;
 
 /** Creates a service and follows its tasks. */
-final class CreateHandler extends Handler {
+final class CreateHandler extends ServiceHandler {
     static final Duration TIMEOUT = Duration.ofHours(36);
 
     /** How long an earlier service of the same name can drain: the longest deregistration delay, and a little more. */
@@ -48,6 +55,8 @@ final class CreateHandler extends Handler {
         return new Steps<>(invocation, CreateFacts.class, TIMEOUT)
                 .step("CLAIM", this::claimName)
                 .step("CREATE", this::create)
+                .step("PRE_DEPLOY", this::runPreDeployTask)
+                .step("START", this::startTasks)
                 .step("WATCH", facts -> new WatchStep(invocation, ref()).run(facts.watch))
                 .run();
     }
@@ -64,7 +73,10 @@ final class CreateHandler extends Handler {
         if (taken.isPresent()) {
             return taken.get();
         }
-        Optional<Outcome> lookAgain = new PreflightStep(invocation, facts.preflight.tick(aws)).beforeCreate(properties);
+        PreflightStep preflight = new PreflightStep(invocation, facts.preflight.tick(aws));
+        Optional<Outcome> lookAgain = preflight
+                .beforePreDeployTask(preDeployTask().in(properties), Optional.empty(), true)
+                .or(() -> preflight.beforeCreate(properties));
         invocation.identify();
         if (lookAgain.isPresent()) {
             return lookAgain.get();
@@ -106,7 +118,8 @@ final class CreateHandler extends Handler {
 
     private Outcome send(CreateFacts facts) {
         CreationTags tags = tags(facts);
-        CreateServiceRequest request = SdkMapping.fill(CreateServiceRequest.builder(), properties())
+        ObjectNode properties = preDeployTask().isDeclared() ? properties().put("DesiredCount", 0) : properties();
+        CreateServiceRequest request = SdkMapping.fill(CreateServiceRequest.builder(), properties)
                 .clientToken(invocation.requestDigest())
                 .tags(tags.toSdk())
                 .build();
@@ -158,9 +171,43 @@ final class CreateHandler extends Handler {
         setIdentifiers(service.serviceArn());
         facts.sent = true;
         invocation.claim();
+        if (preDeployTask().isDeclared()) {
+            facts.preDeploy = PreDeployStep.begin(invocation);
+            return Outcome.resumeAt(
+                    "PRE_DEPLOY",
+                    "ECS has accepted the service, with no tasks until the pre-deploy task has succeeded");
+        }
         Instant began = service.createdAt() == null ? ecs.now() : service.createdAt();
         facts.watch = WatchFacts.atStartOf(Rollout.of(service, began, null, null));
         return Outcome.resumeAt("WATCH", "ECS has accepted the service");
+    }
+
+    private Outcome runPreDeployTask(CreateFacts facts) {
+        PreDeployStep step = new PreDeployStep(invocation, facts.preDeploy, ServiceModel::of);
+        Outcome outcome = step.run();
+        if (!(outcome instanceof Outcome.Done)) {
+            return outcome;
+        }
+        facts.baseline = Baseline.of(step.currentService(), ecs.now());
+        return Outcome.resumeAt("START", "Starting the service's tasks");
+    }
+
+    /** ECS has finished with the deployment of no tasks. So one that it is to judge must be a new deployment. */
+    private Outcome startTasks(CreateFacts facts) {
+        Service service = serviceToChange();
+        UpdateSender sender = new UpdateSender(aws, ref(), Steps.require(facts.baseline, "the baseline"));
+        ObjectNode live = ServiceModel.of(service);
+        ServiceUpdate count = new ServiceUpdate(List.of(ServiceProperties.DESIRED_COUNT), live, properties(), live);
+        Service after = sender.send(count, service, ServiceProperties.isJudgedByEcs(model));
+        new OptionalWork(aws, facts.recording)
+                .run(() -> tagsOf(service)
+                        .ifPresent(tags -> tags.recordOperation(noHistory().tagsOfCreate(model))));
+        facts.watch = WatchFacts.atStartOf(sender.rolloutOf(after));
+        return Outcome.resumeAt("WATCH", "ECS has accepted the service's count");
+    }
+
+    private PreDeployProperty preDeployTask() {
+        return new PreDeployProperty(model);
     }
 
     private void setIdentifiers(String arn) {
@@ -168,11 +215,10 @@ final class CreateHandler extends Handler {
     }
 
     private ObjectNode properties() {
-        ObjectNode properties = ServiceModel.forRequest(model).remove(ServiceProperties.NOT_FOR_CREATE);
+        ObjectNode properties = ServiceModel.forRequest(ServiceProperties.withFirstCount(model))
+                .remove(ServiceProperties.NOT_FOR_CREATE);
         if (ServiceProperties.isDaemon(model)) {
             properties.remove("DesiredCount");
-        } else if (!model.has("DesiredCount")) {
-            properties.put("DesiredCount", 1);
         }
         // A read shows the service-linked role, which ECS uses by default and refuses to be given under awsvpc.
         if (Arns.nameOf(model.path("Role").asText()).equals("AWSServiceRoleForECS")) {
@@ -181,13 +227,27 @@ final class CreateHandler extends Handler {
         return properties;
     }
 
+    /** A service that waits for its pre-deploy task is recorded as unfinished, in case the create fails and is kept. */
     private CreationTags tags(CreateFacts facts) {
-        Map<String, String> history =
-                UpdateHistory.none(ServiceProperties.tracked()).tagsOfCreate(model);
+        Map<String, String> history = new LinkedHashMap<>();
+        if (preDeployTask().isDeclared()) {
+            history.putAll(noHistory()
+                    .start(model, List.of(ServiceProperties.PRE_DEPLOY_TASK))
+                    .toTag());
+            history.putAll(PreDeployTag.AT_CREATION.toTag());
+        } else {
+            history.putAll(noHistory().tagsOfCreate(model));
+        }
         return new CreationTags(invocation.tags(), Map.of(), history, facts.tagsRefused);
     }
 
-    private ServiceRef ref() {
+    private static UpdateHistory noHistory() {
+        return UpdateHistory.none(ServiceProperties.tracked());
+    }
+
+    /** A create has the names before it has an ARN. */
+    @Override
+    ServiceRef ref() {
         return new ServiceRef(
                 Arns.nameOf(model.path("Cluster").asText("default")),
                 model.path("ServiceName").asText(model.path("Name").asText()));

@@ -65,6 +65,7 @@ final class DeleteHandler extends ServiceHandler {
                     : Outcome.again("Waiting for ECS to show the service");
         }
         ours.ifPresent(found -> requireOwnership(found, facts));
+        ours.ifPresent(found -> preDeployTasks(facts).note(found));
         recordLaunchesEnded(facts);
         facts.found |= ours.filter(Services::isDraining).isPresent();
         if (!facts.secondLook.hasPassed(Consistency.SECOND_LOOK, aws)) {
@@ -109,6 +110,7 @@ final class DeleteHandler extends ServiceHandler {
     private Outcome deleteActive(Service service, DeleteFacts facts) {
         requireOwnership(service, facts);
         facts.launchesEndedAt = null;
+        preDeployTasks(facts).note(service);
         recordDrainingTasks(service);
         return requestDeletion(facts);
     }
@@ -140,6 +142,10 @@ final class DeleteHandler extends ServiceHandler {
             return deleteActive(service.orElseThrow(), facts);
         }
         recordLaunchesEnded(facts);
+        service.ifPresent(found -> {
+            preDeployTasks(facts).note(found);
+            preDeployTasks(facts).stop();
+        });
         if (service.isEmpty()) {
             // Just after the delete, a stopping task may be in neither the RUNNING list nor the STOPPED one.
             Duration left = Duration.between(ecs.now(), facts.launchesEndedAt.plus(Consistency.SECOND_LOOK));
@@ -177,6 +183,10 @@ final class DeleteHandler extends ServiceHandler {
                 .map(Service::createdAt)
                 .filter(facts.launchesEndedAt::isAfter)
                 .ifPresent(created -> facts.launchesEndedAt = created);
+        Optional<String> waitingFor = preDeployTasks(facts).stop();
+        if (waitingFor.isPresent()) {
+            return Outcome.again(waitingFor.get());
+        }
         RemainingTasks.Found remaining = new RemainingTasks(ecs, ref(), facts.launchesEndedAt).next(facts.place);
         if (!remaining.left().isEmpty()) {
             facts.found = true;
@@ -191,6 +201,10 @@ final class DeleteHandler extends ServiceHandler {
             return Outcome.done();
         }
         return Outcome.resumeAt("SWEEP", "Making sure that every task has stopped");
+    }
+
+    private StopPreDeployStep preDeployTasks(DeleteFacts facts) {
+        return new StopPreDeployStep(invocation, facts);
     }
 
     private void stop(List<Task> tasks, Optional<Service> service) {

@@ -3,18 +3,23 @@ package steady.ecs.service;
 import java.util.Map;
 import java.util.Optional;
 import software.amazon.awssdk.services.ecs.model.Service;
+import steady.ecs.core.model.Services;
 import steady.ecs.provider.handler.CallbackTimer;
 import steady.ecs.provider.handler.Invocation;
 import steady.ecs.provider.handler.Outcome;
 import steady.ecs.provider.handler.StackState;
 import steady.ecs.provider.history.TemplateChange;
 import steady.ecs.provider.history.UpdateHistory;
+import steady.ecs.provider.properties.Changes;
 import steady.ecs.provider.properties.Property;
 import steady.ecs.provider.tags.UserTags;
 import steady.ecs.service.model.ConvergenceProperty;
+import steady.ecs.service.model.PreDeployProperty;
 import steady.ecs.service.model.ServiceModel;
 import steady.ecs.service.model.ServiceProperties;
+import steady.ecs.service.predeploy.RemainingPreDeployTasks;
 import steady.ecs.service.stored.Baseline;
+import steady.ecs.service.stored.PreDeploySearch;
 import steady.ecs.service.stored.Undo;
 import steady.ecs.service.stored.UpdateFacts;
 import steady.ecs.service.update.LaunchTypeChange;
@@ -65,11 +70,27 @@ final class PlanStep extends ServiceHandler {
             return lookAgain.get();
         }
         Service service = plan.restsOnTheRead() ? UpdateSender.currentService(aws, ref()) : read;
-        store(plan.given(service), read, service, facts);
+        UpdatePlan confirmed = plan.given(service);
+        store(confirmed, read, service, facts);
+        if (confirmed.runsPreDeployTask()) {
+            facts.earlierTasks = new PreDeploySearch();
+            new RemainingPreDeployTasks(aws, ref(), facts.earlierTasks).note(read);
+            return Outcome.goTo("EARLIER_TASK");
+        }
         if (facts.changed.isEmpty() && !facts.forced && !facts.watchesEarlierUpdate) {
             updateTags(read, invocation.tags().withPreviousProperties(previousTemplate(read)));
             return Outcome.goTo("RECORD");
         }
+        return write(facts);
+    }
+
+    /** The pre-deploy task may have run for hours, in which someone else may have deployed or scaled the service. */
+    Outcome resumeAfterPreDeployTask(Service current, UpdateFacts facts) {
+        storeWhatIsLive(serviceToChange(), current, facts);
+        return write(facts);
+    }
+
+    private static Outcome write(UpdateFacts facts) {
         return Outcome.resumeAt(
                 "WRITE", "Updating " + (facts.changed.isEmpty() ? "the tasks" : String.join(", ", facts.changed)));
     }
@@ -81,6 +102,12 @@ final class PlanStep extends ServiceHandler {
                 facts.reads.isMarked(), invocation.tags().changesNothing());
         facts.forced = plan.isForced() || (facts.watchesEarlierUpdate && plan.hasFailedDeploymentToRetry());
         facts.lastUpdate = plan.record(facts.forced);
+        facts.startsFirstTasks = plan.startsFirstTasks();
+        storeWhatIsLive(read, service, facts);
+    }
+
+    /** Only a read has the service's tags. */
+    private void storeWhatIsLive(Service read, Service service, UpdateFacts facts) {
         facts.baseline = Baseline.of(service, ecs.now());
         Undo live = Undo.before(model, ServiceModel.of(service));
         facts.undo = historyOf(read)
@@ -95,7 +122,19 @@ final class PlanStep extends ServiceHandler {
                 new TemplateChange(previous, model, sourceOf(previous), history, stack(facts)::lastUpdateFailed);
         LaunchTypeChange launch = new LaunchTypeChange(change.previous(), model, ServiceModel.of(service));
         launch.check();
-        return new UpdatePlan(change, model, launch.resolve(ecs, ref()), service);
+        return new UpdatePlan(
+                change, model, launch.resolve(ecs, ref()), service, awaitsFirstTasks(service, history, facts));
+    }
+
+    private boolean awaitsFirstTasks(Service service, UpdateHistory history, UpdateFacts facts) {
+        Property task = ServiceProperties.PRE_DEPLOY_TASK;
+        if (Services.orZero(service.desiredCount()) > 0) {
+            return false;
+        }
+        return history.isKept()
+                ? history.wasLeftUnfinished(task)
+                : (task.isDeclaredIn(previous) || task.isDeclaredIn(model))
+                        && stack(facts).createNeverCompleted();
     }
 
     private StackState stack(UpdateFacts facts) {
@@ -107,17 +146,35 @@ final class PlanStep extends ServiceHandler {
 
     /** Fails if the plan cannot work. The result is a wait for a second look, if one is needed. */
     private Optional<Outcome> runChecks(UpdatePlan plan, UpdateFacts facts) {
-        if (checked != null && checked.changed().equals(plan.changed()) && checked.isForced() == plan.isForced()) {
+        if (checked != null
+                && checked.changed().equals(plan.changed())
+                && checked.isForced() == plan.isForced()
+                && checked.runsPreDeployTask() == plan.runsPreDeployTask()) {
             return Optional.empty();
         }
         checked = plan;
         plan.validate();
         ServiceUpdate update = plan.update();
-        if (!update.replacesTasks() && !plan.isForced()) {
+        boolean deploys = update.replacesTasks() || plan.isForced();
+        // A task that will not run is checked when it is edited, but never holds up another change, such as of the
+        // count.
+        boolean checksTask = plan.runsPreDeployTask()
+                || update.changes(ServiceProperties.CONTROLLER)
+                || Changes.isEdited(ServiceProperties.PRE_DEPLOY_TASK, previous, model);
+        if (!deploys && !checksTask) {
             return Optional.empty();
         }
-        Optional<Outcome> lookAgain = new PreflightStep(invocation, facts.preflight.tick(aws))
-                .beforeUpdate(plan.service(), update.result(), update.changes(ServiceProperties.TASK_DEFINITION));
+        PreflightStep preflight = new PreflightStep(invocation, facts.preflight.tick(aws));
+        Optional<Outcome> lookAgain = checksTask
+                ? preflight.beforePreDeployTask(
+                        new PreDeployProperty(model).in(update.result()),
+                        Optional.of(plan.service()),
+                        plan.runsPreDeployTask())
+                : Optional.empty();
+        if (deploys && lookAgain.isEmpty()) {
+            lookAgain = preflight.beforeUpdate(
+                    plan.service(), update.result(), update.changes(ServiceProperties.TASK_DEFINITION));
+        }
         if (lookAgain.isEmpty()) {
             facts.preflight = new CallbackTimer();
         }

@@ -6,11 +6,13 @@ import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import software.amazon.awssdk.services.ecs.model.Service;
 import steady.ecs.core.aws.AwsCalls;
 import steady.ecs.core.check.live.EcrImages;
 import steady.ecs.core.check.live.LiveSurroundings;
+import steady.ecs.core.check.result.CheckResult;
 import steady.ecs.core.check.result.CheckResult.Doubt;
 import steady.ecs.core.check.result.CheckResult.Fail;
 import steady.ecs.core.check.rules.Checks;
@@ -22,6 +24,7 @@ import steady.ecs.provider.handler.Invocation;
 import steady.ecs.provider.handler.Outcome;
 import steady.ecs.service.model.ConvergenceProperty;
 import steady.ecs.service.model.PlannedServices;
+import steady.ecs.service.model.PreDeployProperty;
 import steady.ecs.service.model.ServiceProperties;
 
 /**
@@ -53,6 +56,22 @@ record PreflightStep(Invocation invocation, Duration lookedFor) {
                 .toList());
     }
 
+    /**
+     * FailFast does not turn off the refusals, since the task could not keep its promises.
+     *
+     * @param task with the properties that the service will have
+     */
+    Optional<Outcome> beforePreDeployTask(PreDeployProperty task, Optional<Service> live, boolean willRun) {
+        if (!task.isDeclared()) {
+            return Optional.empty();
+        }
+        PlannedService planned = PlannedServices.ofPreDeployTask(
+                task, live, willRun && settings().failFast());
+        return decide(failuresOf(planned, Checks::beforePreDeployTask).stream()
+                .filter(fail -> fail.severity() == CheckResult.Severity.ERROR)
+                .toList());
+    }
+
     private Optional<Outcome> decide(List<Fail> failures) {
         if (failures.stream().anyMatch(fail -> lookedFor.compareTo(patienceFor(fail.doubt())) >= 0)) {
             String findings = failures.stream().map(Fail::message).collect(Collectors.joining(" "));
@@ -79,10 +98,14 @@ record PreflightStep(Invocation invocation, Duration lookedFor) {
     }
 
     private List<Fail> failuresOf(PlannedService service) {
+        return failuresOf(service, Checks::beforeDeployment);
+    }
+
+    private List<Fail> failuresOf(PlannedService service, Function<Surroundings, List<CheckResult>> checks) {
         AwsCalls aws = invocation.aws();
         Surroundings surroundings =
                 new LiveSurroundings(aws.ecs(), new EcrImages(aws), aws::log).read(service, invocation.region());
-        return Checks.beforeDeployment(surroundings).stream()
+        return checks.apply(surroundings).stream()
                 .filter(Fail.class::isInstance)
                 .map(Fail.class::cast)
                 .toList();

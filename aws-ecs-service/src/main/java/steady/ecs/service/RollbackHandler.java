@@ -3,6 +3,7 @@ package steady.ecs.service;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import software.amazon.awssdk.services.ecs.model.Service;
 import steady.ecs.core.aws.AwsError;
@@ -11,6 +12,7 @@ import steady.ecs.core.model.Consistency;
 import steady.ecs.core.model.TaskGroup;
 import steady.ecs.core.rollout.DeploymentStages;
 import steady.ecs.core.rollout.Rollout;
+import steady.ecs.provider.handler.CallbackTimer;
 import steady.ecs.provider.handler.Invocation;
 import steady.ecs.provider.handler.OptionalWork;
 import steady.ecs.provider.handler.Outcome;
@@ -19,8 +21,10 @@ import steady.ecs.provider.handler.Steps;
 import steady.ecs.provider.history.UpdateHistory;
 import steady.ecs.provider.properties.Property;
 import steady.ecs.service.model.ServiceProperties;
+import steady.ecs.service.predeploy.RemainingPreDeployTasks;
 import steady.ecs.service.stored.Baseline;
 import steady.ecs.service.stored.FailedWrite;
+import steady.ecs.service.stored.PreDeploySearch;
 import steady.ecs.service.stored.RollbackFacts;
 import steady.ecs.service.stored.Undo;
 import steady.ecs.service.stored.WatchFacts;
@@ -57,6 +61,7 @@ final class RollbackHandler extends ServiceHandler {
                                 .run(facts.watch)
                                 .thenGoTo("CONTROLLER"))
                 .step("CONTROLLER", this::restoreController)
+                .step("PRE_DEPLOY", this::awaitPreDeployTask)
                 .step("RECORD", this::record)
                 .run();
     }
@@ -78,7 +83,18 @@ final class RollbackHandler extends ServiceHandler {
                     .filter(undo -> undo.isFor(previous) || facts.write.byEarlierTemplate())
                     .orElse(null);
         }
+        if (mayHaveRunPreDeployTask()) {
+            facts.preDeployTasks = new PreDeploySearch();
+            facts.preDeployTasks.mayBeHidden = !facts.reads.isMarked() || !hasRoomForEveryTag(service);
+            new RemainingPreDeployTasks(aws, ref(), facts.preDeployTasks).note(service);
+        }
         return Outcome.goTo("STOP");
+    }
+
+    private boolean mayHaveRunPreDeployTask() {
+        return ServiceProperties.PRE_DEPLOY_TASK.isDeclaredIn(previous)
+                && !(ServiceProperties.TASK_DEFINITION.isSameIn(previous, model)
+                        && ServiceProperties.PRE_DEPLOY_DEFINITION.isSameIn(previous, model));
     }
 
     private Outcome stopOurRollout(RollbackFacts facts) {
@@ -200,7 +216,7 @@ final class RollbackHandler extends ServiceHandler {
     /** ECS changes a controller only while no deployment is under way. If it refuses, the stack must still be usable. */
     private Outcome restoreController(RollbackFacts facts) {
         if (!left(facts).contains(CONTROLLER)) {
-            return Outcome.goTo("RECORD");
+            return Outcome.goTo("PRE_DEPLOY");
         }
         RollbackPlan plan = planFor(UpdateSender.currentService(aws, ref()), facts);
         boolean isDeploying = !plan.restoresEcsController() && ControllerChange.isDeploying(plan.service());
@@ -216,7 +232,23 @@ final class RollbackHandler extends ServiceHandler {
             aws.log("The service keeps its deployment controller: " + error.getMessage());
         }
         settle(CONTROLLER, facts);
-        return Outcome.goTo(plan.restoresEcsController() ? "UNDO" : "RECORD");
+        return Outcome.goTo(plan.restoresEcsController() ? "UNDO" : "PRE_DEPLOY");
+    }
+
+    /**
+     * Half a migration is worse than a whole one, so it may finish, and the stack keeps its roles and network until then.
+     * If there was a rollout to undo, the task had ended before that began.
+     */
+    private Outcome awaitPreDeployTask(RollbackFacts facts) {
+        PreDeploySearch search = facts.preDeployTasks;
+        if (search == null || facts.watch != null) {
+            return Outcome.goTo("RECORD");
+        }
+        Optional<String> waitingFor = new OptionalWork(aws, search.optionalWork)
+                .get(() -> new RemainingPreDeployTasks(aws, ref(), search).awaitEnd())
+                .flatMap(Function.identity());
+        search.optionalWork = new CallbackTimer();
+        return waitingFor.map(Outcome::again).orElse(Outcome.goTo("RECORD"));
     }
 
     private Outcome record(RollbackFacts facts) {

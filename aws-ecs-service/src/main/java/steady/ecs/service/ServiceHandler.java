@@ -14,6 +14,7 @@ import steady.ecs.provider.history.TemplateChange;
 import steady.ecs.provider.history.UpdateHistory;
 import steady.ecs.provider.tags.ResourceTags;
 import steady.ecs.provider.tags.TagRequest;
+import steady.ecs.provider.tags.UserTags;
 import steady.ecs.service.model.ServiceModel;
 import steady.ecs.service.model.ServiceProperties;
 import steady.ecs.service.update.UpdateSender;
@@ -63,6 +64,11 @@ abstract class ServiceHandler extends Handler {
 
     PreviousSource sourceOf(JsonNode properties) {
         return ServiceProperties.sourceOf(properties, invocation.isInStack());
+    }
+
+    /** Steady leaves its own tags out of a service that has no room for them. */
+    static boolean hasRoomForEveryTag(Service service) {
+        return service.tags().size() < UserTags.LIMIT;
     }
 
     static UpdateHistory historyOf(Service service) {

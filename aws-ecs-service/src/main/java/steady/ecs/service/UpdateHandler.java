@@ -26,6 +26,7 @@ import steady.ecs.provider.properties.Property;
 import steady.ecs.provider.tags.ResourceTags;
 import steady.ecs.service.model.ServiceModel;
 import steady.ecs.service.model.ServiceProperties;
+import steady.ecs.service.predeploy.RemainingPreDeployTasks;
 import steady.ecs.service.stored.Baseline;
 import steady.ecs.service.stored.UpdateFacts;
 import steady.ecs.service.stored.WatchFacts;
@@ -46,6 +47,8 @@ final class UpdateHandler extends ServiceHandler {
         return new Steps<>(invocation, UpdateFacts.class, TIMEOUT)
                 .step("PLAN", planning::check)
                 .step("CONFIRM", planning::planFromAFreshRead)
+                .step("EARLIER_TASK", this::awaitEarlierPreDeployTask)
+                .step("PRE_DEPLOY", facts -> runPreDeployTask(facts, planning))
                 .step("WRITE", this::write)
                 .step("REVERT", this::revert)
                 .step("SHOW", this::awaitRead)
@@ -56,6 +59,27 @@ final class UpdateHandler extends ServiceHandler {
                                 .thenGoTo("RECORD"))
                 .step("RECORD", this::record)
                 .run();
+    }
+
+    /** Two migrations must not run at once, and a cancelled update that was not rolled back may have left one. */
+    private Outcome awaitEarlierPreDeployTask(UpdateFacts facts) {
+        Optional<String> waitingFor = new RemainingPreDeployTasks(
+                        aws, ref(), Steps.require(facts.earlierTasks, "the earlier tasks"))
+                .awaitEnd();
+        if (waitingFor.isPresent()) {
+            return Outcome.again(waitingFor.get());
+        }
+        facts.preDeploy = PreDeployStep.begin(invocation);
+        return Outcome.resumeAt("PRE_DEPLOY", "Running the pre-deploy task");
+    }
+
+    private Outcome runPreDeployTask(UpdateFacts facts, PlanStep planning) {
+        PreDeployStep step = new PreDeployStep(
+                invocation, facts.preDeploy, service -> updateOf(service, facts).result());
+        Outcome outcome = step.run();
+        return outcome instanceof Outcome.Done
+                ? planning.resumeAfterPreDeployTask(step.currentService(), facts)
+                : outcome;
     }
 
     private Outcome write(UpdateFacts facts) {
@@ -170,7 +194,11 @@ final class UpdateHandler extends ServiceHandler {
         ObjectNode live = ServiceModel.of(service);
         JsonNode before = previousTemplate(service);
         JsonNode target = new LaunchTypeChange(before, model, live).resolve(ecs, ref());
-        return new ServiceUpdate(changedIn(service, facts), before, target, live);
+        return new ServiceUpdate(
+                changedIn(service, facts),
+                before,
+                facts.startsFirstTasks ? ServiceProperties.withFirstCount(target) : target,
+                live);
     }
 
     private static List<Property> changedIn(Service service, UpdateFacts facts) {

@@ -42,7 +42,7 @@ record WatchStep(Invocation invocation, ServiceRef ref) {
         return outcomeOf(poll.verdict(), settings.logLines());
     }
 
-    private Optional<StackActivity> stackActivity() {
+    Optional<StackActivity> stackActivity() {
         return invocation.isInStack()
                 ? new StackActivities(new Stacks(invocation.aws()))
                         .aroundResource(invocation.stackId(), invocation.logicalId())

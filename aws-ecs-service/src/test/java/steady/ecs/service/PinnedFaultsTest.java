@@ -27,11 +27,15 @@ class PinnedFaultsTest {
         assertThat(actual).hasSameTextualContentAs(Path.of("src/test/resources/pinned", file));
     }
 
+    private static String nextRevision(Fault fault) {
+        return "TaskDefinition: 'shop:2'" + (fault.onlyInOneOffTasks() ? ", " + ServiceFixture.MIGRATES : "");
+    }
+
     private static String createAndDelete(Fault fault) {
         try (ServiceFixture fixture = new ServiceFixture()) {
             fixture.ecs.inject(fault, "shop:2");
             Transcript transcript = new Transcript(fixture.ecs, fixture.web);
-            transcript.record("Create", fixture.web.startCreate(fargate("TaskDefinition: 'shop:2'")));
+            transcript.record("Create", fixture.web.startCreate(fargate(nextRevision(fault))));
             transcript.record("Delete", fixture.web.startDelete());
             return transcript.toString();
         }
@@ -42,8 +46,8 @@ class PinnedFaultsTest {
             fixture.running(ServiceFixture.BALANCED);
             fixture.ecs.inject(fault, "shop:2");
             Transcript transcript = new Transcript(fixture.ecs, fixture.web);
-            String changes =
-                    ServiceFixture.BALANCED + ", TaskDefinition: 'shop:2', DesiredCount: 4, Convergence: {LogLines: 3}";
+            String changes = ServiceFixture.BALANCED + ", " + nextRevision(fault)
+                    + ", DesiredCount: 4, Convergence: {LogLines: 3}";
             if (transcript
                     .record("Update", fixture.web.startUpdate(fargate(changes)))
                     .isFailure()) {

@@ -1,5 +1,6 @@
 package steady.ecs.service;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static steady.ecs.provider.testing.ResourceDriver.props;
 import static steady.ecs.provider.testing.ResourceDriver.succeeded;
 import static steady.ecs.provider.testing.ResourceDriver.with;
@@ -42,6 +43,8 @@ final class ServiceFixture implements AutoCloseable {
         register("{image: 'registry.example.com/shop:v1'}");
         register("{image: 'registry.example.com/shop:v2'}");
     }
+
+    static final String MIGRATES = "PreDeployTask: {Command: ['./manage.py', 'migrate']}";
 
     /** Two Fargate tasks of shop:1, with these properties changed. */
     static ObjectNode fargate(String changes) {
@@ -127,6 +130,19 @@ final class ServiceFixture implements AutoCloseable {
         return ecs.tasks("web").stream()
                 .filter(task -> task.taskDefinition().endsWith("/" + revision))
                 .toList();
+    }
+
+    /** The tasks that no service launched, oldest first. */
+    List<TaskRecord> preDeployTasks() {
+        return ecs.tasks().stream().filter(task -> task.service().isEmpty()).toList();
+    }
+
+    /** Steps an operation until the latest pre-deploy task is running. */
+    Operation untilPreDeployTaskRuns(Operation operation) {
+        while (preDeployTasks().stream().noneMatch(TaskRecord::isRunning)) {
+            assertThat(operation.step().isInProgress()).isTrue();
+        }
+        return operation;
     }
 
     List<TaskRecord> runningTasks() {

@@ -86,6 +86,14 @@ class ServicePermissionsTest {
         failEveryLiveCheck(action);
         failTargetHealthOnInstances(action);
         assertThat(failed(
+                        rollOut(action, fixture -> {
+                            fixture.ecs.inject(Fault.HANGING_PRE_DEPLOY_TASK, "shop:2");
+                            return "TaskDefinition: 'shop:2', PreDeployTask: {TimeoutSeconds: 60}";
+                        }),
+                        "NotStabilized"))
+                .contains("ran out of time");
+        succeeded(rollOut(action, fixture -> "TaskDefinition: 'shop:2', " + ServiceFixture.MIGRATES));
+        assertThat(failed(
                         rollOut(
                                 action,
                                 fixture -> "TaskDefinition: '" + fixture.register("{image: '" + ECR + "shop:missing'}")

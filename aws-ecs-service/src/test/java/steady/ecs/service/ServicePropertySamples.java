@@ -177,6 +177,7 @@ final class ServicePropertySamples implements PropertySamples {
                 "DeploymentController",
                 "ForceNewDeployment",
                 "Convergence",
+                "PreDeployTask",
                 "LoadBalancers[].LoadBalancerName");
     }
 

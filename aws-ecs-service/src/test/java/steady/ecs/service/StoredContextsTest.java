@@ -5,6 +5,7 @@ import static steady.ecs.service.ServiceFixture.fargate;
 
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
@@ -126,6 +127,64 @@ class StoredContextsTest {
                     web.delete();
                 },
                 account -> assertThat(account.tasksLeft()).isZero());
+    }
+
+    @Test
+    void createWithAPreDeployTask() {
+        withoutCrashes.check(
+                "create-with-pre-deploy",
+                (web, ecs) -> web.create(fargate(ServiceFixture.MIGRATES)),
+                runs(2, "shop:1", 1).andThen(ranOneOffTasks(1)));
+    }
+
+    @Test
+    void updateWithAPreDeployTask() {
+        withoutCrashes.check(
+                "update-with-pre-deploy",
+                (web, ecs) -> {
+                    web.create(fargate(""));
+                    startPreDeployTask(web, ecs);
+                    web.update(fargate(ServiceFixture.MIGRATES + ", TaskDefinition: 'shop:2'"));
+                },
+                runs(2, "shop:2", 2).andThen(ranOneOffTasks(2)));
+    }
+
+    @Test
+    void rollbackBesideAPreDeployTask() {
+        withoutCrashes.check(
+                "rollback-beside-pre-deploy",
+                (web, ecs) -> {
+                    web.create(fargate(""));
+                    startPreDeployTask(web, ecs);
+                    web.rollBack();
+                },
+                runs(2, "shop:1", 1).andThen(ranOneOffTasks(1)));
+    }
+
+    @Test
+    void deleteBesideAPreDeployTask() {
+        withoutCrashes.check(
+                "delete-beside-pre-deploy",
+                (web, ecs) -> {
+                    web.create(fargate(""));
+                    startPreDeployTask(web, ecs);
+                    web.delete();
+                },
+                account -> assertThat(account.tasksLeft()).isZero());
+    }
+
+    private static void startPreDeployTask(ResourceDriver web, Account ecs) {
+        Operation update = web.startUpdate(fargate(ServiceFixture.MIGRATES + ", TaskDefinition: 'shop:2'"));
+        while (ecs.calls().stream().noneMatch(call -> call.operation().equals("RunTask"))) {
+            update.step();
+        }
+    }
+
+    private static Consumer<Account> ranOneOffTasks(int count) {
+        return account -> assertThat(account.tasks())
+                .filteredOn(task -> task.service().isEmpty())
+                .hasSize(count)
+                .allMatch(task -> task.exitCode().equals(Optional.of(0)));
     }
 
     @Test

@@ -1,6 +1,7 @@
 package steady.ecs.service.model;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,14 +23,35 @@ public final class PlannedServices {
 
     /** Takes the properties that the live service will have after the update. */
     public static PlannedService toUpdate(JsonNode properties, Service live, boolean sendsTaskDefinition) {
-        List<String> running = TaskGroup.allOf(live).stream()
+
+        int count = properties.path("DesiredCount").asInt(Services.orZero(live.desiredCount()));
+        PlannedService planned =
+                of(properties, sendsTaskDefinition, tasksToReplace(live, count), runningDefinitionsOf(live));
+        return ServiceProperties.isDaemon(properties) ? planned : planned.withDesiredCount(count);
+    }
+
+    /**
+     * The service as its pre-deploy task sees it, which is with that task's definition.
+     *
+     * @param checksTheLaunch whether the task definition and its images must exist
+     */
+    public static PlannedService ofPreDeployTask(
+            PreDeployProperty task, Optional<Service> live, boolean checksTheLaunch) {
+        ObjectNode properties = task.service().deepCopy();
+        properties.put("TaskDefinition", task.taskDefinition()).put("DesiredCount", checksTheLaunch ? 1 : 0);
+        return of(
+                properties,
+                checksTheLaunch,
+                0,
+                live.map(PlannedServices::runningDefinitionsOf).orElse(List.of()));
+    }
+
+    private static List<String> runningDefinitionsOf(Service live) {
+        return TaskGroup.allOf(live).stream()
                 .filter(group -> group.running() > 0 && group.taskDefinition() != null)
                 .map(TaskGroup::taskDefinition)
                 .distinct()
                 .toList();
-        int count = properties.path("DesiredCount").asInt(Services.orZero(live.desiredCount()));
-        PlannedService planned = of(properties, sendsTaskDefinition, tasksToReplace(live, count), running);
-        return ServiceProperties.isDaemon(properties) ? planned : planned.withDesiredCount(count);
     }
 
     /** Only healthy tasks count toward MinimumHealthyPercent. Without any, ECS can always stop the old tasks, so this is 0. */

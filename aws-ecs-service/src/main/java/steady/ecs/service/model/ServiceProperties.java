@@ -4,6 +4,7 @@ import static steady.ecs.provider.properties.Property.kept;
 import static steady.ecs.provider.properties.Property.resetTo;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.stream.Stream;
 import steady.ecs.provider.history.PreviousSource;
@@ -26,6 +27,8 @@ public final class ServiceProperties {
             .alsoLiveWhen((value, live) ->
                     value.asText().equals("LATEST") && controllerOf(live).equals("CODE_DEPLOY"));
     public static final Property FORCE = kept("ForceNewDeployment");
+    public static final Property PRE_DEPLOY_TASK = kept("PreDeployTask");
+    public static final Property PRE_DEPLOY_DEFINITION = kept("PreDeployTask.TaskDefinition");
     public static final Property VOLUMES = resetTo("VolumeConfigurations", "[]");
     public static final Property GATEWAY_CONNECTORS = resetTo("GatewayConnectors", "[]");
     public static final Property CONTROLLER = resetTo("DeploymentController", "{Type: 'ECS'}");
@@ -97,7 +100,7 @@ public final class ServiceProperties {
 
     /** The properties that CreateService does not take as they stand. */
     public static final List<String> NOT_FOR_CREATE =
-            List.of("ServiceArn", "Name", "Convergence", "ForceNewDeployment", "Tags");
+            List.of("ServiceArn", "Name", "Convergence", "ForceNewDeployment", "PreDeployTask", "Tags");
 
     /** What UpdateService can change. A daemon has no count of its own, and has other default percentages. */
     public static List<Property> updatable(JsonNode service) {
@@ -114,7 +117,8 @@ public final class ServiceProperties {
     /** What the tags record of a template. */
     public static List<Property> tracked() {
         return Stream.concat(
-                        updatable(Json.object()).stream(), Stream.of(FORCE, kept("LaunchType"), TemplateChange.TAGS))
+                        updatable(Json.object()).stream(),
+                        Stream.of(FORCE, PRE_DEPLOY_DEFINITION, kept("LaunchType"), TemplateChange.TAGS))
                 .toList();
     }
 
@@ -155,6 +159,19 @@ public final class ServiceProperties {
     public static boolean forcesDeployment(JsonNode previous, JsonNode desired) {
         JsonNode force = desired.path("ForceNewDeployment");
         return force.path("EnableForceNewDeployment").asBoolean() && !force.equals(previous.path("ForceNewDeployment"));
+    }
+
+    /** Whether ECS itself can fail a deployment of the service. It never fails a change of count. */
+    public static boolean isJudgedByEcs(JsonNode service) {
+        return BREAKER.valueIn(service).path("Enable").asBoolean()
+                || ALARMS.valueIn(service).path("Enable").asBoolean()
+                || !Json.at(service, "DeploymentConfiguration.LifecycleHooks").isEmpty();
+    }
+
+    /** A copy with the count that a new service starts with, if the template leaves that open. */
+    public static ObjectNode withFirstCount(JsonNode template) {
+        ObjectNode counted = template.deepCopy();
+        return counted.has(DESIRED_COUNT.path()) ? counted : counted.put(DESIRED_COUNT.path(), 1);
     }
 
     /** The updatable properties that have these paths. */

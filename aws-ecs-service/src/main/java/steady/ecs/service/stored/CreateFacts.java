@@ -14,5 +14,13 @@ public final class CreateFacts extends CreateAttempts {
     /** How long preflight has been looking again at what it could not find. */
     public CallbackTimer preflight = new CallbackTimer();
 
+    public PreDeployFacts preDeploy;
+
+    /** The service as it was, with no tasks, when the pre-deploy task had succeeded. */
+    public Baseline baseline;
+
+    /** How long the tags that follow the pre-deploy task have been retried. */
+    public CallbackTimer recording = new CallbackTimer();
+
     public WatchFacts watch;
 }

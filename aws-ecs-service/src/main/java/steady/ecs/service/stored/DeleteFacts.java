@@ -34,6 +34,9 @@ public final class DeleteFacts {
     /** Whether ECS has accepted our DeleteService. */
     public boolean requested;
 
+    /** Null while nothing suggests that the service has had a pre-deploy task. */
+    public PreDeploySearch preDeployTasks;
+
     public ListPosition place = new ListPosition();
 
     /** How many passes over the tasks in a row have found none left. */

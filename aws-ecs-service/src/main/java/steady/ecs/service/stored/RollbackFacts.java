@@ -35,6 +35,9 @@ public final class RollbackFacts {
 
     public CallbackTimer recording = new CallbackTimer();
 
+    /** Null unless the failed update may have left a pre-deploy task. */
+    public PreDeploySearch preDeployTasks;
+
     public Undo undo;
     public List<String> changed;
     public Baseline baseline;

@@ -16,6 +16,12 @@ public final class UpdateFacts {
     /** Whether the service's deployment is watched even if the write starts none, since an earlier update left it. */
     public boolean watchesEarlierUpdate;
 
+    /** Whether the service's create ended before it had any task, so that this update gives it its count. */
+    public boolean startsFirstTasks;
+
+    public PreDeploySearch earlierTasks;
+    public PreDeployFacts preDeploy;
+
     public Baseline baseline;
     public Undo undo;
     public LastUpdate lastUpdate;

@@ -29,6 +29,11 @@ public final class UpdatePlan {
     private final Service service;
 
     private final ObjectNode live;
+
+    /** Whether the service has had no task yet, because its create ended while it waited for its pre-deploy task. */
+    @Getter
+    private final boolean startsFirstTasks;
+
     private final List<Property> wanted;
 
     /** The properties to send. */
@@ -36,20 +41,26 @@ public final class UpdatePlan {
     private final List<Property> changed;
 
     /** @param target the template, with the capacity that it leaves to the cluster filled in */
-    public UpdatePlan(TemplateChange change, JsonNode template, JsonNode target, Service service) {
+    public UpdatePlan(
+            TemplateChange change, JsonNode template, JsonNode target, Service service, boolean startsFirstTasks) {
         this.change = change;
+        this.startsFirstTasks = startsFirstTasks;
         this.template = template;
-        this.target = target;
+        this.target = startsFirstTasks ? ServiceProperties.withFirstCount(target) : target;
         this.service = service;
         this.live = ServiceModel.of(service);
-        this.wanted = change.toApply(ServiceProperties.updatable(live), target);
+        this.wanted = Stream.concat(
+                        change.toApply(ServiceProperties.updatable(live), target).stream(),
+                        Stream.of(ServiceProperties.DESIRED_COUNT).filter(count -> startsFirstTasks))
+                .distinct()
+                .toList();
         this.changed =
                 wanted.stream().filter(property -> !needsNoWrite(property)).toList();
     }
 
     /** The same plan, from a newer view of the service. */
     public UpdatePlan given(Service current) {
-        return new UpdatePlan(change, template, target, current);
+        return new UpdatePlan(change, template, target, current, startsFirstTasks);
     }
 
     public ServiceUpdate update() {
@@ -63,8 +74,25 @@ public final class UpdatePlan {
         }
     }
 
+    /** A revision that ECS has already is no change, and nor is a task definition of the task's own that was applied. */
+    public boolean runsPreDeployTask() {
+        if (!ServiceProperties.PRE_DEPLOY_TASK.isDeclaredIn(template)) {
+            return false;
+        }
+        Property own = ServiceProperties.PRE_DEPLOY_DEFINITION;
+        boolean changesOwn = Changes.isEdited(own, change.previous(), template) || change.isOwedFromEarlier(own);
+        boolean changesRevision = changed.contains(ServiceProperties.TASK_DEFINITION)
+                && !ServiceProperties.TASK_DEFINITION.isSameIn(target, live);
+        return startsFirstTasks
+                || changesRevision
+                || (changesOwn && !change.history().wasAppliedAsIn(template, own));
+    }
+
     /** A read lacks the nonce, so then the history says whether it is new. */
     public boolean isForced() {
+        if (startsFirstTasks && ServiceProperties.isJudgedByEcs(template)) {
+            return true;
+        }
         Property force = ServiceProperties.FORCE;
         UpdateHistory history = change.history();
         if (!force.isDeclaredIn(change.previous()) && history.wasAppliedAsIn(template, force)) {
@@ -154,6 +182,7 @@ public final class UpdatePlan {
         }
         if (property.equals(ServiceProperties.DESIRED_COUNT)
                 && change.source() == PreviousSource.IDENTIFIER_ALONE
+                && !startsFirstTasks
                 && !change.isOwedFromEarlier(property)) {
             // Nothing says that the template changed the count, and an autoscaler may have.
             return true;

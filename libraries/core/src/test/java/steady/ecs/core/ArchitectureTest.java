@@ -47,6 +47,7 @@ class ArchitectureTest {
                             Stream.of(
                                     "..services.ecs.model",
                                     "java.lang",
+                                    "java.nio.charset",
                                     "java.time",
                                     "java.util",
                                     "java.util.function",

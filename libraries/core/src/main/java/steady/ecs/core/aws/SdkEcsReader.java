@@ -71,7 +71,8 @@ final class SdkEcsReader implements EcsReader {
     public List<Service> services(List<ServiceRef> batch) {
         var request = DescribeServicesRequest.builder()
                 .cluster(batch.get(0).cluster())
-                .services(batch.stream().map(ServiceRef::name).toList());
+                .services(batch.stream().map(ServiceRef::name).toList())
+                .include(ServiceField.TAGS);
         return readInCluster(request.build(), EcsClient::describeServices)
                 .map(DescribeServicesResponse::services)
                 .orElse(List.of());

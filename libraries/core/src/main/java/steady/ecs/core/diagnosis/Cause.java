@@ -153,7 +153,7 @@ public enum Cause {
 
     // Tasks cannot be placed. A new instance, or a little time, could change that.
     NO_INSTANCES("no-instances", Kind.PLACEMENT,
-            "no container instances were found|empty capacity provider|no active instances",
+            "no container instances were found|contains no container instances|empty capacity provider|no active instances",
             "There is no container instance to run tasks on",
             "Check that the instances start, reach ECS and name this cluster in ecs.config."),
     AGENT_DISCONNECTED("agent-disconnected", Kind.PLACEMENT,
@@ -270,7 +270,18 @@ public enum Cause {
             "The new tasks are running, but the old ones are stuck draining",
             "Check that the target groups and the service's role still exist."),
     STALLED("stalled", Kind.STALL, null,
-            "The rollout is stuck", "Look at the service's tasks and events, or raise Convergence.StallSeconds.");
+            "The rollout is stuck", "Look at the service's tasks and events, or raise Convergence.StallSeconds."),
+
+    // A pre-deploy task ended without an exit code that decides.
+    PRE_DEPLOY_TIMED_OUT("pre-deploy-timed-out", Kind.PRE_DEPLOY, null,
+            "The pre-deploy task ran out of time, and was stopped",
+            "Check what it left half done. If it needs longer, raise PreDeployTask.TimeoutSeconds."),
+    PRE_DEPLOY_INTERRUPTED("pre-deploy-interrupted", Kind.PRE_DEPLOY, null,
+            "The pre-deploy task was stopped before its command had ended",
+            "Check what it left half done, and deploy again."),
+    PRE_DEPLOY_OUTCOME_UNKNOWN("pre-deploy-outcome-unknown", Kind.PRE_DEPLOY, null,
+            "The outcome of the pre-deploy task is unknown",
+            "Its command may have run, so it was not run again. Check what it did before you deploy again.");
     // spotless:on
 
     public enum Kind {
@@ -290,6 +301,8 @@ public enum Cause {
         STALL,
         /** Fails the rollout at once if it is about our deployment. */
         ECS_VERDICT,
+        /** Ends the operation that ran a pre-deploy task. */
+        PRE_DEPLOY,
         /** Is ignored. */
         BENIGN
     }

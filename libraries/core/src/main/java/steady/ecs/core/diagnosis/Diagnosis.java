@@ -85,7 +85,9 @@ public record Diagnosis(
     /** Where the failed container's log is. Only a container that ran has written one. */
     public Optional<LogLocation> logs() {
         return finding.task()
-                .filter(task -> finding.is(Cause.Kind.CRASH) || finding.cause() == Cause.DEPENDENCY_UNMET)
+                .filter(task -> finding.is(Cause.Kind.CRASH)
+                        || finding.is(Cause.Kind.PRE_DEPLOY)
+                        || finding.cause() == Cause.DEPENDENCY_UNMET)
                 .flatMap(task -> containers.stream()
                         .filter(container -> container.name().equals(task.container()))
                         .findFirst()

@@ -41,7 +41,7 @@ public record FailureText(String cause, List<String> evidence, String fix) {
                         failed.diagnosis().isEmpty() ? stall(failed).strip() : "")
                 .filter(text -> !text.isEmpty())
                 .forEach(evidence::add);
-        return new FailureText(fill(failed.cause().headline(), failed), evidence, fix(failed));
+        return new FailureText(headline(failed), evidence, fix(failed));
     }
 
     /** For a cause of which nothing more is known. */
@@ -54,7 +54,7 @@ public record FailureText(String cause, List<String> evidence, String fix) {
 
     /** The parts as one message: cause, evidence, next step, in that order, because its end may be cut off. */
     static String message(Verdict.Failed failed) {
-        String headline = fill(failed.cause().headline(), failed);
+        String headline = headline(failed);
         if (checkOf(failed).isPresent()) {
             return withCheck(headline, checkOf(failed).orElseThrow(), failed);
         }
@@ -70,6 +70,16 @@ public record FailureText(String cause, List<String> evidence, String fix) {
                                 + details(failed.diagnosis().orElseThrow(), circumstance);
                 };
         return headline + evidence + ". " + fix(failed);
+    }
+
+    /** The table's headlines for a crash speak of tasks that keep failing, and a pre-deploy task runs once. */
+    private static String headline(Verdict.Failed failed) {
+        Cause cause = failed.cause();
+        if (!(failed.reason() instanceof Reason.PreDeployTask) || cause.kind() == Cause.Kind.PRE_DEPLOY) {
+            return fill(cause.headline(), failed);
+        }
+        String more = cause.kind() == Cause.Kind.CRASH ? " in container {container}" : ". " + cause.headline();
+        return fill("The pre-deploy task failed" + (cause == Cause.UNKNOWN ? "" : more), failed);
     }
 
     /** The finding says more than ECS does, so ECS's words get the room that is left. The code is the check's rule. */
@@ -89,8 +99,13 @@ public record FailureText(String cause, List<String> evidence, String fix) {
 
     /** A finding that is not proved may not be the cause, so the usual advice follows its own. */
     private static String fix(Verdict.Failed failed) {
-        String usual = fill(
-                failed.diagnosis().map(Diagnosis::fix).orElse(failed.cause().fix()), failed);
+        String usual = failed.reason() instanceof Reason.PreDeployTask && failed.cause() == Cause.UNKNOWN
+                ? "Correct what ECS names, and deploy again."
+                : fill(
+                        failed.diagnosis()
+                                .map(Diagnosis::fix)
+                                .orElse(failed.cause().fix()),
+                        failed);
         return checkOf(failed)
                 .map(check -> check.isProved() ? check.fix() : check.fix() + " " + usual)
                 .orElse(usual);
@@ -115,6 +130,8 @@ public record FailureText(String cause, List<String> evidence, String fix) {
         } else if (failed.reason() instanceof Reason.Stalled stalled) {
             String counts = failed.diagnosis().isPresent() ? ", " + counts(failed.status()) : "";
             return "no progress for " + Text.duration(stalled.idle()) + counts;
+        } else if (failed.reason() instanceof Reason.PreDeployTask) {
+            return "the rollout did not begin";
         } else if (failed.reason() instanceof Reason.ScaledToZero) {
             return "then the desired count was set to 0";
         } else if (failed.reason() instanceof Reason.FailingRollback rollback) {

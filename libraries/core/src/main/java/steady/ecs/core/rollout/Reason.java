@@ -13,6 +13,9 @@ public sealed interface Reason {
     /** A live check proves the cause of a failed task, and the stack is quiet. */
     record ConfirmedByCheck() implements Reason {}
 
+    /** The task that runs before the rollout has failed, so the rollout never began. */
+    record PreDeployTask() implements Reason {}
+
     record PermanentCause() implements Reason {}
 
     record NoRoomToRoll() implements Reason {}

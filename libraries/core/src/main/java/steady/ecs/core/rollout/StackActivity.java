@@ -19,6 +19,12 @@ public record StackActivity(
     /** Covers the gap between one resource and the next, and the time that a new route or policy takes to work. */
     static final Duration SETTLING_TIME = Duration.ofMinutes(1);
 
+    /** Whether something that the stack makes may not have been ready at this time. */
+    public boolean wasBusyAt(Instant time) {
+        return beingMade.isPresent()
+                || (lastMadeAt != null && lastMadeAt.plus(SETTLING_TIME).isAfter(time));
+    }
+
     /** From when the stack counts as quiet, if nothing more is begun. */
     public Instant quietAt() {
         Instant last = Times.latest(lastMadeAt, lastServiceMadeAt);

@@ -33,6 +33,22 @@ public record Status(
         boolean stoppedTasksUnread,
         Optional<String> stackIsMaking) {
 
+    static final Status NOT_BEGUN = new Status(
+            0,
+            0,
+            0,
+            0,
+            Optional.empty(),
+            0,
+            Optional.empty(),
+            Optional.empty(),
+            Optional.empty(),
+            Optional.empty(),
+            Optional.empty(),
+            Optional.empty(),
+            false,
+            Optional.empty());
+
     /** ECS is waiting on purpose. Both members are empty if the service deployment API did not say what for. */
     public record Pause(Optional<String> hook, Optional<String> stage) {}
 

@@ -1,9 +1,11 @@
 package steady.ecs.core.rollout;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import lombok.With;
+import software.amazon.awssdk.services.ecs.model.TaskDefinition;
 import steady.ecs.core.diagnosis.Cause;
 import steady.ecs.core.diagnosis.CheckFinding;
 import steady.ecs.core.diagnosis.Diagnosis;
@@ -43,6 +45,25 @@ public sealed interface Verdict {
                     Optional.empty());
             return new Failed(reason, finding.cause(), Optional.of(diagnosis), Status.of(view, state))
                     .explainedBy(view.snapshot().check());
+        }
+
+        /**
+         * The failure of a pre-deploy task.
+         *
+         * @param tasks how many were launched in all
+         * @param over the time since the first launch
+         */
+        public static Failed ofPreDeployTask(
+                Finding finding, int tasks, Duration over, String definitionName, Optional<TaskDefinition> definition) {
+            Diagnosis diagnosis = new Diagnosis(
+                    finding,
+                    tasks,
+                    over,
+                    definitionName,
+                    definition.map(TaskDefinition::containerDefinitions).orElse(List.of()),
+                    Optional.empty(),
+                    Optional.empty());
+            return new Failed(new Reason.PreDeployTask(), finding.cause(), Optional.of(diagnosis), Status.NOT_BEGUN);
         }
 
         /** With a live check's finding, if that is about this failure. One that is proved may give a more exact cause. */

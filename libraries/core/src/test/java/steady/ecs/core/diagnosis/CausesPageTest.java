@@ -27,6 +27,7 @@ class CausesPageTest {
             | Notice | Explains a wait, or a stall that has no other cause. It is no strike |
             | Stall | No task or event explains why there has been no progress for `StallSeconds` |
             | ECS's verdict | Fails the rollout at once |
+            | Pre-deploy task | Fails the operation that ran the [pre-deploy task](pre-deploy-task.md) |
             | Ignored | Says nothing about the revision that is being deployed |
 
             A message names the container whose reason or exit stopped the task. That is never GuardDuty's sidecar, nor a
@@ -67,6 +68,7 @@ class CausesPageTest {
             case NOTICE -> "Notice";
             case STALL -> "Stall";
             case ECS_VERDICT -> "ECS's verdict";
+            case PRE_DEPLOY -> "Pre-deploy task";
             case BENIGN -> "Ignored";
         };
     }

@@ -40,6 +40,13 @@ public final class StackState {
         return lastUpdateFailed;
     }
 
+    /** Whether the stack's events show that the resource's create failed, and that nothing has mended it since. */
+    public boolean createNeverCompleted() {
+        return invocation.isInStack()
+                && lookUp(new ResourceEvents(invocation.stack(), invocation.logicalId())::createNeverCompleted)
+                        .orElse(false);
+    }
+
     private Optional<Boolean> lookUp(Supplier<Boolean> question) {
         return new OptionalWork(invocation.aws(), retried).get(question);
     }

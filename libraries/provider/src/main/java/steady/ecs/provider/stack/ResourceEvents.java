@@ -3,6 +3,7 @@ package steady.ecs.provider.stack;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import software.amazon.awssdk.services.cloudformation.model.StackEvent;
 
 /** Reads from a stack's events what became of the operations on one of its resources. */
@@ -26,10 +27,21 @@ public record ResourceEvents(StackReader stack, String logicalId) {
 
     /** Whether the resource's last update failed, and was not rolled back. */
     public boolean lastUpdateFailed() {
-        return newest(event -> Optional.ofNullable(event.resourceStatusAsString())
-                        .filter(status -> !status.endsWith("IN_PROGRESS") && !status.startsWith("DELETE")))
+        return newestStatus(status -> !status.endsWith("IN_PROGRESS") && !status.startsWith("DELETE"))
                 .filter("UPDATE_FAILED"::equals)
                 .isPresent();
+    }
+
+    /** Whether the resource's create failed, and no operation has succeeded since. */
+    public boolean createNeverCompleted() {
+        return newestStatus(status -> status.equals("CREATE_FAILED") || status.endsWith("COMPLETE"))
+                .filter("CREATE_FAILED"::equals)
+                .isPresent();
+    }
+
+    private Optional<String> newestStatus(Predicate<String> counts) {
+        return newest(
+                event -> Optional.ofNullable(event.resourceStatusAsString()).filter(counts));
     }
 
     /** What the newest of the resource's events that says anything says. */

@@ -21,6 +21,7 @@ public final class ResourceTags {
     /** Steady's optional tags, in the order in which they make room for the user's. */
     private static final List<String> EXPENDABLE = List.of(
             SteadyTags.CONFIG_HASH,
+            SteadyTags.PRE_DEPLOY,
             SteadyTags.TEMPLATE,
             SteadyTags.UPDATE,
             SteadyTags.OWNER,

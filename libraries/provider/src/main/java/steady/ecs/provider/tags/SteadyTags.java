@@ -7,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import software.amazon.awssdk.services.ecs.model.Tag;
+import steady.ecs.core.model.PreDeployTag;
 import steady.ecs.provider.Digests;
 import steady.ecs.provider.properties.Json;
 import steady.ecs.provider.properties.PropertyNormaliser;
@@ -20,6 +21,7 @@ public final class SteadyTags {
     public static final String CONFIG_HASH = "steady:config-hash";
     public static final String UNDO = "steady:undo";
     public static final String ON_DELETE = "steady:on-delete";
+    public static final String PRE_DEPLOY = PreDeployTag.KEY;
     public static final String PHASE = "steady:phase_";
 
     public static final int VALUE_LIMIT = 256;

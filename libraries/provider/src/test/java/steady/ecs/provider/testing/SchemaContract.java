@@ -53,8 +53,8 @@ public abstract class SchemaContract {
         this.nativeName = handlers.type().name().replace("Steady::", "AWS::");
     }
 
-    /** The one property that the native type lacks. */
-    protected abstract String ownProperty();
+    /** The properties that the native type lacks. */
+    protected abstract List<String> ownProperties();
 
     /** The time limits that the handlers keep to. */
     protected abstract Map<Action, Duration> timeouts();
@@ -69,8 +69,9 @@ public abstract class SchemaContract {
     }
 
     @Test
-    void hasExactlyTheNativePathsAndOneOfItsOwn() throws IOException {
-        assertThat(schema.paths().keySet().stream().filter(path -> !Schema.isUnder(path, ownProperty())))
+    void hasExactlyTheNativePathsAndItsOwn() throws IOException {
+        assertThat(schema.paths().keySet().stream()
+                        .filter(path -> ownProperties().stream().noneMatch(own -> Schema.isUnder(path, own))))
                 .containsExactlyInAnyOrderElementsOf(surface()
                         .get("paths")
                         .propertyStream()
@@ -105,7 +106,8 @@ public abstract class SchemaContract {
         }
         assertThat(schema.listed("primaryIdentifier"))
                 .containsExactly(surface.at("/primaryIdentifier/0").asText());
-        assertThat(schema.listed("writeOnlyProperties").stream().filter(path -> !path.equals(ownProperty())))
+        assertThat(schema.listed("writeOnlyProperties").stream()
+                        .filter(path -> !ownProperties().contains(path)))
                 .isSubsetOf(Json.texts(surface.get("writeOnly")));
         surface.get("propertyTransform")
                 .forEachEntry((path, transform) ->

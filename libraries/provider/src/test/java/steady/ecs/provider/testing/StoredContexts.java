@@ -23,6 +23,7 @@ import steady.ecs.provider.properties.Json;
 import steady.ecs.simulator.Account;
 import steady.ecs.simulator.cloudformation.Reply;
 import steady.ecs.simulator.history.RolloutRecord;
+import steady.ecs.simulator.history.TaskRecord;
 import steady.ecs.simulator.scenario.ApiFaults;
 
 /**
@@ -116,7 +117,7 @@ public record StoredContexts(Handlers handlers, Supplier<Account> accounts) {
         advanceTo(moment, account);
     }
 
-    /** The simulator's random ids change with its model, so an id that the account lacks means its latest rollout. */
+    /** The simulator's random ids change with its model, so an id that the account lacks means its latest rollout or standalone task. */
     private static ObjectNode withIdsOf(Account account, JsonNode stored) {
         List<RolloutRecord> rollouts = account.rollouts();
         String text = replaceUnknown(
@@ -127,6 +128,13 @@ public record StoredContexts(Handlers handlers, Supplier<Account> accounts) {
                 text,
                 "arn:[-:a-z0-9]+:service-deployment/[-/a-z0-9]+",
                 rollouts.stream().map(RolloutRecord::serviceDeploymentArn).toList());
+        text = replaceUnknown(
+                text,
+                "(?<=\"task\":\"|\"followed\":\\[\"| task=)[0-9a-f]{32}",
+                account.tasks().stream()
+                        .filter(task -> task.service().isEmpty())
+                        .map(TaskRecord::id)
+                        .toList());
         return (ObjectNode) Json.parse(text).orElseThrow();
     }
 

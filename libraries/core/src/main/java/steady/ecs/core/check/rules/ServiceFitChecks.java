@@ -26,10 +26,7 @@ record ServiceFitChecks(Value service, Value definition, Results results) {
             return results.all();
         }
         Value definition = known.value();
-        // A task definition that requires Fargate has had these checks already.
-        if (!FargateChecks.isRequiredBy(definition).isYes() && !onFargate.isNo()) {
-            results.addIf(onFargate, FargateChecks.run(definition));
-        }
+        fitsItsCapacity(onFargate, definition, results);
         // On Fargate, the fix for another network mode is in the task definition.
         if (!onFargate.and(PortMappings.usesAwsvpc(definition).not()).isYes()) {
             fitsNetworkConfiguration(surroundings, definition).forEach(results::add);
@@ -39,6 +36,22 @@ record ServiceFitChecks(Value service, Value definition, Results results) {
         ImageChecks.areInLowerCase(definition).forEach(results::add);
         new ServiceFitChecks(surroundings.service(), definition, results).hasWhatTheServiceUses(onFargate);
         return results.all();
+    }
+
+    /** What holds for any task on the service's capacity, also one that the service does not launch. */
+    static List<CheckResult> canBeLaunched(Surroundings surroundings, Value definition) {
+        Results results = new Results();
+        fitsItsCapacity(Capacity.of(surroundings).onFargate(), definition, results);
+        ImageChecks.areWellFormed(surroundings, definition).forEach(results::add);
+        ImageChecks.areInLowerCase(definition).forEach(results::add);
+        return results.all();
+    }
+
+    private static void fitsItsCapacity(Answer onFargate, Value definition, Results results) {
+        // A task definition that requires Fargate has had these checks already.
+        if (!FargateChecks.isRequiredBy(definition).isYes() && !onFargate.isNo()) {
+            results.addIf(onFargate, FargateChecks.run(definition));
+        }
     }
 
     static List<CheckResult> hasLoadBalancerTargets(Surroundings surroundings, Value definition) {

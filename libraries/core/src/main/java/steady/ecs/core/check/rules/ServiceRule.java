@@ -41,7 +41,16 @@ public enum ServiceRule implements CheckRule {
     CONFLICTING_SETTINGS("conflicting-settings", Effect.REFUSED,
             "A service's settings go together: its role, load balancers, platform version, placement rules, "
                     + "Availability Zone rebalancing, deployment controller and deployment strategy.",
-            "https://docs.aws.amazon.com/AmazonECS/latest/APIReference/API_CreateService.html");
+            "https://docs.aws.amazon.com/AmazonECS/latest/APIReference/API_CreateService.html"),
+    INVALID_PRE_DEPLOY_TASK("invalid-pre-deploy-task", Effect.REFUSED,
+            "A service with a PreDeployTask is no daemon, and has the ECS deployment controller. The task's container "
+                    + "is an essential one that ECS would not restart, its command and variables fit in RunTask's "
+                    + "8,192 characters, and the service has the network and the volumes that it needs.",
+            "https://docs.aws.amazon.com/AmazonECS/latest/APIReference/API_RunTask.html"),
+    NO_SERVICE_CONNECT_BEFORE_DEPLOY("pre-deploy-without-service-connect", Effect.TASKS_FAIL,
+            "A PreDeployTask gets no Service Connect proxy, so the names that Service Connect gives its service do "
+                    + "not resolve in it. This is a warning, since its command may use none of them.",
+            "https://docs.aws.amazon.com/AmazonECS/latest/APIReference/API_RunTask.html");
     // spotless:on
 
     // An entry is a record of strings and an enum.

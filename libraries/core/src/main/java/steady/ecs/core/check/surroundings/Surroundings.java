@@ -17,6 +17,7 @@ import steady.ecs.core.check.network.Network;
  * @param service its settings, under the names that ECS gives them
  * @param region the service's own
  * @param account the service's own
+ * @param preDeployTaskDefinition the one that PreDeployTask names, if it names one
  * @param targetGroups by ARN
  * @param fileSystems by id
  * @param images whether each is in ECR, by reference
@@ -28,6 +29,7 @@ public record Surroundings(
         Text region,
         Text account,
         Fact<Value> taskDefinition,
+        Fact<Value> preDeployTaskDefinition,
         Fact<Cluster> cluster,
         Network network,
         Iam iam,
@@ -44,6 +46,9 @@ public record Surroundings(
                 .account(account)
                 .taskDefinition(Fact.outside(
                         "task definition", service.get("TaskDefinition").text()))
+                .preDeployTaskDefinition(Fact.outside(
+                        "task definition",
+                        service.get("PreDeployTask", "TaskDefinition").text()))
                 .cluster(Fact.outside(
                         "cluster", service.get("Cluster").or("default").text()))
                 .network(Network.UNKNOWN)
@@ -52,6 +57,13 @@ public record Surroundings(
                 .fileSystems(Map.of())
                 .images(Map.of())
                 .plan(Optional.empty());
+    }
+
+    /** The same surroundings, with the task definition that the service's pre-deploy task runs. */
+    public Surroundings ofPreDeployTask() {
+        return service.get("PreDeployTask", "TaskDefinition").isAbsent()
+                ? this
+                : toBuilder().taskDefinition(preDeployTaskDefinition).build();
     }
 
     /** What a message about another place calls the service. */

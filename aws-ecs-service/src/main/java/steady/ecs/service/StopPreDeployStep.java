@@ -1,0 +1,75 @@
+package steady.ecs.service;
+
+import java.time.Duration;
+import java.util.Optional;
+import software.amazon.awssdk.services.ecs.model.Service;
+import steady.ecs.core.aws.TaskStopper;
+import steady.ecs.core.model.PreDeployTag;
+import steady.ecs.core.model.Services;
+import steady.ecs.core.model.Tasks;
+import steady.ecs.core.model.Text;
+import steady.ecs.core.model.Times;
+import steady.ecs.provider.handler.Invocation;
+import steady.ecs.provider.history.PreviousSource;
+import steady.ecs.provider.tags.SteadyTags;
+import steady.ecs.provider.tags.UserTags;
+import steady.ecs.service.model.PreDeployProperty;
+import steady.ecs.service.predeploy.RemainingPreDeployTasks;
+import steady.ecs.service.stored.DeleteFacts;
+import steady.ecs.service.stored.PreDeploySearch;
+
+/** The part of a delete that stops the service's pre-deploy task. ECS does not, since the task is not the service's. */
+final class StopPreDeployStep extends ServiceHandler {
+    /** How long a create is taken to go on launching pre-deploy tasks, where no tag says. */
+    private static final Duration LAUNCHES_WITHIN = Duration.ofHours(1);
+
+    private final DeleteFacts facts;
+
+    StopPreDeployStep(Invocation invocation, DeleteFacts facts) {
+        super(invocation);
+        this.facts = facts;
+    }
+
+    /** Takes a read of the service, once that is known to be this stack's. Any one read may be stale. */
+    void note(Service service) {
+        boolean tagsWouldTell = invocation.tags().steadyTagsEnabled()
+                && UserTags.toMap(service.tags()).containsKey(SteadyTags.REQUEST)
+                && hasRoomForEveryTag(service);
+        if (tagsWouldTell && PreDeployTag.of(service).isEmpty()) {
+            return;
+        }
+        if (facts.preDeployTasks == null) {
+            facts.preDeployTasks = new PreDeploySearch();
+        }
+        facts.preDeployTasks.mayBeHidden |= !tagsWouldTell && mayBeAnUnfinishedCreate(service);
+        new RemainingPreDeployTasks(aws, ref(), facts.preDeployTasks).note(service);
+    }
+
+    /** Stops what is running, and says in words what there is still to wait for. */
+    Optional<String> stop() {
+        if (facts.preDeployTasks == null) {
+            return Optional.empty();
+        }
+        RemainingPreDeployTasks.Found found =
+                new RemainingPreDeployTasks(aws, ref(), facts.preDeployTasks).find(facts.launchesEndedAt);
+        if (found.left().isEmpty()) {
+            return found.isComplete()
+                    ? Optional.empty()
+                    : Optional.of("Making sure that no pre-deploy task is running");
+        }
+        facts.found = true;
+        new TaskStopper(aws, ref().cluster(), Invocation.DELETE_REASON)
+                .stop(found.left().stream()
+                        .filter(task -> !Tasks.isToldToStop(task))
+                        .toList());
+        return Optional.of("Waiting for the pre-deploy task " + Text.some(Tasks.idsOf(found.left())) + " to stop");
+    }
+
+    /** A delete may be given only the identifier, and then cannot tell whether the template had a PreDeployTask. */
+    private boolean mayBeAnUnfinishedCreate(Service service) {
+        return (new PreDeployProperty(model).isDeclared() || sourceOf(model) == PreviousSource.IDENTIFIER_ALONE)
+                && Services.isActive(service)
+                && Services.orZero(service.desiredCount()) == 0
+                && Times.isAfter(service.createdAt(), ecs.now().minus(LAUNCHES_WITHIN));
+    }
+}
