@@ -24,6 +24,7 @@ import steady.ecs.simulator.example.Mistake;
 import steady.ecs.simulator.history.Call;
 import steady.ecs.simulator.scenario.ApiFaults;
 import steady.ecs.simulator.scenario.Fault;
+import steady.ecs.simulator.scenario.LaggingReads;
 import steady.ecs.simulator.scenario.TaskOutcome;
 import steady.ecs.simulator.support.ApiException;
 
@@ -127,6 +128,14 @@ class PreDeployOnceTest {
         succeeded(web.update(fargate(NEXT)));
 
         assertThat(fixture.calls("RunTask")).hasSize(1);
+    }
+
+    @Test
+    void readsMayNotShowANewClusterYet() {
+        ecs.lagReads(Duration.ofMinutes(5), LaggingReads.TASKS);
+        fixture.call("CreateCluster", "{clusterName: 'new'}");
+
+        succeeded(web.create(fargate(MIGRATES + ", Cluster: 'new'")));
     }
 
     static Stream<Arguments> tasksThatBegan() {

@@ -42,20 +42,10 @@ public record RemainingPreDeployTasks(AwsCalls aws, ServiceRef ref, PreDeploySea
 
     /** A task that was not created before the given time belongs to another service that has taken the name. */
     public Found find(Instant before) {
-        Page listed;
-        List<String> ids;
-        List<Task> shown;
-        try {
-            listed = aws.ecs().taskArns(ref.cluster(), TaskFilter.ofPreDeployTasks(ref.name()), null, Page.SIZE);
-            ids = union(
-                    search.followed, listed.arns().stream().map(Arns::nameOf).toList());
-            shown = aws.ecs().tasks(ref.cluster(), ids);
-        } catch (AwsError error) {
-            if (error.is("ClusterNotFoundException")) {
-                return new Found(List.of(), true);
-            }
-            throw error;
-        }
+        Page listed = running();
+        List<String> ids =
+                union(search.followed, listed.arns().stream().map(Arns::nameOf).toList());
+        List<Task> shown = aws.ecs().tasks(ref.cluster(), ids);
         List<Task> ours = shown.stream().filter(task -> isOurs(task, before)).toList();
         List<Task> left = ours.stream().filter(task -> !Tasks.hasStopped(task)).toList();
         List<String> missing =
@@ -89,6 +79,18 @@ public record RemainingPreDeployTasks(AwsCalls aws, ServiceRef ref, PreDeploySea
         return found.isComplete()
                 ? Optional.empty()
                 : Optional.of("Making sure that no earlier pre-deploy task is running");
+    }
+
+    /** A stale read may lack a new cluster, and so hide a task as it does in any other way. */
+    private Page running() {
+        try {
+            return aws.ecs().taskArns(ref.cluster(), TaskFilter.ofPreDeployTasks(ref.name()), null, Page.SIZE);
+        } catch (AwsError error) {
+            if (error.is("ClusterNotFoundException")) {
+                return new Page(List.of(), null);
+            }
+            throw error;
+        }
     }
 
     private boolean isOurs(Task task, Instant before) {

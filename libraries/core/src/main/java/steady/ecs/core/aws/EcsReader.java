@@ -29,6 +29,7 @@ public interface EcsReader {
     /** Lists tasks from a token, or from the start if that is null, until there are enough. */
     Page taskArns(String cluster, TaskFilter filter, String from, int enough);
 
+    /** Those that ECS shows, which is none if it does not show the cluster. */
     List<Task> tasks(String cluster, List<String> arnsOrIds);
 
     TaskDefinition taskDefinition(String nameOrArn);

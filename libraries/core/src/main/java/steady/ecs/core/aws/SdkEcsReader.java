@@ -103,7 +103,8 @@ final class SdkEcsReader implements EcsReader {
     public List<Task> tasks(String cluster, List<String> arnsOrIds) {
         var request = DescribeTasksRequest.builder().cluster(cluster);
         return Page.batches(arnsOrIds, Page.SIZE).stream()
-                .flatMap(batch -> aws.read(request.tasks(batch).build(), EcsClient::describeTasks).tasks().stream())
+                .flatMap(batch -> readInCluster(request.tasks(batch).build(), EcsClient::describeTasks).stream())
+                .flatMap(reply -> reply.tasks().stream())
                 .toList();
     }
 
