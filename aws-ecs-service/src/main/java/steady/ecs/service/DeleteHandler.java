@@ -142,10 +142,9 @@ final class DeleteHandler extends ServiceHandler {
             return deleteActive(service.orElseThrow(), facts);
         }
         recordLaunchesEnded(facts);
-        service.ifPresent(found -> {
-            preDeployTasks(facts).note(found);
-            preDeployTasks(facts).stop();
-        });
+        service.ifPresent(preDeployTasks(facts)::note);
+        // The last step waits for it. It is stopped now, since the service may drain for an hour.
+        preDeployTasks(facts).stop();
         if (service.isEmpty()) {
             // Just after the delete, a stopping task may be in neither the RUNNING list nor the STOPPED one.
             Duration left = Duration.between(ecs.now(), facts.launchesEndedAt.plus(Consistency.SECOND_LOOK));

@@ -101,6 +101,7 @@ class PreDeployTaskTest {
             strings = {
                 "DesiredCount: 3",
                 "PreDeployTask: {Command: ['other']}",
+                "PreDeployTask: {TaskDefinition: 'shop:1'}",
                 "PreDeployTask: null, TaskDefinition: 'shop:2'",
                 "TaskDefinition: 'arn:aws:ecs:us-east-1:123456789012:task-definition/shop:1'",
                 "ForceNewDeployment: {EnableForceNewDeployment: true, ForceNewDeploymentNonce: 'a'}"

@@ -21,8 +21,10 @@ public record LaunchRetries(ConvergenceSettings settings, Duration timeout, Supp
         if (tried.compareTo(graceFor(finding)) < 0 || (!settings.failFast() && tried.compareTo(timeout) < 0)) {
             return true;
         }
-        boolean stackMayMendIt =
-                !finding.is(Cause.Kind.PERMANENT) || finding.cause().isSomethingMissing();
+        // A placement grace of zero asks for a failure at the first refusal, whatever the stack is doing.
+        boolean stackMayMendIt = finding.is(Cause.Kind.PLACEMENT)
+                ? !settings.placementGrace().isZero()
+                : !finding.is(Cause.Kind.PERMANENT) || finding.cause().isSomethingMissing();
         return stackMayMendIt
                 && tried.compareTo(settings.stall()) < 0
                 && stack.get()

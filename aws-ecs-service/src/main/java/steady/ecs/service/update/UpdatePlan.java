@@ -7,6 +7,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import lombok.Getter;
 import software.amazon.awssdk.services.ecs.model.Service;
+import steady.ecs.core.model.Arns;
 import steady.ecs.core.model.TaskGroup;
 import steady.ecs.provider.history.LastUpdate;
 import steady.ecs.provider.history.PreviousSource;
@@ -16,6 +17,7 @@ import steady.ecs.provider.properties.Changes;
 import steady.ecs.provider.properties.Json;
 import steady.ecs.provider.properties.Property;
 import steady.ecs.provider.properties.PropertyNormaliser;
+import steady.ecs.service.model.PreDeployProperty;
 import steady.ecs.service.model.ServiceModel;
 import steady.ecs.service.model.ServiceProperties;
 
@@ -74,18 +76,24 @@ public final class UpdatePlan {
         }
     }
 
-    /** A revision that ECS has already is no change, and nor is a task definition of the task's own that was applied. */
+    /** A revision that ECS has already is no change. */
     public boolean runsPreDeployTask() {
         if (!ServiceProperties.PRE_DEPLOY_TASK.isDeclaredIn(template)) {
             return false;
         }
-        Property own = ServiceProperties.PRE_DEPLOY_DEFINITION;
-        boolean changesOwn = Changes.isEdited(own, change.previous(), template) || change.isOwedFromEarlier(own);
+
         boolean changesRevision = changed.contains(ServiceProperties.TASK_DEFINITION)
                 && !ServiceProperties.TASK_DEFINITION.isSameIn(target, live);
-        return startsFirstTasks
-                || changesRevision
-                || (changesOwn && !change.history().wasAppliedAsIn(template, own));
+        return startsFirstTasks || changesRevision || changesPreDeployDefinition();
+    }
+
+    /** It is no change to name the one that the task ran by default. A read lacks the property, so the history outranks it. */
+    private boolean changesPreDeployDefinition() {
+        Property own = ServiceProperties.PRE_DEPLOY_DEFINITION;
+        boolean isEdited = Changes.isEdited(own, change.previous(), template)
+                && !Arns.nameOf(new PreDeployProperty(change.previous()).taskDefinition())
+                        .equals(Arns.nameOf(new PreDeployProperty(template).taskDefinition()));
+        return (isEdited || change.isOwedFromEarlier(own)) && !change.history().wasAppliedAsIn(template, own);
     }
 
     /** A read lacks the nonce, so then the history says whether it is new. */
