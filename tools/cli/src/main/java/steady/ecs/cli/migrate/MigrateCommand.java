@@ -45,7 +45,8 @@ public final class MigrateCommand implements Callable<Integer> {
 
     @Option(
             names = "--reverse",
-            description = "Go back to the native types, and remove Convergence and OnDelete, which they lack.")
+            description =
+                    "Go back to the native types, and remove Convergence and OnDelete, which they lack. A PreDeployTask is refused.")
     private boolean reverse;
 
     @Option(

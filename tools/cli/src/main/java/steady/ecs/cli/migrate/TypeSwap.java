@@ -28,6 +28,8 @@ final class TypeSwap {
     private static final Set<String> NESTED_STACKS =
             Set.of("AWS::CloudFormation::Stack", "AWS::Serverless::Application");
 
+    private static final String PRE_DEPLOY_TASK = "PreDeployTask";
+
     private final Direction direction;
     private final TextEdits edits;
     private final List<String> notes = new ArrayList<>();
@@ -97,7 +99,29 @@ final class TypeSwap {
         hasSwappedService |= kind == ResourceKind.SERVICE;
         edits.replaceScalar(written, direction.to(kind));
         Mapping moved = body.with("Type", Scalar.of(direction.to(kind)));
-        return direction == Direction.TO_NATIVE ? withoutAddedProperty(entry.name(), moved, kind) : moved;
+        if (direction == Direction.TO_STEADY) {
+            return moved;
+        }
+        moved.find("Properties").ifPresent(properties -> refusePreDeployTask(entry.name(), properties));
+        return withoutAddedProperty(entry.name(), moved, kind);
+    }
+
+    /** Without it, the next deployment would start new code on a database that nothing has migrated. */
+    private static void refusePreDeployTask(String logicalId, Node properties) {
+        if (properties instanceof Mapping mapping && mapping.has(PRE_DEPLOY_TASK)) {
+            throw mapping.byName()
+                    .get(PRE_DEPLOY_TASK)
+                    .key()
+                    .error(logicalId + " has a PreDeployTask, which "
+                            + ResourceKind.SERVICE.nativeName()
+                            + " cannot run. Run its command in some other way before each"
+                            + " deployment, and remove the property first");
+        }
+        properties
+                .find("Fn::If")
+                .map(Node::children)
+                .orElse(List.of())
+                .forEach(branch -> refusePreDeployTask(logicalId, branch));
     }
 
     private Mapping withoutAddedProperty(String logicalId, Mapping resource, ResourceKind kind) {

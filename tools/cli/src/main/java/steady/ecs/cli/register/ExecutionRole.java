@@ -19,11 +19,13 @@ import steady.ecs.simulator.support.Json;
  *
  * @param passRolePath the IAM path under which lie the roles that may be passed to ECS
  * @param readsLogs whether failure messages may quote containers' logs
+ * @param runsTasks whether it may run a PreDeployTask, and so any command as any role that it may pass
  * @param runsLiveChecks whether it has the reads that only the live checks and the look at the rest of a stack need
  */
-record ExecutionRole(String passRolePath, boolean readsLogs, boolean runsLiveChecks) {
+record ExecutionRole(String passRolePath, boolean readsLogs, boolean runsTasks, boolean runsLiveChecks) {
     static final String PASS_ROLE = "iam:PassRole";
     static final String READ_LOGS = "logs:GetLogEvents";
+    static final String RUN_TASK = "ecs:RunTask";
     static final List<String> READ_STACKS = List.of(
             "cloudformation:DescribeStackEvents", "cloudformation:DescribeStacks", "cloudformation:ListStackResources");
 
@@ -65,7 +67,7 @@ record ExecutionRole(String passRolePath, boolean readsLogs, boolean runsLiveChe
     /** Those of the schema's actions that this role has. */
     SortedSet<String> granted(JsonNode schema) {
         SortedSet<String> actions = actions(schema);
-        actions.removeIf(action -> action.equals(READ_LOGS) && !readsLogs);
+        actions.removeIf(action -> (action.equals(READ_LOGS) && !readsLogs) || (action.equals(RUN_TASK) && !runsTasks));
         if (!runsLiveChecks) {
             actions.removeAll(forLiveChecks(schema));
         }

@@ -47,6 +47,9 @@ final class RegisterOptions {
             description = "Let failure messages quote containers' logs, where a service sets Convergence.LogLines.")
     private boolean allowLogReading;
 
+    @Option(names = "--allow-run-task", description = "Let services run their PreDeployTask, which takes ecs:RunTask.")
+    private boolean allowRunTask;
+
     @Option(
             names = "--no-live-checks",
             description =
@@ -71,10 +74,10 @@ final class RegisterOptions {
             throw new BadInputException(
                     "'" + roleArn + "' is not a role's ARN. One looks like arn:aws:iam::123456789012:role/NAME.");
         }
-        if (roleArn != null && (passRolePath != null || allowLogReading || noLiveChecks)) {
+        if (roleArn != null && (passRolePath != null || allowLogReading || allowRunTask || noLiveChecks)) {
             throw new BadInputException(
-                    "--pass-role-path, --allow-log-reading and --no-live-checks shape the roles that Steady creates,"
-                            + " and with --role-arn it creates none.");
+                    "--pass-role-path, --allow-log-reading, --allow-run-task and --no-live-checks shape the roles that Steady"
+                            + " creates, and with --role-arn it creates none.");
         }
         if (outputDir != null && !dryRun) {
             throw new BadInputException("--output-dir is only for --dry-run.");
@@ -90,7 +93,8 @@ final class RegisterOptions {
     }
 
     ExecutionRole role() {
-        return new ExecutionRole(Objects.requireNonNullElse(passRolePath, "/"), allowLogReading, !noLiveChecks);
+        return new ExecutionRole(
+                Objects.requireNonNullElse(passRolePath, "/"), allowLogReading, allowRunTask, !noLiveChecks);
     }
 
     List<String> forCfn() {
@@ -162,6 +166,9 @@ final class RegisterOptions {
         }
         if (actions.contains(ExecutionRole.READ_LOGS)) {
             parts.add(role.readsLogs() ? "may read logs" : "may not read logs");
+        }
+        if (actions.contains(ExecutionRole.RUN_TASK)) {
+            parts.add(role.runsTasks() ? "may run a PreDeployTask" : "may not run a PreDeployTask");
         }
         return parts.isEmpty() ? "" : " that " + String.join(" and ", parts);
     }

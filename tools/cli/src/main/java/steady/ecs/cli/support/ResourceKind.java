@@ -17,7 +17,7 @@ public enum ResourceKind {
     /** The property that {@code Ref} returns. */
     @Getter
     private final String identifier;
-    /** The property that the native type lacks. */
+    /** The property that the native type lacks, and that a template can lose without harm. */
     @Getter
     private final String addedProperty;
 

@@ -44,6 +44,25 @@ class MigrateCommandTest {
         assertThat(Files.readString(file)).isEqualTo(NATIVE);
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "{PreDeployTask: {Command: [migrate]}}",
+                "{PreDeployTask: {}}",
+                "!If [A, {}, !If [B, {PreDeployTask: {}}, {}]]"
+            })
+    void goingBackRefusesToDropAPreDeployTask(String properties) throws IOException {
+        String text = "Resources:\n  Web:\n    Type: Steady::ECS::Service\n    Properties: " + properties;
+        Path file = Files.writeString(folder.resolve("t.yaml"), text);
+
+        assertThat(migrate(file, "--reverse", "-o", file)).isEqualTo(2);
+        assertThat(migrate(file, "--reverse", "--plan", folder.resolve("plan"))).isEqualTo(2);
+
+        assertThat(err.toString()).contains("t.yaml:4", "Web has a PreDeployTask, which AWS::ECS::Service cannot run");
+        assertThat(file).hasContent(text);
+        assertThat(folder.resolve("plan")).doesNotExist();
+    }
+
     @Test
     void saysThatCfnLintNoLongerChecksASwappedService() throws IOException {
         Path file = Files.writeString(folder.resolve("t.yaml"), NATIVE.replace("Cluster", "Service"));

@@ -31,22 +31,29 @@ class ExecutionRoleTest {
                 .map(JsonNode::asText)
                 .toList();
 
-        assertThat(byAction(new ExecutionRole("/", true, true), schema)).containsOnlyKeys(listed);
+        assertThat(byAction(new ExecutionRole("/", true, true, true), schema)).containsOnlyKeys(listed);
+    }
+
+    @Test
+    void onlyTheOptionGivesRunTask() {
+        assertThat(byAction(new ExecutionRole("/", true, false, true), service).keySet())
+                .doesNotContain("ecs:RunTask")
+                .hasSize(ExecutionRole.actions(service).size() - 1);
     }
 
     @Test
     void readsLogsOnlyOnRequest() {
-        assertThat(byAction(new ExecutionRole("/", true, true), service)).containsKey("logs:GetLogEvents");
-        assertThat(byAction(new ExecutionRole("/", false, true), service).keySet())
+        assertThat(byAction(new ExecutionRole("/", true, true, true), service)).containsKey("logs:GetLogEvents");
+        assertThat(byAction(new ExecutionRole("/", false, true, true), service).keySet())
                 .noneMatch(action -> action.startsWith("logs:"));
     }
 
     @Test
     void withoutLiveChecksLacksOnlyReadsThatNothingElseNeeds() {
         Set<String> leftOut = new HashSet<>(
-                byAction(new ExecutionRole("/", false, true), service).keySet());
+                byAction(new ExecutionRole("/", false, true, true), service).keySet());
         Set<String> kept =
-                byAction(new ExecutionRole("/", false, false), service).keySet();
+                byAction(new ExecutionRole("/", false, true, false), service).keySet();
         leftOut.removeAll(kept);
 
         assertThat(leftOut)
@@ -63,14 +70,14 @@ class ExecutionRoleTest {
     void theClustersRoleIsTheSameWithoutLiveChecks() {
         JsonNode cluster = Installation.locate().schema(ResourceKind.CLUSTER);
 
-        assertThat(new ExecutionRole("/", false, false).template(cluster))
-                .isEqualTo(new ExecutionRole("/", false, true).template(cluster));
+        assertThat(new ExecutionRole("/", false, true, false).template(cluster))
+                .isEqualTo(new ExecutionRole("/", false, true, true).template(cluster));
     }
 
     @Test
     void readsOnlyTheRolesAndPoliciesOfItsOwnAccountAndAwsOwnPolicies() {
         JsonNode statement =
-                byAction(new ExecutionRole("/", false, true), service).get("iam:GetRolePolicy");
+                byAction(new ExecutionRole("/", false, true, true), service).get("iam:GetRolePolicy");
 
         assertThat(statement.get("Resource").findValuesAsText("Fn::Sub"))
                 .map(arn -> arn.replace("arn:${AWS::Partition}:iam::", ""))
@@ -80,7 +87,7 @@ class ExecutionRoleTest {
     @Test
     void passesRolesOnlyToEcsAndOnlyFromThePath() {
         JsonNode statement =
-                byAction(new ExecutionRole("/ecs/", false, true), service).get("iam:PassRole");
+                byAction(new ExecutionRole("/ecs/", false, true, true), service).get("iam:PassRole");
 
         assertThat(statement.at("/Resource/Fn::Sub").asText()).endsWith("${AWS::AccountId}:role/ecs/*");
         assertThat(statement.at("/Condition/StringEquals/iam:PassedToService"))
@@ -92,7 +99,7 @@ class ExecutionRoleTest {
     void createsOnlyTheLinkedRoleOfEcs() {
         JsonNode cluster = Installation.locate().schema(ResourceKind.CLUSTER);
         JsonNode statement =
-                byAction(new ExecutionRole("/", false, true), cluster).get("iam:CreateServiceLinkedRole");
+                byAction(new ExecutionRole("/", false, true, true), cluster).get("iam:CreateServiceLinkedRole");
 
         assertThat(statement.at("/Resource/Fn::Sub").asText()).endsWith(":role/aws-service-role/ecs.amazonaws.com/*");
         assertThat(statement.at("/Condition/StringEquals/iam:AWSServiceName"))
@@ -102,7 +109,7 @@ class ExecutionRoleTest {
 
     @Test
     void canBeAssumedOnlyForItsOwnTypeAndAccount() {
-        JsonNode trust = new ExecutionRole("/", false, true)
+        JsonNode trust = new ExecutionRole("/", false, true, true)
                 .template(service)
                 .at(ROLE + "/AssumeRolePolicyDocument/Statement/0");
 
@@ -116,7 +123,7 @@ class ExecutionRoleTest {
         service.withObject("/handlers/delete").withArrayProperty("permissions").add(action);
 
         JsonNode statement =
-                byAction(new ExecutionRole("/", false, true), service).get(action);
+                byAction(new ExecutionRole("/", false, true, true), service).get(action);
 
         assertThat(statement.at("/Resource/Fn::Sub").asText())
                 .endsWith(":cloudformation:${AWS::Region}:${AWS::AccountId}:stack/*");
@@ -127,14 +134,14 @@ class ExecutionRoleTest {
     void neverGrantsANewActionOnRolesOrStacksUnconditionally(String action) {
         service.withObject("/handlers/create").withArrayProperty("permissions").add(action);
 
-        assertThatThrownBy(() -> new ExecutionRole("/", false, true).template(service))
+        assertThatThrownBy(() -> new ExecutionRole("/", false, true, true).template(service))
                 .hasMessageContaining(action);
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"", "ecs", "/ecs", "ecs/", "/a*/", "/${AWS::Region}/"})
     void refusesWhatIsNotAPlainPath(String path) {
-        assertThatThrownBy(() -> new ExecutionRole(path, false, true)).isInstanceOf(BadInputException.class);
+        assertThatThrownBy(() -> new ExecutionRole(path, false, true, true)).isInstanceOf(BadInputException.class);
     }
 
     /** Each allowed action, with the one statement that allows it. */
