@@ -22,6 +22,7 @@ record Item(
     enum Kind {
         STACK,
         SERVICE,
+        PRE_DEPLOY_TASK,
         DEPLOYMENT,
         TASK,
         TARGET_GROUP,

@@ -23,6 +23,7 @@ import steady.ecs.core.aws.AwsCalls;
 import steady.ecs.core.aws.TaskFilter;
 import steady.ecs.core.check.live.Target;
 import steady.ecs.core.diagnosis.Cause;
+import steady.ecs.core.diagnosis.PreDeployResult;
 import steady.ecs.core.diagnosis.StopClassifier;
 import steady.ecs.core.diagnosis.StoppedTask;
 import steady.ecs.core.model.Arns;
@@ -91,6 +92,23 @@ final class ServiceItems {
                         events)
                 .flatMap(Function.identity())
                 .toList();
+    }
+
+    static Item preDeployTask(Task task, Instant now) {
+        String id = Arns.nameOf(task.taskArn());
+        PreDeployResult result = PreDeployResult.of(task, Optional.empty(), now);
+        String label = "pre-deploy task " + Tasks.shortId(id);
+        if (result instanceof PreDeployResult.Succeeded) {
+            return Item.leaf(Item.Kind.PRE_DEPLOY_TASK, id, label, "succeeded", Item.Health.GOOD);
+        }
+        return Item.leaf(
+                Item.Kind.PRE_DEPLOY_TASK,
+                id,
+                label,
+                result.failure()
+                        .map(finding -> "failed: " + finding.quote())
+                        .orElse(String.valueOf(task.lastStatus()).toLowerCase(Locale.ROOT)),
+                result.failure().isPresent() ? Item.Health.BAD : Item.Health.CHANGING);
     }
 
     private Item deployment(TaskGroup group) {

@@ -4,8 +4,8 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
-import lombok.RequiredArgsConstructor;
 import software.amazon.awssdk.services.ecs.model.Service;
 import steady.ecs.cli.why.CurrentDeployment;
 import steady.ecs.cli.why.Report;
@@ -26,7 +26,6 @@ import steady.ecs.core.watch.RolloutWatcher;
 import steady.ecs.core.watch.WatchState;
 
 /** Follows one service's current deployment to a verdict, and moves on to a newer one while that may be the one meant. */
-@RequiredArgsConstructor
 final class ServiceWatch {
     /**
      * What a poll is told of the watch as a whole.
@@ -41,8 +40,9 @@ final class ServiceWatch {
     private final AwsCalls aws;
     private final ServiceRef ref;
     private final ServiceExplainer explainer;
+    private final PreDeployWatch preDeploy;
 
-    /** These four are null until ECS has shown the service. */
+    /** These four are null until ECS has shown the service. The last two are so until no pre-deploy task comes first. */
     private Service service;
 
     private Context context;
@@ -57,13 +57,30 @@ final class ServiceWatch {
     private boolean wasAtRest;
     private boolean sawTheCountChange;
 
+    ServiceWatch(AwsCalls aws, ServiceRef ref, ServiceExplainer explainer) {
+        this.aws = aws;
+        this.ref = ref;
+        this.explainer = explainer;
+        this.preDeploy = new PreDeployWatch(aws, explainer.preDeployTask());
+    }
+
     /** Takes a new read of the service. */
     void poll(Service described, Context next) {
         Service read = CurrentDeployment.forTheGate(described);
+        boolean wasBeforeTheRollout = preDeploy.report().isPresent();
+        preDeploy.poll(read, next);
+        if (preDeploy.report().isPresent()) {
+            service = read;
+            context = next;
+            report = preDeploy.report().filter(its -> its.outcome() == Report.Outcome.FAILED);
+            items = new ServiceItems(read, Optional.empty(), aws.ecs().now()).all();
+            return;
+        }
         boolean isNewer = service != null && (mayBeSuperseded() || next.isStarting()) && showsANewerDeployment(read);
         boolean hasAnotherCount =
                 wasAtRest && report.isPresent() && !Objects.equals(read.desiredCount(), service.desiredCount());
         boolean attaches = service == null
+                || wasBeforeTheRollout
                 || isNewer
                 || hasAnotherCount
                 || (wasAtRest && !next.failuresFrom().equals(context.failuresFrom()));
@@ -91,7 +108,7 @@ final class ServiceWatch {
 
     /** Takes a read that lacks the service. ECS shows a deleted one for a while, so at first that is a stale read. */
     void missed() {
-        if (report.isEmpty() && service != null) {
+        if (report.isEmpty() && service != null && preDeploy.report().isEmpty()) {
             latest = explainer.poll(Optional.empty(), state);
             settle();
         }
@@ -111,18 +128,21 @@ final class ServiceWatch {
 
     /** Whether what it follows is from before the watch, so that the deployment to watch may be still to come. */
     boolean mayBeSuperseded() {
+        if (preDeploy.report().isPresent()) {
+            return !preDeploy.wasAwaited();
+        }
         return service != null && (wasAtRest || followed == null || !followed.isNewerThan(context.awaitedFrom()));
     }
 
     /** Whether what it follows is taken to be what the user has asked for. */
     boolean followsWhatWasAwaited() {
-        return service != null && (sawTheCountChange || !mayBeSuperseded());
+        return service != null && (sawTheCountChange || preDeploy.wasAwaited() || !mayBeSuperseded());
     }
 
     /** The verdict, or else where the deployment stands. */
     Report report() {
-        return report.orElseGet(
-                () -> latest == null ? StackExplainer.notShown(ref) : explainer.reportOf(service, latest));
+        return report.or(preDeploy::report)
+                .orElseGet(() -> latest == null ? StackExplainer.notShown(ref) : explainer.reportOf(service, latest));
     }
 
     Item item() {
@@ -133,9 +153,12 @@ final class ServiceWatch {
                 ref.toString(),
                 ref.name(),
                 report.map(known -> known.outcome().word() + (hasFailed() ? ": " + known.message() : ""))
+                        .or(() -> preDeploy.report().map(Report::message))
                         .orElseGet(() -> VerdictText.of(latest == null ? Verdict.NotShown.SERVICE : latest.verdict())),
                 hasFailed() ? Item.Health.BAD : hasVerdict() ? Item.Health.GOOD : Item.Health.CHANGING,
-                Stream.concat(check, items.stream()).toList());
+                Stream.of(check, preDeploy.item().stream(), items.stream())
+                        .flatMap(Function.identity())
+                        .toList());
     }
 
     private void attach() {

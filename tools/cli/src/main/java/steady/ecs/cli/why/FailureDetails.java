@@ -30,7 +30,13 @@ record FailureDetails(AwsCalls aws, DeploymentHistory history, int logLines) {
     Report.ReportBuilder of(
             String service, Verdict.Failed failed, Deployment deployment, Optional<String> forgottenTask) {
         Report.ReportBuilder report =
-                Report.builder().subject(service).cause(failed.cause()).deployment(deployment.describe());
+                withoutChanges(service, failed, forgottenTask).deployment(deployment.describe());
+        addChanges(history.withRevision(deployment), report);
+        return report;
+    }
+
+    Report.ReportBuilder withoutChanges(String service, Verdict.Failed failed, Optional<String> forgottenTask) {
+        Report.ReportBuilder report = Report.builder().subject(service).cause(failed.cause());
         Optional<Diagnosis.LogTail> tail = failed.diagnosis()
                 .flatMap(diagnosis ->
                         diagnosis.logs().or(() -> forgottenTask.flatMap(task -> logOfForgotten(task, diagnosis))))
@@ -42,7 +48,6 @@ record FailureDetails(AwsCalls aws, DeploymentHistory history, int logLines) {
         for (Map.Entry<String, String> option : OPTIONS.entrySet()) {
             fix = fix.replace(option.getKey(), option.getValue());
         }
-        addChanges(history.withRevision(deployment), report);
         return report.message(text.cause() + ".").evidence(text.evidence()).fix(fix);
     }
 

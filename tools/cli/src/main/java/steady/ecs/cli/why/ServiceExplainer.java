@@ -55,8 +55,26 @@ public final class ServiceExplainer {
         return poll(service, state, service.map(this::settingsFor).orElse(options.settings()));
     }
 
-    /** One look: at the current deployment if that is under way or in trouble, and otherwise at the one that last failed. */
-    public Report explain(Service described) {
+    public LatestPreDeployTask preDeployTask() {
+        return new LatestPreDeployTask(aws, ref, options);
+    }
+
+    /** One look. A pre-deploy task comes first, unless it failed long ago and something else is wrong now. */
+    public Report explain(Service service) {
+        Optional<LatestPreDeployTask.Seen> seen = preDeployTask()
+                .read(service, true)
+                .filter(known -> known.report().isPresent());
+        if (seen.isPresent() && seen.get().isCurrent(aws.ecs().now())) {
+            return seen.get().report().orElseThrow();
+        }
+        Report report = explainDeployments(service);
+        return report.cause() != null
+                ? report
+                : seen.flatMap(LatestPreDeployTask.Seen::report).orElse(report);
+    }
+
+    /** Looks at the current deployment if that is under way or in trouble, and otherwise at the one that last failed. */
+    private Report explainDeployments(Service described) {
         Service service = CurrentDeployment.forTheGate(described);
         DeploymentHistory history = new DeploymentHistory(aws, ref, service);
         if (!Services.isActive(service)) {

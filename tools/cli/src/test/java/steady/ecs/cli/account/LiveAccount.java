@@ -20,6 +20,7 @@ import steady.ecs.simulator.EmbeddedEcs;
 import steady.ecs.simulator.example.ExampleSurroundings;
 import steady.ecs.simulator.scenario.Fault;
 import steady.ecs.simulator.support.Json;
+import steady.ecs.simulator.support.Timeline;
 
 /** A simulated account in which Steady's types have never run, and the commands that read it. Their waits move its clock. */
 public final class LiveAccount implements AutoCloseable {
@@ -108,7 +109,12 @@ public final class LiveAccount implements AutoCloseable {
 
     /** The arguments are separated by spaces. */
     public Run watch(String arguments) {
-        return run(new WatchCommand(ecs), arguments);
+        return watch(ecs, arguments);
+    }
+
+    /** With waits that pass on this timeline. */
+    public Run watch(Timeline timeline, String arguments) {
+        return run(new WatchCommand(timeline), arguments);
     }
 
     public Run why(String arguments) {
