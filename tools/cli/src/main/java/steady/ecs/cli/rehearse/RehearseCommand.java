@@ -224,6 +224,12 @@ public final class RehearseCommand implements Callable<Integer> {
         if (fault.onlyOnUpdate() && previous.isEmpty()) {
             throw new BadInputException("The fault " + name + " only strikes an update, so give two templates");
         }
+        if (fault.onlyInOneOffTasks()
+                && releases.get(last).stacks().stream()
+                        .noneMatch(stack -> stack.draft().hasPreDeployTask())) {
+            throw new BadInputException("The fault " + name + " only strikes a PreDeployTask, and "
+                    + releases.get(last).path() + " has none");
+        }
         if (!releases.get(last).registersTaskDefinitionAfter(previous)) {
             throw new BadInputException("--fault applies to the task definition revisions that the last template adds,"
                     + " and " + releases.get(last).path()

@@ -1,6 +1,7 @@
 package steady.ecs.cli.rehearse;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -9,6 +10,7 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import steady.ecs.cli.rehearse.ProvenErrors.Subject;
+import steady.ecs.cli.rehearse.stack.EcsEmulator;
 import steady.ecs.cli.rehearse.stack.StackSurroundings;
 import steady.ecs.cli.support.BadInputException;
 import steady.ecs.cli.surroundings.DeclaredResource;
@@ -66,6 +68,18 @@ record SimulatedSurroundings(
                             SimulatedEcs.selectorOf(serviceArn),
                             service.map(subject -> faultsOf(subject, properties))
                                     .orElse(List.of()));
+        }
+    }
+
+    /** A task definition from outside the templates cannot be described, and has whichever container is asked of it. */
+    @Override
+    public void addAssumptionsTo(ObjectNode properties) {
+        if (properties.get("PreDeployTask") instanceof ObjectNode task && !task.has("ContainerName")) {
+            try {
+                registered(task.has("TaskDefinition") ? task : properties);
+            } catch (EcsEmulator.CallFailedException outside) {
+                task.put("ContainerName", "app");
+            }
         }
     }
 

@@ -57,6 +57,35 @@ class RealTasksIT {
         }
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        2 | 0 | Pre-deploy task: web exited with code 0                        | UPDATE_COMPLETE
+        3 | 1 | The pre-deploy task failed in container "web": exit code 1 | column "email" already exists
+        """)
+    void theExampleOfAPreDeployTaskRunsItsCommand(int version, int exitCode, String first, String second)
+            throws Exception {
+        Path example = Program.ROOT.resolve("examples/pre-deploy-task.yaml");
+
+        String output = ends(
+                exitCode,
+                rehearsal(
+                        example,
+                        example,
+                        "--update-parameter",
+                        "SchemaVersion=" + version,
+                        "--image",
+                        "busybox=" + ContainerStack.IMAGE));
+
+        assertThat(output)
+                .containsSubsequence(
+                        "Pre-deploy task: web exited with code 0",
+                        "CREATE_COMPLETE",
+                        "Update to",
+                        first,
+                        second,
+                        "0 tasks left");
+    }
+
     @Test
     void aStopSendsSigtermAndThenKills() throws Exception {
         ContainerStack stubborn = ContainerStack.of(

@@ -17,6 +17,7 @@ import steady.ecs.cli.containers.ScriptedEngine;
 import steady.ecs.cli.containers.ScriptedEngine.Script;
 import steady.ecs.cli.containers.agent.TaskContainers.Exit;
 import steady.ecs.cli.containers.agent.TaskContainers.StartFailure.Kind;
+import steady.ecs.cli.containers.plan.ContainerPlan;
 import steady.ecs.cli.containers.plan.Substitutions;
 import steady.ecs.cli.containers.plan.TargetCheck;
 import steady.ecs.cli.containers.plan.TaskPlan;
@@ -80,6 +81,32 @@ class ScriptedContainersIT {
 
         assertThat(engine.history)
                 .containsExactly("start web", "start web", "stop web", "stopped web", "stop web", "stopped web");
+    }
+
+    @Test
+    void aPreDeployTaskRunsItsCommandInRealTimeAndNoHealthCheckStopsIt() {
+        engine.withEach("web", earlier -> earlier == 0 ? Script.exits(0, 200, "migrated") : Script.RUNS);
+        String task = "PreDeployTask: {Command: [migrate], Environment: [{Name: MODE, Value: new}]}";
+
+        rehearse(ContainerStack.of(CHECK + ", Command: [serve], Environment: [{Name: MODE, Value: old}]")
+                        .withService(task))
+                .succeeds();
+
+        ContainerPlan container = engine.plans.get(0).containers().get(0);
+        assertThat(container.settings().get("command")).hasToString("[\"migrate\"]");
+        assertThat(container.environment()).containsEntry("MODE", "new").containsKey("STEADY_PRE_DEPLOY");
+        assertThat(container.healthCheck()).isEmpty();
+        assertThat(engine.secondsWaited()).isGreaterThan(240);
+    }
+
+    @Test
+    void aPreDeployTaskThatFailsIsQuotedAndNoOtherContainerStarts() {
+        engine.withEach("web", earlier -> Script.exits(4, 0, "no such table"));
+
+        rehearse(ContainerStack.of("").withService("PreDeployTask: {Command: [migrate]}"))
+                .failsWith("The pre-deploy task failed ... exit code 4 ... | no such table");
+
+        assertThat(engine.history).containsOnlyOnce("start web");
     }
 
     @Test

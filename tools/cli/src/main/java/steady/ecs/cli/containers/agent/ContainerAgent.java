@@ -85,7 +85,8 @@ public final class ContainerAgent {
     }
 
     private RealDeployment begin(TaskRunner.Request request) {
-        RealDeployment deployment = new RealDeployment(service(request.serviceArn()), this);
+        RealDeployment deployment =
+                new RealDeployment(service(request.serviceArn()), this, request.isOneOff() ? "Pre-deploy task: " : "");
         deployment.service.evidence = List.of();
         deployments.add(deployment);
         return deployment;

@@ -117,7 +117,7 @@ final class ContainerGroup implements ContainerOrder.Listener {
         if (hasRunFor(SHOW_ADDRESS_AFTER) && !isProven) {
             addresses().forEach(address -> listener.noted(address.toString()));
         }
-        if (stage == Stage.HEALTHY && !isProven && hasRunFor(listener.timeToProve())) {
+        if (stage == Stage.HEALTHY && !isProven && !plan.isOneOff() && hasRunFor(listener.timeToProve())) {
             isProven = true;
             listener.proven();
         }
@@ -130,7 +130,7 @@ final class ContainerGroup implements ContainerOrder.Listener {
         checks.runWhatIsDue(clock.get(), runningSince);
         checks.holdingUp(clock.get())
                 .ifPresent(container -> listener.failed(container.evidence, Optional.empty(), Duration.ZERO));
-        if (hasRunFor(plan.gracePeriod())) {
+        if (!plan.isOneOff() && hasRunFor(plan.gracePeriod())) {
             checks.deciding()
                     .filter(check -> check.health() == Health.UNHEALTHY)
                     .findFirst()
@@ -187,7 +187,11 @@ final class ContainerGroup implements ContainerOrder.Listener {
 
     private void fail(TaskOutcome outcome, ContainerPlan container, List<String> log, List<String> evidence) {
         failure = Optional.of(outcome.inContainer(container.name()).logging(log.toArray(String[]::new)));
-        listener.failed(evidence, failure, run());
+        boolean hasSucceeded = plan.isOneOff()
+                && containers.get(container.name()).report().exitCode().equals(Optional.of(0));
+        if (!hasSucceeded) {
+            listener.failed(evidence, failure, run());
+        }
     }
 
     /** Whether ECS's clock has to keep to real time for these containers' sake. */

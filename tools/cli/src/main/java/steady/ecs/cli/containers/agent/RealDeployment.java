@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import lombok.RequiredArgsConstructor;
+import steady.ecs.cli.why.Report;
 import steady.ecs.simulator.scenario.RealTask;
 import steady.ecs.simulator.scenario.TaskOutcome;
 
@@ -29,6 +30,9 @@ final class RealDeployment implements ContainerGroup.Listener {
 
     /** The agent's, which guards every group. */
     private final Object lock;
+
+    /** Says whose containers a message is about, where they are not the service's own. */
+    private final String messagePrefix;
 
     /** How many tasks use each group that has not been removed. */
     final Map<ContainerGroup, Integer> tasksOfGroups = new LinkedHashMap<>();
@@ -91,7 +95,7 @@ final class RealDeployment implements ContainerGroup.Listener {
     @Override
     public void noted(String message) {
         if (noted.add(message)) {
-            service.say(message);
+            service.say(messagePrefix + message);
         }
     }
 

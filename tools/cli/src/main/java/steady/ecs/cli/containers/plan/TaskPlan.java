@@ -12,6 +12,7 @@ import java.util.Set;
  * @param sidecarsLeftOut the names of containers that are not run, and count as running and healthy
  * @param standInVolumes the names of volumes whose real storage is outside the task
  * @param gracePeriod how long the service ignores failed health checks
+ * @param isOneOff whether the task is meant to end. No scheduler then acts on its health checks
  */
 public record TaskPlan(
         List<ContainerPlan> containers,
@@ -21,7 +22,8 @@ public record TaskPlan(
         Set<String> standInVolumes,
         List<Target> targets,
         Duration gracePeriod,
-        boolean onFargate) {
+        boolean onFargate,
+        boolean isOneOff) {
 
     /** How a task's containers reach each other. */
     public enum Network {

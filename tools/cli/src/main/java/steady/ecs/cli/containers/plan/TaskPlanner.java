@@ -1,6 +1,7 @@
 package steady.ecs.cli.containers.plan;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -69,6 +70,7 @@ public final class TaskPlanner {
                 .map(container -> HonouredSettings.ofContainer(
                         container, path -> leftOut.add(nameOf(container) + "." + asInTemplates(path))))
                 .map(settings -> StandInVolumes.withoutSystemMounts(settings, definition))
+                .map(settings -> request.isOneOff() ? forOneOffTask(settings, definition) : settings)
                 .map(settings -> container(settings, task, targets, sidecars))
                 .toList();
         note("Left out: ", leftOut);
@@ -82,7 +84,16 @@ public final class TaskPlanner {
                 StandInVolumes.namesIn(definition),
                 targets,
                 grace,
-                request.onFargate()));
+                request.onFargate(),
+                request.isOneOff()));
+    }
+
+    /** Such a task serves nothing, and a health check matters only to a container that waits for it. */
+    private static JsonNode forOneOffTask(JsonNode container, JsonNode definition) {
+        boolean isAwaited = Json.at(definition, "containerDefinitions.dependsOn").stream()
+                .anyMatch(each -> Json.string(each, "containerName").equals(nameOf(container)));
+        ObjectNode copy = container.deepCopy();
+        return copy.remove(isAwaited ? List.of("portMappings") : List.of("portMappings", "healthCheck"));
     }
 
     private Optional<TaskPlan> simulated(String why) {

@@ -242,6 +242,12 @@ public final class CheckedTemplate {
                 (id, child) -> Optional.ofNullable(earlier.children.get(id)).ifPresent(child::checkCanFollow));
     }
 
+    public boolean hasPreDeployTask() {
+        return withNested().values().stream()
+                .flatMap(stack -> stack.drafts.values().stream())
+                .anyMatch(draft -> draft.has("PreDeployTask"));
+    }
+
     public boolean sharesResourceWith(CheckedTemplate other) {
         return !Collections.disjoint(resources.keySet(), other.resources.keySet());
     }

@@ -6,6 +6,7 @@ import static steady.ecs.cli.rehearse.stack.StandInFitting.texts;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import steady.ecs.cli.template.syntax.Values;
+import steady.ecs.core.model.PreDeployTasks;
 
 /**
  * Fits stand-ins so that a service agrees with itself, its task definition and its cluster.
@@ -34,6 +35,19 @@ record ServiceFitting(JsonNode service, JsonNode definition, JsonNode cluster, S
         fitPercentages(isDaemon);
         fitProviders();
         fitContainers();
+        fitPreDeployTask();
+    }
+
+    private void fitPreDeployTask() {
+        JsonNode task = service.path("PreDeployTask");
+        fitting.changeIf(true, task.path("TimeoutSeconds"), PreDeployTasks.DEFAULT_TIMEOUT.toSeconds());
+        if (!task.has("TaskDefinition")) {
+            List<JsonNode> essential = at(definition, "ContainerDefinitions").stream()
+                    .filter(each -> each.path("Essential").asBoolean(true))
+                    .map(each -> each.path("Name"))
+                    .toList();
+            fitting.match(essential, at(task, "ContainerName"));
+        }
     }
 
     private void fitPercentages(boolean isDaemon) {

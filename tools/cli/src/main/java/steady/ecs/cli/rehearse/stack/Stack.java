@@ -132,7 +132,7 @@ public final class Stack {
                         (later, earlier) -> template.prerequisites(later).contains(earlier.logicalId()),
                         resource -> template.nested(resource, this::valueOf)
                                 .map(child -> startNested(resource, child))
-                                .or(() -> start(template.desired(resource, this::valueOf))))
+                                .or(() -> start(withAssumptions(template.desired(resource, this::valueOf)))))
                 .stoppingAtFailure();
     }
 
@@ -154,6 +154,13 @@ public final class Stack {
         }
         ChangeScheduler<?> changes = nested.get(id).applying(new Version(child, version.surroundings()));
         return new NestedStackChange(events, isNew ? Action.CREATE : Action.UPDATE, resource, changes);
+    }
+
+    private StackResource withAssumptions(StackResource desired) {
+        if (desired.type().equals(ResourceKind.SERVICE.typeName())) {
+            version.surroundings().addAssumptionsTo(desired.properties());
+        }
+        return desired;
     }
 
     private Optional<Change> start(StackResource desired) {

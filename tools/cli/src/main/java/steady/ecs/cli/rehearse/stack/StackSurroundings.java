@@ -1,6 +1,7 @@
 package steady.ecs.cli.rehearse.stack;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 
 /** Tells ECS what the placeholders around a stack's services would mean for them. */
 public interface StackSurroundings {
@@ -13,4 +14,7 @@ public interface StackSurroundings {
      * @param serviceArn empty before the service exists
      */
     void establish(String path, JsonNode properties, String serviceArn);
+
+    /** Adds to a service's properties what its handler would read from something that is only assumed to exist. */
+    default void addAssumptionsTo(ObjectNode properties) {}
 }
