@@ -9,7 +9,6 @@ import java.util.function.IntPredicate;
 import steady.ecs.benchmarks.lab.CloudFormationLimits;
 import steady.ecs.simulator.cloudformation.Operation;
 import steady.ecs.simulator.cloudformation.Readings;
-import steady.ecs.simulator.cloudformation.Reply;
 import steady.ecs.simulator.cloudformation.ResourceInStack;
 import steady.ecs.simulator.cloudformation.ResourceType;
 import steady.ecs.simulator.support.Json;
@@ -90,11 +89,11 @@ final class CloudFormationDriver {
         return run(resource.startUpdate(template), resource.identifier(), cancel, () -> true);
     }
 
-    void rollBack() {
+    OperationResult rollBack() {
         context.trace().note(() -> "ROLL BACK");
-        Reply reply = run(resource.startRollback(), resource.identifier(), NEVER, () -> true)
-                .reply();
-        Invariant.ROLLBACK_SUCCEEDS.require(reply.isSuccess(), () -> Trace.describe(reply));
+        OperationResult result = run(resource.startRollback(), resource.identifier(), NEVER, () -> true);
+        Invariant.ROLLBACK_SUCCEEDS.require(result.reply().isSuccess(), () -> Trace.describe(result.reply()));
+        return result;
     }
 
     OperationResult delete(IntPredicate cancel) {

@@ -16,6 +16,10 @@ enum Invariant {
     ROLLBACK_SUCCEEDS("A rollback succeeds"),
     ONE_RESOURCE("No second resource"),
     ONE_ROLLOUT("No second rollout, and none where none is needed"),
+    ONE_PRE_DEPLOY_RUN("No second run of a pre-deploy task, and none in a rollback or where none is needed"),
+    PRE_DEPLOY_FIRST(
+            "No task of a new revision starts, and no operation succeeds, before its pre-deploy task has succeeded"),
+    PRE_DEPLOY_FINISHES("Only a time-out or a delete stops a pre-deploy task"),
     NOTHING_LEAKED("A delete leaves no task or resource"),
     STRANGER_UNTOUCHED("No stranger's resource is changed or claimed"),
     IDENTIFIER_KEPT("No identifier is lost"),

@@ -85,7 +85,9 @@ final class LifeCycle {
         maybeRunAndWaitForReads(6, cluster::loseTheNameToAStranger);
         maybeRunAndWaitForReads(6, cluster::cancelCreate);
         cluster.create();
-        ServiceCreates creates = new ServiceCreates(context, driver(ResourceKind.SERVICE, settings), cluster.name());
+        boolean hasPreDeployTask = seed % 2 == 1;
+        ServiceCreates creates =
+                new ServiceCreates(context, driver(ResourceKind.SERVICE, settings), cluster.name(), hasPreDeployTask);
         maybeRunAndWaitForReads(
                 seed % SPLIT_DELIVERY_EVERY == 0 ? 100 : 0, creates::cancelAfterOneDeliveryIsRefusedAndOneAccepted);
         maybeRunAndWaitForReads(6, creates::createUnderATakenName);

@@ -1,8 +1,10 @@
 package steady.ecs.benchmarks.soak;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.time.Duration;
 import java.util.Set;
 import steady.ecs.simulator.scenario.Fault;
+import steady.ecs.simulator.scenario.TaskOutcome;
 
 /** Gives a template's revision one of the simulator's named faults. */
 record RandomRolloutFaults(LifeCycleContext context) {
@@ -11,12 +13,34 @@ record RandomRolloutFaults(LifeCycleContext context) {
 
     /** Returns the words that the failure's message must contain. */
     String injectDoomed(ObjectNode template) {
+        if (template.has("PreDeployTask")
+                && !template.get("PreDeployTask").has("TaskDefinition")
+                && context.random().percent(40)) {
+            return injectIntoPreDeployTask(template);
+        }
         Fault fault = inject(template, true);
         // The handler needs another call to learn the log group's name, and gives its verdict even if that call fails.
         if (fault == Fault.MISSING_LOG_GROUP) {
             return fault.expectedInMessage();
         }
         return context.account().expectedInMessage(fault, revisionOf(template));
+    }
+
+    /** Returns the words that the failure's message must contain. */
+    String injectIntoPreDeployTask(ObjectNode template) {
+        Fault fault = context.random().percent(75) ? Fault.FAILING_PRE_DEPLOY_TASK : Fault.HANGING_PRE_DEPLOY_TASK;
+        context.statistics().count("Pre-deploy tasks given the fault " + fault.label());
+        context.trace().note(fault::label);
+        context.account().inject(fault, PreDeployRuns.definitionOf(template));
+        return fault.expectedInMessage();
+    }
+
+    /** Some sound pre-deploy tasks run for long enough that a cancel, and a delete after it, finds them running. */
+    void maybeSlowPreDeployTask(String taskDefinition) {
+        if (context.random().percent(30)) {
+            Duration run = context.random().seconds(120, 540);
+            context.account().behaveInOneOffTasks(taskDefinition, launch -> TaskOutcome.exits(0, run));
+        }
     }
 
     /** A template with a circuit breaker gets no such fault, because the breaker may rightly fail the rollout. */

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import steady.ecs.benchmarks.lab.AccountFixture;
 import steady.ecs.benchmarks.lab.RelaxedJson;
@@ -33,6 +34,9 @@ record RandomTemplates(RandomChoices random) {
     private static final String LATTICE = """
             {VpcLatticeConfigurations: [{PortName: 'http', RoleArn: 'arn:aws:iam::123456789012:role/lattice',
               TargetGroupArn: 'arn:aws:vpc-lattice:us-east-1:123456789012:targetgroup/tg-0123456789abcdef0'}]}""";
+
+    /** Longer than the slowest pull, the longest sound run and the longest lag of a read together. */
+    static final int PRE_DEPLOY_TIMEOUT_SECONDS = 1200;
 
     /** The Auto Scaling capacity provider that cluster templates may attach. */
     static final String AUTO_SCALING_PROVIDER = "pool";
@@ -64,6 +68,15 @@ record RandomTemplates(RandomChoices random) {
             return RelaxedJson.with(template, loadBalancerFor("app"));
         }
         return random.percent(15) ? RelaxedJson.with(template, LATTICE) : template;
+    }
+
+    /** The task runs the service's task definition, unless it is given one of its own. */
+    static ObjectNode withPreDeployTask(ObjectNode template, Optional<String> taskDefinition) {
+        ObjectNode next = RelaxedJson.with(
+                template,
+                "{PreDeployTask: {Command: ['migrate'], TimeoutSeconds: " + PRE_DEPLOY_TIMEOUT_SECONDS + "}}");
+        taskDefinition.ifPresent(own -> next.withObjectProperty("PreDeployTask").put("TaskDefinition", own));
+        return next;
     }
 
     /** Changes some properties other than the task definition. It may change none. */

@@ -32,6 +32,11 @@ final class ServiceChecks {
                 .count();
     }
 
+    boolean hasDeployed(String revision) {
+        return fixture.account().rollouts().stream()
+                .anyMatch(rollout -> Arns.name(rollout.taskDefinition()).equals(revision));
+    }
+
     void requireAtMostOne() {
         List<String> names = fixture.serviceNames(cluster);
         Invariant.ONE_RESOURCE.require(names.size() <= 1, () -> "the services are " + names);
@@ -59,7 +64,8 @@ final class ServiceChecks {
                 "the service's status", live.path("status").asText(), "ACTIVE");
         TemplateComparison.ofEcs(template, live).requireService();
 
-        Map<Boolean, Long> running = tasks().filter(TaskRecord::isRunning)
+        Map<Boolean, Long> running = tasks().filter(
+                        task -> task.isRunning() && task.service().isPresent())
                 .collect(Collectors.partitioningBy(
                         task -> isRevisionOf(template, task.taskDefinition()), Collectors.counting()));
         int desired = template.path("DesiredCount").asInt();

@@ -4,6 +4,7 @@ import static steady.ecs.benchmarks.soak.CloudFormationDriver.NEVER;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.function.IntPredicate;
 import steady.ecs.simulator.history.Call;
 import steady.ecs.simulator.scenario.Propagation;
@@ -19,9 +20,14 @@ final class ServiceCreates {
     private final RandomChoices random;
     private final RandomRolloutFaults faults;
     private final ServiceChecks checks;
+    private final boolean hasPreDeployTask;
+    private final PreDeployRuns runs;
 
-    ServiceCreates(LifeCycleContext context, CloudFormationDriver cloudFormation, String cluster) {
+    ServiceCreates(
+            LifeCycleContext context, CloudFormationDriver cloudFormation, String cluster, boolean hasPreDeployTask) {
         this.context = context;
+        this.hasPreDeployTask = hasPreDeployTask;
+        this.runs = new PreDeployRuns(context, cluster);
         this.cloudFormation = cloudFormation;
         this.cluster = cluster;
         this.random = context.random();
@@ -55,7 +61,7 @@ final class ServiceCreates {
 
     void cancelCreate() {
         context.begin("Service creates, cancelled and deleted");
-        runCreate(newTemplate(), CloudFormationDriver.after(random.between(1, 4)))
+        runCreate(newTemplate(), CloudFormationDriver.after(random.between(1, hasPreDeployTask ? 10 : 4)))
                 .requireNoFailure();
         undoCreate();
     }
@@ -84,11 +90,22 @@ final class ServiceCreates {
         context.begin("Service creates");
         ObjectNode template = newTemplate();
         faults.maybeInjectHealing(template);
-        OperationResult result = runCreate(template, NEVER).requireSuccess();
+        boolean failsFirst = hasPreDeployTask && cloudFormation.limits().failedUpdateIsKnown() && random.percent(10);
+        OperationResult result = (failsFirst ? failAndMend(template) : runCreate(template, NEVER)).requireSuccess();
         ObjectNode identified =
                 template.deepCopy().put("ServiceArn", result.identifier().orElse(""));
         checks.requireTemplate(identified);
-        return new ServiceUpdates(context, cloudFormation, checks, identified);
+        return new ServiceUpdates(context, cloudFormation, checks, runs, identified);
+    }
+
+    /** With rollback disabled the service stays, with no tasks, and the next operation is an update. */
+    private OperationResult failAndMend(ObjectNode template) {
+        context.begin("Service creates whose pre-deploy task fails, mended by an update");
+        String cause = faults.injectIntoPreDeployTask(template);
+        runCreate(template, NEVER).requireFailure(cause);
+        context.account().heal(PreDeployRuns.definitionOf(template));
+        context.pause();
+        return runs.during(PreDeployRuns.Expected.ONE, () -> cloudFormation.update(template, NEVER));
     }
 
     private OperationResult runCreate(ObjectNode wanted, IntPredicate cancel) {
@@ -102,15 +119,21 @@ final class ServiceCreates {
                         Propagation.NAME_STILL_TAKEN,
                         Propagation.INFRASTRUCTURE_ROLE);
         int before = checks.rollouts();
-        OperationResult result = cloudFormation.create(wanted, cancel, checks::exists);
+        runs.expectFirst(wanted);
+        OperationResult result = runs.during(
+                hasPreDeployTask ? PreDeployRuns.Expected.ONE : PreDeployRuns.Expected.NONE,
+                () -> cloudFormation.create(wanted, cancel, checks::exists));
         checks.requireAtMostOne();
-        checks.requireRollouts(before, 1);
+        // A circuit breaker watches only a deployment, so the tasks that follow a pre-deploy task need one of their
+        // own.
+        checks.requireRollouts(before, hasPreDeployTask && wanted.has("DeploymentConfiguration") ? 2 : 1);
         return result;
     }
 
     private void undoCreate() {
         cloudFormation.undoCreate();
         checks.requireGone();
+        runs.requireOrder();
     }
 
     private NameTakeover takeover() {
@@ -129,6 +152,11 @@ final class ServiceCreates {
 
     private ObjectNode newTemplate() {
         ObjectNode wanted = new RandomTemplates(random).service(cluster, context.newRevision());
+        if (hasPreDeployTask) {
+            wanted = RandomTemplates.withPreDeployTask(
+                    wanted, random.percent(20) ? Optional.of(context.newRevision()) : Optional.empty());
+            faults.maybeSlowPreDeployTask(PreDeployRuns.definitionOf(wanted));
+        }
         return random.percent(60) ? wanted.put("ServiceName", NAME) : wanted;
     }
 }

@@ -6,6 +6,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.IntPredicate;
 import steady.ecs.benchmarks.lab.RelaxedJson;
 import steady.ecs.simulator.scenario.Propagation;
 import steady.ecs.simulator.support.Arns;
@@ -21,13 +23,19 @@ final class ServiceUpdates {
     private final LifeCycleContext context;
     private final CloudFormationDriver cloudFormation;
     private final ServiceChecks checks;
+    private final PreDeployRuns runs;
     private final RandomChoices random;
     private final RandomTemplates templates;
     private final RandomRolloutFaults faults;
     private ObjectNode template;
 
     ServiceUpdates(
-            LifeCycleContext context, CloudFormationDriver cloudFormation, ServiceChecks checks, ObjectNode template) {
+            LifeCycleContext context,
+            CloudFormationDriver cloudFormation,
+            ServiceChecks checks,
+            PreDeployRuns runs,
+            ObjectNode template) {
+        this.runs = runs;
         this.context = context;
         this.cloudFormation = cloudFormation;
         this.checks = checks;
@@ -68,10 +76,16 @@ final class ServiceUpdates {
     }
 
     void delete() {
+        if (template.has("PreDeployTask") && random.percent(30)) {
+            context.begin("Service updates, cancelled just before a delete");
+            send(withNewRevision(template), CloudFormationDriver.after(random.between(2, 8)))
+                    .requireNoFailure();
+        }
         context.begin("Service deletes");
         context.apiFaults().maybeAddPropagationError(Propagation.DEPLOYMENTS_ACTIVE);
         cloudFormation.delete(NEVER).requireDeleted();
         checks.requireGone();
+        runs.requireOrder();
     }
 
     private void updateSuccessfully(ObjectNode next) {
@@ -90,7 +104,7 @@ final class ServiceUpdates {
         ObjectNode next = changed(true);
         String cause = faults.injectDoomed(next);
         int before = checks.rollouts();
-        cloudFormation.update(next, NEVER).requireFailure(cause);
+        send(next, NEVER).requireFailure(cause);
         rollBack(next, before);
     }
 
@@ -100,7 +114,7 @@ final class ServiceUpdates {
         ObjectNode next = changed(random.percent(60));
         int before = checks.rollouts();
         int callbacks = random.pick(List.of(1, 2, 2, 3, 5, 8, 20));
-        cloudFormation.update(next, CloudFormationDriver.after(callbacks)).requireNoFailure();
+        send(next, CloudFormationDriver.after(callbacks)).requireNoFailure();
         rollBack(next, before);
     }
 
@@ -110,7 +124,7 @@ final class ServiceUpdates {
         boolean known = cloudFormation.limits().unfinishedUpdateIsKnown();
         ObjectNode failed = known ? RandomTemplates.withTagsOf(template, changed(true)) : withNewRevision(template);
         String cause = faults.injectDoomed(failed);
-        cloudFormation.update(failed, NEVER).requireFailure(cause);
+        send(failed, NEVER).requireFailure(cause);
         context.pause();
         if (!cloudFormation.limits().failedUpdateIsKnown()) {
             context.waitOutStaleReads();
@@ -118,7 +132,7 @@ final class ServiceUpdates {
         if ((known || checks.isRollingOut(failed)) && random.percent(50)) {
             context.begin("Service updates that send a failed template again");
             failed = RandomTemplates.withOneMoreTag(failed, "retry");
-            cloudFormation.update(failed, NEVER).requireFailure(cause);
+            send(failed, NEVER).requireFailure(cause);
             context.pause();
         }
         boolean reversed = known && random.percent(50);
@@ -140,8 +154,8 @@ final class ServiceUpdates {
                 ? RelaxedJson.with(outside, RandomTemplates.loadBalancerFor("nginx"))
                 : outside.deepCopy().put(REVISION, "shop:999");
         int before = checks.rollouts();
-        cloudFormation.update(refused, NEVER).requireFailure(pipeline ? "nginx" : REVISION);
-        cloudFormation.rollBack();
+        send(refused, NEVER).requireFailure(pipeline ? "nginx" : REVISION);
+        sendRollback();
         JsonNode live = checks.live(template);
         Invariant.STRANGER_UNTOUCHED.requireEqual(
                 "the revision and count that someone else set",
@@ -155,12 +169,10 @@ final class ServiceUpdates {
     private void rollBackToADeregisteredRevision() {
         context.begin("Service rollbacks to a deregistered revision");
         ObjectNode next = changed(true);
-        cloudFormation
-                .update(next, CloudFormationDriver.after(random.pick(List.of(3, 8, 1000))))
-                .requireNoFailure();
+        send(next, CloudFormationDriver.after(random.pick(List.of(3, 8, 1000)))).requireNoFailure();
         context.fixture().call("DeregisterTaskDefinition", "{taskDefinition: " + template.get(REVISION) + "}");
         context.pause();
-        cloudFormation.rollBack();
+        sendRollback();
         boolean stayed = liveRevision().equals(next.get(REVISION).asText());
         if (stayed) {
             // A rollback does not wait for a revision that it could not take back, which may never be healthy.
@@ -175,14 +187,44 @@ final class ServiceUpdates {
         checks.requireRollouts(rolloutsBefore, rolloutsNeeded(failed));
         int started = checks.rollouts() - rolloutsBefore;
         context.account().advance(random.seconds(0, 10));
-        cloudFormation.rollBack();
+        sendRollback();
         int needed = cloudFormation.limits().rollbackIsAnnounced() ? started : rolloutsNeeded(failed);
         checks.requireRollouts(rolloutsBefore + started, needed);
         checks.requireTemplate(template);
     }
 
+    private OperationResult send(ObjectNode next, IntPredicate cancel) {
+        String revision = next.get(REVISION).asText();
+        boolean isNew = !checks.hasDeployed(revision);
+        if (isNew) {
+            runs.expectFirst(next);
+        }
+        boolean hasOwnDefinition = next.path("PreDeployTask").has(REVISION);
+        PreDeployRuns.Expected expected = PreDeployRuns.Expected.AT_MOST_ONE;
+        if (!next.has("PreDeployTask")) {
+            expected = PreDeployRuns.Expected.NONE;
+        } else if (isNew
+                || (hasOwnDefinition
+                        && !PreDeployRuns.definitionOf(next).equals(PreDeployRuns.definitionOf(template)))) {
+            expected = PreDeployRuns.Expected.ONE;
+        } else if (revision.equals(template.get(REVISION).asText())
+                && revision.equals(liveRevision())
+                && (!hasOwnDefinition || cloudFormation.limits().unfinishedUpdateIsKnown())) {
+            expected = PreDeployRuns.Expected.NONE;
+        }
+        return runs.during(expected, () -> cloudFormation.update(next, cancel));
+    }
+
+    private void sendRollback() {
+        runs.during(
+                cloudFormation.limits().rollbackIsAnnounced()
+                        ? PreDeployRuns.Expected.NONE
+                        : PreDeployRuns.Expected.AT_MOST_ONE,
+                cloudFormation::rollBack);
+    }
+
     private void moveTo(ObjectNode next) {
-        cloudFormation.update(next, NEVER).requireSuccess();
+        send(next, NEVER).requireSuccess();
         template = next;
         checks.requireTemplate(template);
     }
@@ -211,6 +253,9 @@ final class ServiceUpdates {
 
     private ObjectNode changed(boolean newImage) {
         ObjectNode next = templates.changeService(template, cloudFormation.limits());
+        if (next.path("PreDeployTask").has(REVISION) && random.percent(40)) {
+            next = RandomTemplates.withPreDeployTask(next, Optional.of(context.newRevision()));
+        }
         if (newImage) {
             return withNewRevision(next);
         }
@@ -218,6 +263,10 @@ final class ServiceUpdates {
     }
 
     private ObjectNode withNewRevision(ObjectNode from) {
-        return from.deepCopy().put(REVISION, context.newRevision());
+        String revision = context.newRevision();
+        if (from.has("PreDeployTask")) {
+            faults.maybeSlowPreDeployTask(revision);
+        }
+        return from.deepCopy().put(REVISION, revision);
     }
 }

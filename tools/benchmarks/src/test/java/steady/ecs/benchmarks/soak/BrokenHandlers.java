@@ -3,12 +3,14 @@ package steady.ecs.benchmarks.soak;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import steady.ecs.benchmarks.lab.AccountFixture;
 import steady.ecs.benchmarks.lab.RelaxedJson;
 import steady.ecs.cli.support.ResourceKind;
 import steady.ecs.simulator.cloudformation.Action;
+import steady.ecs.simulator.history.Call;
 
 /** For each invariant, a way to make the shipped handlers break it. */
 final class BrokenHandlers {
@@ -24,9 +26,28 @@ final class BrokenHandlers {
             return reply.path("errorCode").asText().equals("NotStabilized");
         }
 
-        boolean serviceExists() {
-            return !fixture.serviceNames(reply.at("/resourceModel/Cluster").asText())
-                    .isEmpty();
+        boolean says(String pattern) {
+            return reply.path("message").asText().matches(pattern);
+        }
+
+        void runTaskAgain() {
+            List<Call> runs = fixture.account().calls().stream()
+                    .filter(call -> call.operation().equals("RunTask"))
+                    .toList();
+            fixture.account()
+                    .call(
+                            "RunTask",
+                            runs.get(runs.size() - 1)
+                                    .request()
+                                    .<ObjectNode>deepCopy()
+                                    .without("clientToken"));
+        }
+
+        void stopTask() {
+            fixture.call(
+                    "StopTask",
+                    "{cluster: " + reply.at("/resourceModel/Cluster") + ", task: "
+                            + reply.at("/callbackContext/facts/preDeploy/task") + "}");
         }
 
         void changeService(String fields) {
@@ -41,6 +62,7 @@ final class BrokenHandlers {
         Predicate<Invocation> clusterMade = invocation -> invocation.is(ResourceKind.CLUSTER, Action.CREATE, "SUCCESS");
         Predicate<Invocation> serviceMade = invocation -> invocation.is(ResourceKind.SERVICE, Action.CREATE, "SUCCESS");
         Predicate<Invocation> waiting = invocation -> invocation.is(ResourceKind.SERVICE, Action.CREATE, "IN_PROGRESS");
+        Predicate<Invocation> launched = waiting.and(invocation -> invocation.says("Launched the pre-deploy task .*"));
         return switch (invariant) {
             case SOUND_SUCCEEDS ->
                 when(serviceMade, invocation -> invocation.reply().put("status", "FAILED"));
@@ -56,7 +78,7 @@ final class BrokenHandlers {
             case RIGHT_STATE -> when(serviceMade, invocation -> invocation.changeService("desiredCount: 9"));
             case HEALTHY ->
                 when(
-                        waiting.and(Invocation::serviceExists),
+                        waiting.and(invocation -> invocation.says("ECS has accepted the service('s count)?")),
                         invocation -> invocation.reply().put("status", "SUCCESS"));
             case ROLLBACK_SUCCEEDS ->
                 when(
@@ -73,6 +95,9 @@ final class BrokenHandlers {
             case ONE_RESOURCE ->
                 when(clusterMade, invocation -> invocation.fixture().createCluster("twin"));
             case ONE_ROLLOUT -> when(serviceMade, invocation -> invocation.changeService("forceNewDeployment: true"));
+            case ONE_PRE_DEPLOY_RUN -> when(launched, Invocation::runTaskAgain);
+            case PRE_DEPLOY_FIRST -> when(launched, invocation -> invocation.changeService("desiredCount: 1"));
+            case PRE_DEPLOY_FINISHES -> when(launched, Invocation::stopTask);
             case NOTHING_LEAKED ->
                 when(
                         invocation -> invocation.is(ResourceKind.SERVICE, Action.DELETE, "IN_PROGRESS"),
