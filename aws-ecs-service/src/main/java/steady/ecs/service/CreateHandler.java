@@ -192,13 +192,16 @@ final class CreateHandler extends ServiceHandler {
         return Outcome.resumeAt("START", "Starting the service's tasks");
     }
 
-    /** ECS has finished with the deployment of no tasks. So one that it is to judge must be a new deployment. */
+    /**
+     * ECS has completed the deployment of no tasks, and its circuit breaker, alarms and health checks hold up only a
+     * deployment that is under way. So the tasks get a new one, and are judged as those of any other create.
+     */
     private Outcome startTasks(CreateFacts facts) {
         Service service = serviceToChange();
         UpdateSender sender = new UpdateSender(aws, ref(), Steps.require(facts.baseline, "the baseline"));
         ObjectNode live = ServiceModel.of(service);
         ServiceUpdate count = new ServiceUpdate(List.of(ServiceProperties.DESIRED_COUNT), live, properties(), live);
-        Service after = sender.send(count, service, ServiceProperties.isJudgedByEcs(model));
+        Service after = sender.send(count, service, true);
         new OptionalWork(aws, facts.recording)
                 .run(() -> tagsOf(service)
                         .ifPresent(tags -> tags.recordOperation(noHistory().tagsOfCreate(model))));

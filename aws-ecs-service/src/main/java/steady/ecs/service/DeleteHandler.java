@@ -37,6 +37,8 @@ final class DeleteHandler extends ServiceHandler {
     /** ECS tells every task to stop at once, so one that has not been told after this long was missed. */
     private static final Duration STOP_EXPECTED_WITHIN = Duration.ofMinutes(2);
 
+    private StopPreDeployStep preDeployTasks;
+
     DeleteHandler(Invocation invocation) {
         super(invocation);
     }
@@ -203,7 +205,10 @@ final class DeleteHandler extends ServiceHandler {
     }
 
     private StopPreDeployStep preDeployTasks(DeleteFacts facts) {
-        return new StopPreDeployStep(invocation, facts);
+        if (preDeployTasks == null) {
+            preDeployTasks = new StopPreDeployStep(invocation, facts);
+        }
+        return preDeployTasks;
     }
 
     private void stop(List<Task> tasks, Optional<Service> service) {

@@ -156,8 +156,7 @@ final class PlanStep extends ServiceHandler {
         plan.validate();
         ServiceUpdate update = plan.update();
         boolean deploys = update.replacesTasks() || plan.isForced();
-        // A task that will not run is checked when it is edited, but never holds up another change, such as of the
-        // count.
+        // A task that will not run is checked only when it is edited, so that it never holds up a change of count.
         boolean checksTask = plan.runsPreDeployTask()
                 || update.changes(ServiceProperties.CONTROLLER)
                 || Changes.isEdited(ServiceProperties.PRE_DEPLOY_TASK, previous, model);

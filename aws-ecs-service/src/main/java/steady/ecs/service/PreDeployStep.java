@@ -80,7 +80,7 @@ final class PreDeployStep extends ServiceHandler {
             return facts.task == null ? launch() : follow();
         } catch (AwsError error) {
             throw facts.mayHaveLaunched
-                    ? error.withDetail("The pre-deploy task may have run, and its outcome is unknown.")
+                    ? error.withDetail("(The pre-deploy task may have run, and its outcome is unknown.)")
                     : error;
         }
     }
@@ -124,7 +124,7 @@ final class PreDeployStep extends ServiceHandler {
         try {
             return launcher.launch(request);
         } catch (AwsError error) {
-            facts.mayHaveLaunched |= error.mayHaveTakenEffect();
+            facts.mayHaveLaunched |= error.mayHaveTakenEffect() || error.is("ConflictException");
             throw error;
         }
     }
@@ -208,10 +208,16 @@ final class PreDeployStep extends ServiceHandler {
                 () -> new OptionalWork(aws, facts.optionalWork)
                         .get(() -> new WatchStep(invocation, ref()).stackActivity())
                         .flatMap(Function.identity()));
+        // ECS may give an error before it looks at the token, so that says nothing of an earlier call.
+        boolean isCertain = tokenWasAccepted || !facts.mayHaveLaunched;
         if (!retries.allowAnother(finding, facts.beganAt, Times.latest(facts.beganAt, launchedAt))) {
-            throw failure(finding, State.FAILED);
+            throw isCertain
+                    ? failure(finding, State.FAILED)
+                    : unknownOutcome("a call got no answer, and later ones got: " + finding.quote());
         }
-        facts.nothingBegan(tokenWasAccepted, ecs.now());
+        if (isCertain) {
+            facts.nothingBegan(tokenWasAccepted, ecs.now());
+        }
         return Outcome.again("The pre-deploy task could not start, and will be tried again: " + finding.quote());
     }
 

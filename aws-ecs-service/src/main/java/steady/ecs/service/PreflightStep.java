@@ -6,10 +6,10 @@ import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 import software.amazon.awssdk.services.ecs.model.Service;
 import steady.ecs.core.aws.AwsCalls;
+import steady.ecs.core.check.fact.Fact;
 import steady.ecs.core.check.live.EcrImages;
 import steady.ecs.core.check.live.LiveSurroundings;
 import steady.ecs.core.check.result.CheckResult;
@@ -18,6 +18,7 @@ import steady.ecs.core.check.result.CheckResult.Fail;
 import steady.ecs.core.check.rules.Checks;
 import steady.ecs.core.check.surroundings.PlannedService;
 import steady.ecs.core.check.surroundings.Surroundings;
+import steady.ecs.core.model.Consistency;
 import steady.ecs.core.rollout.ConvergenceSettings;
 import steady.ecs.provider.HandlerFailure;
 import steady.ecs.provider.handler.Invocation;
@@ -67,9 +68,17 @@ record PreflightStep(Invocation invocation, Duration lookedFor) {
         }
         PlannedService planned = PlannedServices.ofPreDeployTask(
                 task, live, willRun && settings().failFast());
-        return decide(failuresOf(planned, Checks::beforePreDeployTask).stream()
+        Surroundings surroundings = read(planned);
+        List<Fail> errors = failuresIn(Checks.beforePreDeployTask(surroundings)).stream()
                 .filter(fail -> fail.severity() == CheckResult.Severity.ERROR)
-                .toList());
+                .toList();
+        // ECS would not refuse every wrong container itself, so a read that failed is worth another try.
+        boolean readsAgain = willRun
+                && surroundings.taskDefinition() instanceof Fact.Unknown
+                && lookedFor.compareTo(Consistency.SECOND_LOOK) < 0;
+        return decide(errors)
+                .or(() -> Optional.of(Outcome.again("Reading the pre-deploy task's definition"))
+                        .filter(again -> readsAgain));
     }
 
     private Optional<Outcome> decide(List<Fail> failures) {
@@ -98,14 +107,16 @@ record PreflightStep(Invocation invocation, Duration lookedFor) {
     }
 
     private List<Fail> failuresOf(PlannedService service) {
-        return failuresOf(service, Checks::beforeDeployment);
+        return failuresIn(Checks.beforeDeployment(read(service)));
     }
 
-    private List<Fail> failuresOf(PlannedService service, Function<Surroundings, List<CheckResult>> checks) {
+    private Surroundings read(PlannedService service) {
         AwsCalls aws = invocation.aws();
-        Surroundings surroundings =
-                new LiveSurroundings(aws.ecs(), new EcrImages(aws), aws::log).read(service, invocation.region());
-        return checks.apply(surroundings).stream()
+        return new LiveSurroundings(aws.ecs(), new EcrImages(aws), aws::log).read(service, invocation.region());
+    }
+
+    private static List<Fail> failuresIn(List<CheckResult> results) {
+        return results.stream()
                 .filter(Fail.class::isInstance)
                 .map(Fail.class::cast)
                 .toList();

@@ -3,7 +3,6 @@ package steady.ecs.service;
 import java.time.Duration;
 import java.util.Optional;
 import software.amazon.awssdk.services.ecs.model.Service;
-import steady.ecs.core.aws.TaskStopper;
 import steady.ecs.core.model.PreDeployTag;
 import steady.ecs.core.model.Services;
 import steady.ecs.core.model.Tasks;
@@ -25,6 +24,9 @@ final class StopPreDeployStep extends ServiceHandler {
 
     private final DeleteFacts facts;
 
+    /** One for the whole invocation, since it remembers what the invocation began with. */
+    private RemainingPreDeployTasks remaining;
+
     StopPreDeployStep(Invocation invocation, DeleteFacts facts) {
         super(invocation);
         this.facts = facts;
@@ -42,7 +44,7 @@ final class StopPreDeployStep extends ServiceHandler {
             facts.preDeployTasks = new PreDeploySearch();
         }
         facts.preDeployTasks.mayBeHidden |= !tagsWouldTell && mayBeAnUnfinishedCreate(service);
-        new RemainingPreDeployTasks(aws, ref(), facts.preDeployTasks).note(service);
+        remaining().note(service);
     }
 
     /** Stops what is running, and says in words what there is still to wait for. */
@@ -50,19 +52,22 @@ final class StopPreDeployStep extends ServiceHandler {
         if (facts.preDeployTasks == null) {
             return Optional.empty();
         }
-        RemainingPreDeployTasks.Found found =
-                new RemainingPreDeployTasks(aws, ref(), facts.preDeployTasks).find(facts.launchesEndedAt);
+        RemainingPreDeployTasks.Found found = remaining().find(facts.launchesEndedAt);
         if (found.left().isEmpty()) {
             return found.isComplete()
                     ? Optional.empty()
                     : Optional.of("Making sure that no pre-deploy task is running");
         }
         facts.found = true;
-        new TaskStopper(aws, ref().cluster(), Invocation.DELETE_REASON)
-                .stop(found.left().stream()
-                        .filter(task -> !Tasks.isToldToStop(task))
-                        .toList());
+        remaining().stop(found.left(), Invocation.DELETE_REASON);
         return Optional.of("Waiting for the pre-deploy task " + Text.some(Tasks.idsOf(found.left())) + " to stop");
+    }
+
+    private RemainingPreDeployTasks remaining() {
+        if (remaining == null) {
+            remaining = new RemainingPreDeployTasks(aws, ref(), facts.preDeployTasks);
+        }
+        return remaining;
     }
 
     /** A delete may be given only the identifier, and then cannot tell whether the template had a PreDeployTask. */

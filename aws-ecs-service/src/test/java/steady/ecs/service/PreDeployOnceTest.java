@@ -90,6 +90,16 @@ class PreDeployOnceTest {
     }
 
     @Test
+    void errorsAfterALostReplyDoNotShowThatNothingRan() {
+        ecs.injectNext("RunTask", 1, ApiFaults.Kind.LOST_REPLY);
+        Operation update = untilFirstCall();
+        ecs.failNext("RunTask", 1000, ApiException.client("Tasks provisioning capacity limit exceeded."));
+
+        assertThat(failed(update.run(), "NotStabilized")).startsWith("The outcome of the pre-deploy task is unknown");
+        assertNothingFollowed();
+    }
+
+    @Test
     void aTokenThatEcsMayHaveForgottenIsNotSentAgain() {
         ecs.injectNext("RunTask", 1, ApiFaults.Kind.LOST_REPLY);
         Operation update = untilFirstCall();

@@ -20,7 +20,9 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import steady.ecs.provider.testing.ResourceDriver;
+import steady.ecs.simulator.cloudformation.Reply;
 import steady.ecs.simulator.history.Call;
+import steady.ecs.simulator.scenario.ApiFaults;
 
 /** What the pre-deploy task is launched with, and what is refused before anything is written. */
 class PreDeployRequestTest {
@@ -221,6 +223,17 @@ class PreDeployRequestTest {
         fixture.running(daemon);
         assertThat(failed(web.update(fargate(daemon + ", " + MIGRATES)), "InvalidRequest"))
                 .contains(words);
+        assertThat(fixture.writes()).isEmpty();
+    }
+
+    @Test
+    void aThrottledReadDoesNotLetAWrongContainerThrough() {
+        fixture.register("{}", "{name: 'agent', image: 'agent', essential: false}");
+        fixture.ecs.injectNext("DescribeTaskDefinition", 2, ApiFaults.Kind.THROTTLE);
+
+        Reply reply = web.create(fargate("TaskDefinition: 'shop:3', PreDeployTask: {ContainerName: 'agent'}"));
+
+        assertThat(failed(reply, "InvalidRequest")).contains("not essential");
         assertThat(fixture.writes()).isEmpty();
     }
 

@@ -64,6 +64,18 @@ class PreDeployTaskTest {
         assertThat(fixture.runningTasks()).hasSize(count);
     }
 
+    @ParameterizedTest
+    @EnumSource(names = {"ALARM", "FAILED_HOOK", "FAILING_TARGET_HEALTH"})
+    void aCreatesTasksAreJudgedAsADeployment(Fault fault) {
+        ecs.inject(fault, "shop:1");
+
+        assertThat(failed(
+                        web.create(
+                                fargate(MIGRATES + ", HealthCheckGracePeriodSeconds: 120, " + ServiceFixture.BALANCED)),
+                        "NotStabilized"))
+                .contains(fault.expectedInMessage());
+    }
+
     @Test
     void aCreateStillHasItsCircuitBreakerAfterwards() {
         ecs.inject(Fault.FAILING_HEALTH_CHECK, "shop:1");
@@ -286,6 +298,21 @@ class PreDeployTaskTest {
 
         assertThat(ecs.tasksLeft()).isZero();
         assertThat(fixture.preDeployTasks().get(0).stoppedReason()).contains("CloudFormation stack deletion");
+    }
+
+    @ParameterizedTest
+    @ValueSource(longs = {1, 2, 3, 4, 5, 6})
+    void aDeleteWaitsForATaskThatAnotherDeliveryHasStopped(long seed) {
+        web.typeConfiguration("{BookkeepingTags: false}");
+        fixture.running("");
+        ecs.behaveInOneOffTasks(
+                "shop:2",
+                launch -> TaskOutcome.runs().with(TaskOutcome.Flag.HANGS).stoppingFor(Duration.ofMinutes(2)));
+        fixture.untilPreDeployTaskRuns(web.startUpdate(fargate(NEXT)));
+
+        succeeded(web.startDelete().deliveringTwice(seed, 1).run());
+
+        assertThat(ecs.tasksLeft()).isZero();
     }
 
     @Test

@@ -134,7 +134,7 @@ class StoredContextsTest {
         withoutCrashes.check(
                 "create-with-pre-deploy",
                 (web, ecs) -> web.create(fargate(ServiceFixture.MIGRATES)),
-                runs(2, "shop:1", 1).andThen(ranOneOffTasks(1)));
+                runs(2, "shop:1", 2).andThen(ranOneOffTasks(1)));
     }
 
     @Test

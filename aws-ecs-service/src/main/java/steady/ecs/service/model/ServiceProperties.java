@@ -161,13 +161,6 @@ public final class ServiceProperties {
         return force.path("EnableForceNewDeployment").asBoolean() && !force.equals(previous.path("ForceNewDeployment"));
     }
 
-    /** Whether ECS itself can fail a deployment of the service. It never fails a change of count. */
-    public static boolean isJudgedByEcs(JsonNode service) {
-        return BREAKER.valueIn(service).path("Enable").asBoolean()
-                || ALARMS.valueIn(service).path("Enable").asBoolean()
-                || !Json.at(service, "DeploymentConfiguration.LifecycleHooks").isEmpty();
-    }
-
     /** A copy with the count that a new service starts with, if the template leaves that open. */
     public static ObjectNode withFirstCount(JsonNode template) {
         ObjectNode counted = template.deepCopy();

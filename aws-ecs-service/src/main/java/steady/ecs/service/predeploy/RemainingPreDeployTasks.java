@@ -22,12 +22,26 @@ import steady.ecs.core.model.Times;
 import steady.ecs.service.stored.PreDeploySearch;
 
 /** Finds a service's pre-deploy tasks that have not stopped, whichever operation launched them. */
-public record RemainingPreDeployTasks(AwsCalls aws, ServiceRef ref, PreDeploySearch search) {
+public final class RemainingPreDeployTasks {
     /** There is one at a time, so this only bounds the callback context. */
     private static final int MOST_FOLLOWED = 20;
 
+    private final AwsCalls aws;
+    private final ServiceRef ref;
+    private final PreDeploySearch search;
+
+    /** The tasks that the callback context had when this was made. */
+    private final List<String> stored;
+
     /** The tasks that are left, and whether reads can be hiding no other. */
     public record Found(List<Task> left, boolean isComplete) {}
+
+    public RemainingPreDeployTasks(AwsCalls aws, ServiceRef ref, PreDeploySearch search) {
+        this.aws = aws;
+        this.ref = ref;
+        this.search = search;
+        this.stored = search.followed;
+    }
 
     /** Takes what a read of the service says of its last pre-deploy task. */
     public void note(Service service) {
@@ -64,10 +78,11 @@ public record RemainingPreDeployTasks(AwsCalls aws, ServiceRef ref, PreDeploySea
     public Optional<String> awaitEnd() {
         Found found = find(Instant.MAX);
         Instant now = aws.ecs().now();
-        new TaskStopper(aws, ref.cluster(), PreDeployTasks.TIMEOUT_REASON)
-                .stop(found.left().stream()
-                        .filter(task -> !Tasks.isToldToStop(task) && !now.isBefore(PreDeployTasks.deadlineOf(task)))
-                        .toList());
+        stop(
+                found.left().stream()
+                        .filter(task -> !now.isBefore(PreDeployTasks.deadlineOf(task)))
+                        .toList(),
+                PreDeployTasks.TIMEOUT_REASON);
         List<Task> awaited = found.left().stream()
                 .filter(task -> now.isBefore(PreDeployTasks.deadlineOf(task).plus(PreDeployTasks.LONGEST_STOP))
                         || !Tasks.isToldToStop(task))
@@ -79,6 +94,17 @@ public record RemainingPreDeployTasks(AwsCalls aws, ServiceRef ref, PreDeploySea
         return found.isComplete()
                 ? Optional.empty()
                 : Optional.of("Making sure that no earlier pre-deploy task is running");
+    }
+
+    /**
+     * Stops those of these tasks that an earlier invocation has stored. A stopped task leaves the list, so a second delivery
+     * of this invocation would never learn of any other, and its reply may be the one that counts.
+     */
+    public void stop(List<Task> tasks, String reason) {
+        new TaskStopper(aws, ref.cluster(), reason)
+                .stop(tasks.stream()
+                        .filter(task -> !Tasks.isToldToStop(task) && stored.contains(Arns.nameOf(task.taskArn())))
+                        .toList());
     }
 
     /** A stale read may lack a new cluster, and so hide a task as it does in any other way. */

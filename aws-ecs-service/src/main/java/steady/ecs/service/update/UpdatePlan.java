@@ -96,9 +96,9 @@ public final class UpdatePlan {
         return (isEdited || change.isOwedFromEarlier(own)) && !change.history().wasAppliedAsIn(template, own);
     }
 
-    /** A read lacks the nonce, so then the history says whether it is new. */
+    /** A service's first tasks get a deployment, as in a create. A read lacks the nonce, so then the history says whether it is new. */
     public boolean isForced() {
-        if (startsFirstTasks && ServiceProperties.isJudgedByEcs(template)) {
+        if (startsFirstTasks) {
             return true;
         }
         Property force = ServiceProperties.FORCE;

@@ -124,9 +124,8 @@ final class ServiceCreates {
                 hasPreDeployTask ? PreDeployRuns.Expected.ONE : PreDeployRuns.Expected.NONE,
                 () -> cloudFormation.create(wanted, cancel, checks::exists));
         checks.requireAtMostOne();
-        // A circuit breaker watches only a deployment, so the tasks that follow a pre-deploy task need one of their
-        // own.
-        checks.requireRollouts(before, hasPreDeployTask && wanted.has("DeploymentConfiguration") ? 2 : 1);
+        // The first of two has no tasks.
+        checks.requireRollouts(before, hasPreDeployTask ? 2 : 1);
         return result;
     }
 
