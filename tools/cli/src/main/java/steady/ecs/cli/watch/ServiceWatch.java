@@ -42,7 +42,7 @@ final class ServiceWatch {
     private final ServiceExplainer explainer;
     private final PreDeployWatch preDeploy;
 
-    /** These four are null until ECS has shown the service. The last two are so until no pre-deploy task comes first. */
+    /** These four are null until ECS has shown the service, and the last two until its pre-deploy task is over. */
     private Service service;
 
     private Context context;

@@ -55,6 +55,7 @@ class PreDeployTaskIT {
         assertThat(watchBeside(operation, "").exits(0).output())
                 .containsSubsequence(
                         "pre-deploy task", ": running", ": succeeded", "deployment shop:2: completed, 2/2 running");
+        ecs.advance(Duration.ofMinutes(1));
         account.why(WEB).exits(0);
     }
 
@@ -101,6 +102,18 @@ class PreDeployTaskIT {
         account.why(WEB).exits(0);
     }
 
+    @Test
+    void anEarlierFailureIsAWatchsVerdictOnlyUntilTheServiceChanges() {
+        Operation update = start(true, true, "{}");
+        ecs.inject(Fault.FAILING_PRE_DEPLOY_TASK, "shop:2");
+        update.run();
+        ecs.advance(Duration.ofMinutes(5));
+
+        account.watch(WEB).exits(1);
+        account.call("UpdateService", "{cluster: 'prod', service: 'web', desiredCount: 3}");
+        assertThat(account.watch(WEB).exits(0).output()).contains("3 of 3 tasks running");
+    }
+
     /** A watch's waits move the clock, and CloudFormation's callbacks come during them. */
     private LiveAccount.Run watchBeside(Operation operation, String options) {
         Timeline both = new Timeline() {
@@ -118,7 +131,9 @@ class PreDeployTaskIT {
                 ecs.advance(Duration.between(now(), end));
             }
         };
-        return account.watch(both, (WEB + " " + options).strip());
+        LiveAccount.Run r = account.watch(both, (WEB + " " + options).strip());
+        System.out.println("ZZ" + r.output());
+        return r;
     }
 
     private Operation start(boolean update, boolean hasTags, String task) {
