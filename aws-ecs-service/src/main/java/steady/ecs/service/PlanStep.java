@@ -77,20 +77,21 @@ final class PlanStep extends ServiceHandler {
             new RemainingPreDeployTasks(aws, ref(), facts.earlierTasks).note(read);
             return Outcome.goTo("EARLIER_TASK");
         }
-        if (facts.changed.isEmpty() && !facts.forced && !facts.watchesEarlierUpdate) {
-            updateTags(read, invocation.tags().withPreviousProperties(previousTemplate(read)));
-            return Outcome.goTo("RECORD");
-        }
-        return write(facts);
+        return afterPlanning(read, facts);
     }
 
     /** The pre-deploy task may have run for hours, in which someone else may have deployed or scaled the service. */
     Outcome resumeAfterPreDeployTask(Service current, UpdateFacts facts) {
-        storeWhatIsLive(serviceToChange(), current, facts);
-        return write(facts);
+        Service read = serviceToChange();
+        storeWhatIsLive(read, current, facts);
+        return afterPlanning(read, facts);
     }
 
-    private static Outcome write(UpdateFacts facts) {
+    private Outcome afterPlanning(Service read, UpdateFacts facts) {
+        if (facts.changed.isEmpty() && !facts.forced && !facts.watchesEarlierUpdate) {
+            updateTags(read, invocation.tags().withPreviousProperties(previousTemplate(read)));
+            return Outcome.goTo("RECORD");
+        }
         return Outcome.resumeAt(
                 "WRITE", "Updating " + (facts.changed.isEmpty() ? "the tasks" : String.join(", ", facts.changed)));
     }

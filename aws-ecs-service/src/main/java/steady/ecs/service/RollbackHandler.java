@@ -83,18 +83,18 @@ final class RollbackHandler extends ServiceHandler {
                     .filter(undo -> undo.isFor(previous) || facts.write.byEarlierTemplate())
                     .orElse(null);
         }
-        if (mayHaveRunPreDeployTask()) {
+        if (ServiceProperties.PRE_DEPLOY_TASK.isDeclaredIn(previous)) {
             facts.preDeployTasks = new PreDeploySearch();
-            facts.preDeployTasks.mayBeHidden = !facts.reads.isMarked() || !hasRoomForEveryTag(service);
+            boolean tagsWouldTell = facts.reads.isMarked() && hasRoomForEveryTag(service);
+            facts.preDeployTasks.mayBeHidden = !tagsWouldTell && changedATaskDefinition();
             new RemainingPreDeployTasks(aws, ref(), facts.preDeployTasks).note(service);
         }
         return Outcome.goTo("STOP");
     }
 
-    private boolean mayHaveRunPreDeployTask() {
-        return ServiceProperties.PRE_DEPLOY_TASK.isDeclaredIn(previous)
-                && !(ServiceProperties.TASK_DEFINITION.isSameIn(previous, model)
-                        && ServiceProperties.PRE_DEPLOY_DEFINITION.isSameIn(previous, model));
+    private boolean changedATaskDefinition() {
+        return !ServiceProperties.TASK_DEFINITION.isSameIn(previous, model)
+                || !ServiceProperties.PRE_DEPLOY_DEFINITION.isSameIn(previous, model);
     }
 
     private Outcome stopOurRollout(RollbackFacts facts) {

@@ -70,7 +70,6 @@ class RealTasksIT {
                 exitCode,
                 rehearsal(
                         example,
-                        example,
                         "--update-parameter",
                         "SchemaVersion=" + version,
                         "--image",

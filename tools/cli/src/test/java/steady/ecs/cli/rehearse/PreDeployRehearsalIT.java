@@ -29,7 +29,7 @@ class PreDeployRehearsalIT {
     @CsvSource({"failing-pre-deploy-task, exit code 1", "hanging-pre-deploy-task, still running after 5 min"})
     void aNamedFaultFailsTheUpdateOfATemplateThatHasTheProperty(String fault, String words) throws Exception {
         Program.Result result = Program.steady(
-                        "rehearse", EXAMPLE, EXAMPLE, "--update-parameter", "SchemaVersion=2", "--fault", fault)
+                        "rehearse", EXAMPLE, "--update-parameter", "SchemaVersion=2", "--fault", fault)
                 .run();
 
         assertThat(result.exitCode()).isEqualTo(1);
