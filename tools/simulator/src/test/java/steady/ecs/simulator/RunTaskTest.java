@@ -78,6 +78,18 @@ class RunTaskTest extends SimulatorTestBase {
     }
 
     @Test
+    void aTaskDefinitionThatIsOnlyAssumedHasAnyContainer() {
+        account.assumeExternalResources();
+        String task = arnOf(run("taskDefinition: 'outside:1', " + MIGRATE.replace("app", "tools")));
+        pass(120);
+
+        assertThat(describe(task).containers())
+                .filteredOn(container -> container.name().equals("tools"))
+                .extracting(Container::exitCode)
+                .containsExactly(0);
+    }
+
+    @Test
     void aTokenLastsADayAtMost() {
         String first = arnOf(run("clientToken: 'once'"));
         pass(24 * 3600 - 1);

@@ -25,7 +25,8 @@ final class ContainerViews {
         if (task.outcome.flags().contains(TaskOutcome.Flag.GUARDDUTY_AGENT_FAILS)) {
             views.add(guardDutyAgent(task));
         }
-        if (task.outcome.kind() instanceof TaskOutcome.HeldUp
+        // The second is a container that a task definition is only assumed to have.
+        if ((task.outcome.kind() instanceof TaskOutcome.HeldUp || task.launch.isOneOff())
                 && task.definition().container(task.affectedContainer()).isEmpty()) {
             views.add(container(task, Json.object().put("name", task.affectedContainer())));
         }
