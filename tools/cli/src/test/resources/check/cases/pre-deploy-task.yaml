@@ -203,3 +203,12 @@
     Service.PreDeployTask: {Command: [./manage.py, migrate]}
     Service.ServiceConnectConfiguration: {Enabled: false, Namespace: shop}
   expect: fine
+- case: A task under a condition that is not known
+  rule: invalid-pre-deploy-task
+  base: fargate
+  set:
+    Resources.Service.Type: Steady::ECS::Service
+    Parameters.Stage: {Type: String}
+    Conditions.Migrates: !Equals [!Ref Stage, live]
+    Service.PreDeployTask: !If [Migrates, {ContainerName: web}, !Ref AWS::NoValue]
+  expect: unknown

@@ -96,9 +96,10 @@ public final class UpdatePlan {
         return (isEdited || change.isOwedFromEarlier(own)) && !change.history().wasAppliedAsIn(template, own);
     }
 
-    /** A service's first tasks get a deployment, as in a create. A read lacks the nonce, so then the history says whether it is new. */
+    /** A read lacks the nonce, so then the history says whether it is new. */
     public boolean isForced() {
         if (startsFirstTasks) {
+            // ECS judges only a deployment, so the first tasks get one, as they do in a create.
             return true;
         }
         Property force = ServiceProperties.FORCE;

@@ -4,7 +4,6 @@ import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import steady.ecs.core.check.fact.Fact;
 import steady.ecs.core.check.fact.Value;
 import steady.ecs.core.check.result.CheckResult;
 import steady.ecs.core.check.result.CheckRule;
@@ -64,46 +63,12 @@ public final class Checks {
      */
     public static List<CheckResult> ofService(Surroundings surroundings) {
         boolean hasNoTasks = surroundings.service().get("DesiredCount").is("0").isYes();
-        Value preDeployTask = surroundings.service().get("PreDeployTask");
-        boolean runsNothing = hasNoTasks
-                && (preDeployTask.isAbsent()
-                        || !preDeployTask.get("TaskDefinition").isAbsent()
-                        || preDeployTask.isUnknown());
-        Stream<CheckResult> ofService = OF_A_SERVICE.stream()
-                .flatMap(check -> check.apply(surroundings).stream())
+        boolean runsNothing = hasNoTasks && !PreDeployChecks.runsTheServicesDefinition(surroundings.service());
+        Stream<CheckResult> ofService = runAll(OF_A_SERVICE, surroundings).stream()
                 .map(result -> result.warningIf(runsNothing && failsOnlyTasks(result)));
-        Results ofPreDeployTask = new Results();
-        if (!preDeployTask.isAbsent()) {
-            ofPreDeployTask.addIf(preDeployTask.isSet(), ofPreDeployTask(surroundings.ofPreDeployTask()));
-        }
-        return Stream.concat(ofService, ofPreDeployTask.all().stream())
+        return Stream.concat(ofService, PreDeployChecks.run(surroundings).stream())
                 .distinct()
                 .toList();
-    }
-
-    /** The service's own checks have covered its task definition, so only one of the task's own needs them. */
-    private static List<CheckResult> ofPreDeployTask(Surroundings surroundings) {
-        Results results = new Results();
-        PreDeployChecks.ofTheService(surroundings).forEach(results::add);
-        Fact<Value> definition = surroundings.taskDefinition();
-        if (definition instanceof Fact.Known<Value> known) {
-            PreDeployChecks.ofItsDefinition(surroundings, known.value()).forEach(results::add);
-            if (!surroundings.service().get("PreDeployTask", "TaskDefinition").isAbsent()) {
-                ServiceFitChecks.canBeLaunched(surroundings, known.value()).forEach(results::add);
-                Stream.of(
-                                RouteChecks.run(surroundings),
-                                RoleChecks.run(surroundings),
-                                FileSystemChecks.run(surroundings))
-                        .flatMap(List::stream)
-                        .forEach(results::add);
-            }
-        } else {
-            results.add(new CheckResult.Unknown(
-                    ServiceRule.INVALID_PRE_DEPLOY_TASK,
-                    surroundings.service().get("PreDeployTask").place(),
-                    definition.exists().needs()));
-        }
-        return results.all();
     }
 
     /** What tasks need of the network, roles, load balancers and file systems, once ECS has placed them. */

@@ -3,10 +3,12 @@ package steady.ecs.core.check.rules;
 import static steady.ecs.core.check.rules.ServiceRule.INVALID_PRE_DEPLOY_TASK;
 import static steady.ecs.core.check.rules.ServiceRule.NO_SERVICE_CONNECT_BEFORE_DEPLOY;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import steady.ecs.core.check.fact.Answer;
+import steady.ecs.core.check.fact.Fact;
 import steady.ecs.core.check.fact.Value;
 import steady.ecs.core.check.result.CheckResult;
 import steady.ecs.core.check.surroundings.PortMappings;
@@ -16,6 +18,39 @@ import steady.ecs.core.model.PreDeployTasks;
 /** Whether a service's PreDeployTask can run exactly once, and before any new task. */
 record PreDeployChecks(Value service, Value task, Results results) {
     private static final int DEFAULT_RESTART_PERIOD_SECONDS = 300;
+
+    /** Every check of a template's PreDeployTask. There are none for a service without one. */
+    static List<CheckResult> run(Surroundings ofService) {
+        Value task = ofService.service().get("PreDeployTask");
+        if (task.isAbsent()) {
+            return List.of();
+        }
+        Surroundings surroundings = ofService.ofPreDeployTask();
+        List<CheckResult> all = new ArrayList<>(ofTheService(surroundings));
+        if (surroundings.taskDefinition() instanceof Fact.Known<Value> known) {
+            all.addAll(ofItsDefinition(surroundings, known.value()));
+            if (!runsTheServicesDefinition(ofService.service())) {
+                // The service's own checks cover only its own task definition.
+                all.addAll(ServiceFitChecks.canBeLaunched(surroundings, known.value()));
+                all.addAll(RouteChecks.run(surroundings));
+                all.addAll(RoleChecks.run(surroundings));
+                all.addAll(FileSystemChecks.run(surroundings));
+            }
+        } else {
+            all.add(new CheckResult.Unknown(
+                    INVALID_PRE_DEPLOY_TASK,
+                    task.place(),
+                    surroundings.taskDefinition().exists().needs()));
+        }
+        Results results = new Results();
+        results.addIf(task.isSet(), all);
+        return results.all();
+    }
+
+    static boolean runsTheServicesDefinition(Value service) {
+        Value task = service.get("PreDeployTask");
+        return !task.isAbsent() && task.get("TaskDefinition").isAbsent();
+    }
 
     /** The checks that need no task definition. One that is known says which container is meant. */
     static List<CheckResult> ofTheService(Surroundings surroundings) {
