@@ -116,7 +116,7 @@ final class PlanStep extends ClusterHandler {
                         || (failed.isEmpty() && history.wasLeftUnfinished(property)))
                 .map(Property::path)
                 .toList();
-        facts.history = history.tagsOfRollback(model, sourceOf(model));
+        facts.history = history.tagsOfRollback(previous, model, sourceOf(model));
         return Outcome.goTo("CONFIGURE");
     }
 

@@ -76,7 +76,7 @@ final class RollbackHandler extends ServiceHandler {
             return Outcome.again("Checking what the failed update changed");
         }
         UpdateHistory history = historyOf(service);
-        facts.history = history.tagsOfRollback(model, sourceOf(model));
+        facts.history = history.tagsOfRollback(previous, model, sourceOf(model));
         if (facts.reads.isMarked() && history.isKept()) {
             facts.write = FailedWrite.of(history, previous);
             facts.undo = Undo.of(service)

@@ -179,7 +179,7 @@ final class UpdateHandler extends ServiceHandler {
         PreviousSource source = sourceOf(previous);
         if (facts.launchTypeRefusal != null) {
             updateTags(service, invocation.tags().reversed())
-                    .ifPresent(tags -> tags.recordOperation(history.tagsOfRollback(previous, source)));
+                    .ifPresent(tags -> tags.recordOperation(history.tagsOfRollback(model, previous, source)));
             return;
         }
         LastUpdate update =

@@ -46,6 +46,14 @@ record TemplateDigest(String text) {
         return declares(property) ? this : new TemplateDigest(text + other.entryFor(property));
     }
 
+    /** This digest, with a template's entry for the property in place of its own. */
+    TemplateDigest with(Property property, JsonNode template) {
+        return new TemplateDigest(split(text, PATH_LENGTH + VALUE_LENGTH)
+                        .filter(entry -> !entry.startsWith(idOf(property)))
+                        .collect(Collectors.joining())
+                + entryOf(property, template));
+    }
+
     private String entryFor(Property property) {
         return split(text, PATH_LENGTH + VALUE_LENGTH)
                 .filter(entry -> entry.startsWith(idOf(property)))

@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import software.amazon.awssdk.services.ecs.model.Tag;
 import steady.ecs.provider.properties.Property;
 import steady.ecs.provider.tags.SteadyTags;
@@ -19,11 +20,13 @@ public final class UpdateHistory {
     private final List<Property> tracked;
     private final Optional<TemplateDigest> applied;
     private final Optional<LastUpdate> last;
+    private final Set<String> liveKeys;
 
     /** @param tracked the properties of the resource's type that the tags record */
     public UpdateHistory(List<Property> tracked, List<Tag> tags) {
         Map<String, String> byKey = UserTags.toMap(tags);
         this.tracked = tracked;
+        this.liveKeys = byKey.keySet();
         this.applied = Optional.ofNullable(byKey.get(SteadyTags.TEMPLATE)).map(TemplateDigest::new);
         this.last = Optional.ofNullable(byKey.get(SteadyTags.UPDATE)).flatMap(LastUpdate::parse);
     }
@@ -110,13 +113,14 @@ public final class UpdateHistory {
     }
 
     /** The tags of a rollback that has succeeded. One to a template that was never applied leaves the record as it is. */
-    public Map<String, String> tagsOfRollback(JsonNode restored, PreviousSource source) {
+    public Map<String, String> tagsOfRollback(JsonNode undone, JsonNode restored, PreviousSource source) {
         LastUpdate nothingSent = none(tracked).start(restored, List.of());
         if (source != PreviousSource.TEMPLATE) {
             Map<String, String> tags =
                     new LinkedHashMap<>(nothingSent.asFinished().toTag());
             applied.ifPresent(digest -> tags.put(
-                    SteadyTags.TEMPLATE, withRemovalsUndone(digest, restored).text()));
+                    SteadyTags.TEMPLATE,
+                    withRemovalsUndone(digest, undone, restored).text()));
             return tags;
         }
         boolean failedUpdateWasApplied = last.filter(
@@ -132,8 +136,11 @@ public final class UpdateHistory {
     }
 
     /** A read does not say what was declared. But what the last update removed, and its rollback has put back, was. */
-    private TemplateDigest withRemovalsUndone(TemplateDigest digest, JsonNode restored) {
-        TemplateDigest result = digest;
+    private TemplateDigest withRemovalsUndone(TemplateDigest digest, JsonNode undone, JsonNode restored) {
+        // An update does not record its tags as sent, so the keys that the resource lacks show what it removed.
+        boolean removedATag = digest.agreesWith(undone, TemplateChange.TAGS)
+                && !liveKeys.containsAll(UserTags.declaredIn(restored).keySet());
+        TemplateDigest result = removedATag ? digest.with(TemplateChange.TAGS, restored) : digest;
         for (Property property : tracked) {
             if (last.filter(update -> update.finished() && update.hasSent(property))
                     .isPresent()) {

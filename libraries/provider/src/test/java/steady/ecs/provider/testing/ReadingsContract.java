@@ -9,8 +9,10 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import steady.ecs.simulator.Account;
 import steady.ecs.simulator.cloudformation.Operation;
 import steady.ecs.simulator.cloudformation.Readings;
@@ -121,6 +123,37 @@ public abstract class ReadingsContract {
         succeeded(resource().rollBack());
 
         assertLive(first());
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"[{Key: 'tier', Value: 'api'}]", "null"})
+    void aTagThatARollbackToAReadHasPutBackIsRemovedByTheNextTry(String tags) {
+        resource().readings(Readings.DEFAULT.withPrevious(Readings.Previous.READ));
+        succeeded(resource().create(tagged(first())));
+        ObjectNode withoutTeam = ResourceDriver.with(first(), "{Tags: " + tags + "}");
+        succeeded(resource().update(withoutTeam));
+        succeeded(resource().rollBack());
+        assertThat(live().path("tags").findValuesAsText("key")).contains("team");
+
+        succeeded(resource().update(withoutTeam));
+
+        assertThat(live().path("tags").findValuesAsText("key")).doesNotContain("team");
+    }
+
+    @Test
+    void aRollbackToAReadDoesNotMakeAStrangersTagTheTemplates() {
+        resource().readings(Readings.DEFAULT.withPrevious(Readings.Previous.READ));
+        succeeded(resource().create(tagged(first())));
+        String arn = live().path(live().has("serviceArn") ? "serviceArn" : "clusterArn")
+                .asText();
+        ecs().call("TagResource", """
+                {"resourceArn": "%s", "tags": [{"key": "cost", "value": "7"}]}""".formatted(arn));
+        succeeded(resource().update(tagged(second())));
+        succeeded(resource().rollBack());
+
+        succeeded(resource().update(tagged(second())));
+
+        assertThat(live().path("tags").findValuesAsText("key")).contains("team", "cost");
     }
 
     @ParameterizedTest
