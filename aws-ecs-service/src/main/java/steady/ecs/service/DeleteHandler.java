@@ -37,6 +37,13 @@ final class DeleteHandler extends ServiceHandler {
     /** ECS tells every task to stop at once, so one that has not been told after this long was missed. */
     private static final Duration STOP_EXPECTED_WITHIN = Duration.ofMinutes(2);
 
+    private enum TrueState {
+        ACTIVE,
+        /** Someone else's service may have the name by now. */
+        DELETED,
+        MISSING
+    }
+
     private StopPreDeployStep preDeployTasks;
 
     DeleteHandler(Invocation invocation) {
@@ -60,11 +67,20 @@ final class DeleteHandler extends ServiceHandler {
         if (ours.filter(Services::isActive).isPresent()) {
             return deleteActive(ours.get(), facts);
         }
-        // The service may be too new for reads to show, as when its create was cancelled.
-        if (service.filter(Services::isActive).isEmpty() && isHiddenFromReads()) {
-            return facts.hidden.hasPassed(Consistency.AFTER_WRITE, aws)
-                    ? requestDeletion(facts)
-                    : Outcome.again("Waiting for ECS to show the service");
+        if (service.filter(Services::isActive).isEmpty()) {
+            // The service may be too new for reads to show, as when its create was cancelled. Another delivery of this
+            // invocation may also have deleted it by now, and its tasks are then as hidden as it is.
+            TrueState state = trueState(facts);
+            if (state == TrueState.DELETED) {
+                recordLaunchesEnded(facts);
+            }
+            boolean isHidden = state == TrueState.ACTIVE || (state == TrueState.DELETED && service.isEmpty());
+            if (isHidden && !facts.hidden.hasPassed(Consistency.AFTER_WRITE, aws)) {
+                return Outcome.again("Waiting for ECS to show the service");
+            }
+            if (state == TrueState.ACTIVE) {
+                return requestDeletion(facts);
+            }
         }
         ours.ifPresent(found -> requireOwnership(found, facts));
         ours.ifPresent(found -> preDeployTasks(facts).note(found));
@@ -78,8 +94,16 @@ final class DeleteHandler extends ServiceHandler {
     }
 
     /** An empty update answers from ECS's true state. DeleteService would too, but whose service it is must be read first. */
-    private boolean isHiddenFromReads() {
-        return UpdateSender.currentServiceIfActive(aws, ref()).isPresent();
+    private TrueState trueState(DeleteFacts facts) {
+        try {
+            Service current = UpdateSender.currentService(aws, ref());
+            return Services.isActive(current) && isOurs(current, facts) ? TrueState.ACTIVE : TrueState.DELETED;
+        } catch (AwsError error) {
+            if (!UpdateSender.meansNoActiveService(error)) {
+                throw error;
+            }
+            return error.is("ServiceNotActiveException") ? TrueState.DELETED : TrueState.MISSING;
+        }
     }
 
     private void requireOwnership(Service service, DeleteFacts facts) {
@@ -111,8 +135,13 @@ final class DeleteHandler extends ServiceHandler {
 
     private Outcome deleteActive(Service service, DeleteFacts facts) {
         requireOwnership(service, facts);
-        facts.launchesEndedAt = null;
         preDeployTasks(facts).note(service);
+        if (facts.launchesEndedAt != null && trueState(facts) == TrueState.DELETED) {
+            // The read is stale, and DeleteService would reach whichever service has the name now.
+            facts.found = true;
+            return Outcome.again("Waiting for ECS to show that the service is deleted");
+        }
+        facts.launchesEndedAt = null;
         recordDrainingTasks(service);
         return requestDeletion(facts);
     }

@@ -34,7 +34,10 @@ final class StopPreDeployStep extends ServiceHandler {
 
     /** Takes a read of the service, once that is known to be this stack's. Any one read may be stale. */
     void note(Service service) {
-        boolean tagsWouldTell = invocation.tags().steadyTagsEnabled()
+        // If another delivery has deleted the service, a stale read may show an earlier one of the same name.
+        boolean mayBeAnEarlierService = isDeclared() && wasDeletedUnseen(service);
+        boolean tagsWouldTell = !mayBeAnEarlierService
+                && invocation.tags().steadyTagsEnabled()
                 && UserTags.toMap(service.tags()).containsKey(SteadyTags.REQUEST)
                 && hasRoomForEveryTag(service);
         if (tagsWouldTell && PreDeployTag.of(service).isEmpty()) {
@@ -43,7 +46,8 @@ final class StopPreDeployStep extends ServiceHandler {
         if (facts.preDeployTasks == null) {
             facts.preDeployTasks = new PreDeploySearch();
         }
-        facts.preDeployTasks.mayBeHidden |= !tagsWouldTell && mayBeAnUnfinishedCreate(service);
+        facts.preDeployTasks.mayBeHidden |=
+                mayBeAnEarlierService || (!tagsWouldTell && mayBeAnUnfinishedCreate(service));
         remaining().note(service);
     }
 
@@ -72,9 +76,17 @@ final class StopPreDeployStep extends ServiceHandler {
 
     /** A delete may be given only the identifier, and then cannot tell whether the template had a PreDeployTask. */
     private boolean mayBeAnUnfinishedCreate(Service service) {
-        return (new PreDeployProperty(model).isDeclared() || sourceOf(model) == PreviousSource.IDENTIFIER_ALONE)
-                && Services.isActive(service)
+        return (isDeclared() || sourceOf(model) == PreviousSource.IDENTIFIER_ALONE)
+                && (Services.isActive(service) || wasDeletedUnseen(service))
                 && Services.orZero(service.desiredCount()) == 0
                 && Times.isAfter(service.createdAt(), ecs.now().minus(LAUNCHES_WITHIN));
+    }
+
+    private boolean wasDeletedUnseen(Service service) {
+        return !Services.isActive(service) && !facts.found;
+    }
+
+    private boolean isDeclared() {
+        return new PreDeployProperty(model).isDeclared();
     }
 }

@@ -16,6 +16,7 @@ import steady.ecs.provider.testing.ResourceDriver;
 import steady.ecs.simulator.cloudformation.Operation;
 import steady.ecs.simulator.history.TaskRecord;
 import steady.ecs.simulator.scenario.ApiFaults;
+import steady.ecs.simulator.scenario.LaggingReads;
 import steady.ecs.simulator.scenario.TaskOutcome;
 
 /** A delete ends only when every task has stopped, and touches nobody else's. */
@@ -135,6 +136,26 @@ class DeleteTest {
 
         assertThat(fixture.tasksOf("shop:1")).allMatch(TaskRecord::isStopped);
         assertThat(fixture.tasksOf("shop:2")).hasSize(2).allMatch(TaskRecord::isRunning);
+    }
+
+    @Test
+    void leavesAloneASuccessorWhileReadsShowAServiceThatAnotherDeliveryHasDeleted() {
+        fixture.ecs.lagReads(Duration.ofMinutes(5), LaggingReads.SERVICES);
+        fixture.web.startCreate(fargate("DesiredCount: 0")).step();
+        fixture.ecs.advance(Duration.ofMinutes(1));
+        fixture.call("DeleteService", "{cluster: 'prod', service: 'web', force: true}");
+        Operation delete = fixture.web.startDelete();
+        delete.step();
+        fixture.ecs.advance(Duration.ofMinutes(1));
+        fixture.call("CreateService", """
+                {cluster: 'prod', serviceName: 'web', taskDefinition: 'shop:2', desiredCount: 2, launchType: 'FARGATE',
+                 networkConfiguration: {awsvpcConfiguration: {subnets: ['subnet-a']}}}""");
+
+        succeeded(delete.run());
+
+        assertThat(fixture.calls("DeleteService")).isEmpty();
+        assertThat(fixture.calls("StopTask")).isEmpty();
+        assertThat(fixture.runningTasks()).hasSize(2);
     }
 
     @Test

@@ -315,6 +315,34 @@ class PreDeployTaskTest {
         assertThat(ecs.tasksLeft()).isZero();
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "true, IDENTIFIER, false",
+        "false, IDENTIFIER, false",
+        "true, TEMPLATE_AND_IDENTIFIER, false",
+        "false, TEMPLATE_AND_IDENTIFIER, false",
+        "true, TEMPLATE_AND_IDENTIFIER, true",
+        "false, TEMPLATE_AND_IDENTIFIER, true"
+    })
+    void aDeleteStopsItThoughAnotherDeliveryHasDeletedTheServiceAndReadsShowNeither(
+            boolean hasTags, Readings.DeleteModel given, boolean nameWasUsedBefore) {
+        web.readings(Readings.DEFAULT.withDeleteModel(given)).typeConfiguration("{BookkeepingTags: " + hasTags + "}");
+        if (nameWasUsedBefore) {
+            fixture.running("");
+            ecs.advance(Duration.ofHours(2));
+            succeeded(web.delete());
+        }
+        ecs.behaveInOneOffTasks("shop:2", launch -> TaskOutcome.runs().with(TaskOutcome.Flag.HANGS));
+        Operation create = web.startCreate(fargate(NEXT));
+        ecs.lagReads(Duration.ofMinutes(5), LaggingReads.SERVICES, LaggingReads.TASKS);
+        fixture.untilPreDeployTaskRuns(create);
+        fixture.call("DeleteService", "{cluster: 'prod', service: 'web', force: true}");
+
+        succeeded(web.delete());
+
+        assertThat(ecs.tasksLeft()).isZero();
+    }
+
     @Test
     void aDeleteLeavesOtherPeoplesTasksAloneEvenIfItsTagNamesOne() {
         String run = """
