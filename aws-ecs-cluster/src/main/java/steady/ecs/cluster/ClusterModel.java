@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import software.amazon.awssdk.services.ecs.EcsClient;
 import software.amazon.awssdk.services.ecs.model.Cluster;
@@ -104,16 +105,20 @@ final class ClusterModel {
                         .allMatch(property -> property.isLive(properties, live));
     }
 
-    /** Whether ECS has the cluster. An empty update changes nothing and, unlike a read, its reply is never stale. */
     static boolean existsNow(AwsCalls aws, String name) {
+        return current(aws, name).isPresent();
+    }
+
+    /** The cluster, if ECS has it. An empty update changes nothing and, unlike a read, its reply is never stale. */
+    static Optional<Cluster> current(AwsCalls aws, String name) {
         try {
             Cluster cluster = aws.write(
                             UpdateClusterRequest.builder().cluster(name).build(), EcsClient::updateCluster)
                     .cluster();
-            return !"INACTIVE".equals(cluster.status());
+            return Optional.of(cluster).filter(found -> !"INACTIVE".equals(found.status()));
         } catch (AwsError error) {
             if (error.is("ClusterNotFoundException") || error.says("was not ACTIVE")) {
-                return false;
+                return Optional.empty();
             }
             throw error;
         }

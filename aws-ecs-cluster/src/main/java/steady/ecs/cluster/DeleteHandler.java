@@ -7,6 +7,7 @@ import java.time.Instant;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import software.amazon.awssdk.services.ecs.EcsClient;
 import software.amazon.awssdk.services.ecs.model.Cluster;
 import software.amazon.awssdk.services.ecs.model.DeleteClusterRequest;
@@ -18,6 +19,7 @@ import steady.ecs.core.model.Services;
 import steady.ecs.provider.HandlerFailure;
 import steady.ecs.provider.handler.CallbackTimer;
 import steady.ecs.provider.handler.Invocation;
+import steady.ecs.provider.handler.OptionalWork;
 import steady.ecs.provider.handler.Outcome;
 import steady.ecs.provider.handler.OwnershipCheck;
 import steady.ecs.provider.handler.Reply;
@@ -60,6 +62,12 @@ final class DeleteHandler extends ClusterHandler {
 
         /** How long the look-up of the stack's events has been retried. */
         CallbackTimer lookUp = new CallbackTimer();
+
+        /** Whether DeleteCluster's own reply showed the cluster as INACTIVE. */
+        boolean endedAtOnce;
+
+        /** How long the call that confirms the cluster's end has been retried. */
+        CallbackTimer confirming = new CallbackTimer();
     }
 
     /** The cluster, if this invocation has just found it to be ours. */
@@ -120,7 +128,10 @@ final class DeleteHandler extends ClusterHandler {
 
     private Outcome tryToDelete(Cluster cluster, Facts facts) {
         try {
-            aws.write(DeleteClusterRequest.builder().cluster(name()).build(), EcsClient::deleteCluster);
+            Cluster deleted = aws.write(
+                            DeleteClusterRequest.builder().cluster(name()).build(), EcsClient::deleteCluster)
+                    .cluster();
+            facts.endedAtOnce = "INACTIVE".equals(deleted.status());
             return Outcome.goTo("AWAIT_GONE");
         } catch (AwsError error) {
             // An earlier delivery of this step may have succeeded.
@@ -189,7 +200,7 @@ final class DeleteHandler extends ClusterHandler {
             return isStale ? Outcome.again("Waiting for ECS to show the cluster") : Outcome.done();
         }
         if ("INACTIVE".equals(cluster.get().status())) {
-            return Outcome.done();
+            return isStillDetaching(facts) ? Outcome.again("The cluster is DEPROVISIONING") : Outcome.done();
         }
         if (isBeingDeleted(cluster.get()) || !facts.unseen.hasPassed(Consistency.AFTER_WRITE, aws)) {
             return Outcome.again("The cluster is " + cluster.get().status());
@@ -199,6 +210,16 @@ final class DeleteHandler extends ClusterHandler {
                     + ". Check their Auto Scaling groups, then delete again.");
         }
         return leaveSuccessor();
+    }
+
+    /** A stale read may show an earlier cluster of the name as INACTIVE. */
+    private boolean isStillDetaching(Facts facts) {
+        return !facts.endedAtOnce
+                && new OptionalWork(aws, facts.confirming)
+                        .get(() -> ClusterModel.current(aws, name()))
+                        .flatMap(Function.identity())
+                        .filter(ClusterModel::isBeingDeleted)
+                        .isPresent();
     }
 
     private Outcome leaveSuccessor() {

@@ -144,6 +144,26 @@ class ClusterDeleteTest {
     }
 
     @Test
+    void isNotEndedByAReadOfAnEarlierClusterOfItsName() {
+        fixture.ecs.lagReads(Duration.ofSeconds(5));
+        fixture.call("CreateCluster", "{clusterName: 'prod'}");
+        fixture.ecs.advance(Duration.ofMinutes(1));
+        fixture.call("DeleteCluster", "{cluster: 'prod'}");
+        fixture.ecs.advance(Duration.ofSeconds(20));
+        fixture.prod.startCreate(cluster("CapacityProviders: ['pool-a']")).step();
+        fixture.ecs.advance(Duration.ofMinutes(1));
+        fixture.ecs.listen(exchange -> {
+            if (fixture.status().equals("DEPROVISIONING")) {
+                fixture.ecs.lagReads(Duration.ofSeconds(70));
+            }
+        });
+
+        succeeded(fixture.prod.delete());
+
+        assertThat(fixture.status()).isEqualTo("INACTIVE");
+    }
+
+    @Test
     void aLostReplyStillEndsInSuccess() {
         fixture.existing("");
         fixture.ecs.injectNext("DeleteCluster", 1, ApiFaults.Kind.LOST_REPLY);
