@@ -5,11 +5,14 @@ import static steady.ecs.provider.testing.ResourceDriver.failed;
 import static steady.ecs.provider.testing.ResourceDriver.succeeded;
 import static steady.ecs.service.ServiceFixture.fargate;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Duration;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import steady.ecs.provider.testing.EcsJson;
 import steady.ecs.simulator.cloudformation.Operation;
 import steady.ecs.simulator.cloudformation.Readings;
@@ -65,6 +68,19 @@ class LaggingReadsTest {
         succeeded(fixture.web.rollBack());
 
         assertThat(fixture.live().get("runningCount").asInt()).isEqualTo(3);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void instancesThatComeWithinThePlacementGraceFailNothing(boolean update) {
+        if (update) {
+            fixture.running("");
+        }
+        fixture.ecs.inject(Fault.LATE_INSTANCES, "shop:2");
+        fixture.ecs.lagReads(lag);
+        ObjectNode template = fargate("TaskDefinition: 'shop:2', Convergence: {PlacementGraceSeconds: 420}");
+
+        succeeded(update ? fixture.web.update(template) : fixture.web.create(template));
     }
 
     @Test

@@ -18,6 +18,14 @@ public record RolloutState(
                 rollout, Strikes.NONE, Progress.atStartOf(rollout), TaskReadLag.UNKNOWN, GraceExtension.NONE);
     }
 
+    /**
+     * Records a poll that did not show the rollout. Reads that trail its beginning trail its progress by as much, so the
+     * wait for progress starts only once they show it.
+     */
+    public RolloutState notShownAt(Instant now) {
+        return progress.wasShown() ? this : withProgress(progress.withLastProgressAt(now));
+    }
+
     /** The main cause of the failed tasks, unless a task of the rollout has got further than they did. */
     public Optional<Finding> causeThatNoTaskGotPast() {
         return strikes.mainCause()

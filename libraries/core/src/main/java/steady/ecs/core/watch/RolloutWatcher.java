@@ -54,11 +54,16 @@ public final class RolloutWatcher {
 
     /** For a caller that has just read the service itself. */
     public Poll poll(Optional<Service> service, WatchState state) {
-        return absence(service, state.gate())
+        Poll poll = absence(service, state.gate())
                 .or(() ->
                         withoutWatchingTasks(service.orElseThrow(), state.gate().rollout()))
                 .map(verdict -> new Poll(verdict, state, false, Optional.empty()))
                 .orElseGet(() -> judge(service.orElseThrow(), state));
+        if (!(poll.verdict() instanceof Verdict.NotShown)) {
+            return poll;
+        }
+        WatchState unshown = poll.state().withGate(poll.state().gate().notShownAt(ecs.now()));
+        return new Poll(poll.verdict(), unshown, poll.shouldPollAgain(), poll.snapshot());
     }
 
     /** The verdict if the read does not show our service as ACTIVE. */
