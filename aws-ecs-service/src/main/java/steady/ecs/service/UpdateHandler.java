@@ -96,7 +96,9 @@ final class UpdateHandler extends ServiceHandler {
         LaunchTypeChange launch = new LaunchTypeChange(before, model, ServiceModel.of(service));
         Service after;
         try {
-            after = update.isEmpty() && !forced ? service : sender.send(update, service, forced || update.needsForce());
+            after = update.isEmpty() && !forced
+                    ? sender.confirmDeploymentOf(service)
+                    : sender.send(update, service, forced || update.needsForce());
         } catch (AwsError error) {
             if (!launch.isUnproven() || !error.says("No launch type to fall back to")) {
                 throw error;

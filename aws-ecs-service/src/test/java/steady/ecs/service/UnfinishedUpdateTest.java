@@ -20,6 +20,7 @@ import steady.ecs.simulator.cloudformation.Readings;
 import steady.ecs.simulator.cloudformation.Readings.AfterFailedUpdate;
 import steady.ecs.simulator.cloudformation.Reply;
 import steady.ecs.simulator.cloudformation.Request;
+import steady.ecs.simulator.scenario.ApiFaults;
 import steady.ecs.simulator.scenario.Fault;
 import steady.ecs.simulator.scenario.TaskOutcome;
 
@@ -197,6 +198,23 @@ class UnfinishedUpdateTest {
         assertThat(fixture.liveRevision()).isEqualTo("shop:1");
 
         succeeded(fixture.web.update(fargate(breaker)));
+    }
+
+    @Test
+    void aReadFromBeforeTheUnfinishedDeploymentIsNotTakenForEcsReturningToTheEarlierOne() {
+        fixture.web
+                .readings(Readings.DEFAULT.withRollbackFlagSent(false).withLookUpsAllowed(false))
+                .typeConfiguration("{BookkeepingTags: false}");
+        fixture.running("");
+        fixture.ecs.setApiFaults(ApiFaults.none().with(ApiFaults.Kind.STALE_READ, Double.MIN_VALUE));
+        fixture.cancelUpdate(NONCE.formatted("a"));
+        Operation rollback = fixture.web.startRollback();
+        rollback.step();
+        fixture.ecs.injectNext("DescribeServices", 1, ApiFaults.Kind.STALE_READ);
+
+        succeeded(rollback.run());
+
+        assertThat(fixture.live().get("deployments")).hasSize(1);
     }
 
     @Test

@@ -38,6 +38,11 @@ public record UpdateSender(AwsCalls aws, ServiceRef ref, Baseline baseline) {
                 .service();
     }
 
+    /** A read whose primary deployment is older than the baseline's is stale, unless ECS has rolled back since. */
+    public Service confirmDeploymentOf(Service seen) {
+        return earlierPrimaryOf(seen).isPresent() ? currentService(aws, ref) : seen;
+    }
+
     /** Like {@link #currentService}, but empty if ECS has no such active service. */
     public static Optional<Service> currentServiceIfActive(AwsCalls aws, ServiceRef ref) {
         try {
@@ -73,9 +78,7 @@ public record UpdateSender(AwsCalls aws, ServiceRef ref, Baseline baseline) {
      * it returned to then counts only if it is the template's.
      */
     public Rollout unfinishedRolloutIn(Service after, JsonNode template) {
-        Optional<TaskGroup> returnedTo = TaskGroup.primaryOf(after)
-                .filter(primary -> !primary.id().equals(baseline.deploymentId()))
-                .filter(primary -> Times.isAfter(baseline.at(), primary.createdAt()));
+        Optional<TaskGroup> returnedTo = earlierPrimaryOf(after);
         if (returnedTo.isEmpty()) {
             return rolloutOf(after);
         }
@@ -110,6 +113,12 @@ public record UpdateSender(AwsCalls aws, ServiceRef ref, Baseline baseline) {
     /** Whether there has been a deployment since the baseline that lacks our values. */
     public boolean someoneElseDeployed(ServiceUpdate update, Service service) {
         return hasNewDeployment(service) && !update.isLiveIn(ServiceModel.of(service));
+    }
+
+    private Optional<TaskGroup> earlierPrimaryOf(Service service) {
+        return TaskGroup.primaryOf(service)
+                .filter(primary -> !primary.id().equals(baseline.deploymentId()))
+                .filter(primary -> Times.isAfter(baseline.at(), primary.createdAt()));
     }
 
     private boolean isApplied(ServiceUpdate update, Service service) {
