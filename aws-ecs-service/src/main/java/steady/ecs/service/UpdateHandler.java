@@ -186,10 +186,17 @@ final class UpdateHandler extends ServiceHandler {
         }
         LastUpdate update =
                 Objects.requireNonNullElseGet(facts.lastUpdate, () -> history.start(model, changedIn(service, facts)));
-        // A client of Cloud Control may leave the nonce out of one update, and send it again with the next.
-        List<Property> retained =
-                source == PreviousSource.READ_BY_CLOUD_CONTROL ? List.of(ServiceProperties.FORCE) : List.of();
-        tagsOf(service).ifPresent(tags -> tags.recordOperation(history.tagsOnSuccess(update, model, retained)));
+        tagsOf(service).ifPresent(tags -> tags.recordOperation(history.tagsOnSuccess(update, model, retained())));
+    }
+
+    /**
+     * No read has these, so properties that come from one do not remove them by lacking them. Such are a patch through Cloud
+     * Control, and a rollback to a read that could not be told from an update.
+     */
+    private List<Property> retained() {
+        boolean comesFromARead = sourceOf(previous) == PreviousSource.READ_BY_CLOUD_CONTROL
+                || sourceOf(model) == PreviousSource.READ_IN_STACK;
+        return comesFromARead ? List.of(ServiceProperties.FORCE, ServiceProperties.PRE_DEPLOY_DEFINITION) : List.of();
     }
 
     private ServiceUpdate updateOf(Service service, UpdateFacts facts) {

@@ -194,6 +194,24 @@ class PreDeployTaskTest {
 
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
+    void afterARollbackToAReadItsOwnTaskDefinitionIsNotTakenForNew(boolean hasFlag) {
+        String own = "PreDeployTask: {TaskDefinition: '" + fixture.register("{}") + "'}";
+        web.readings(Readings.DEFAULT
+                .withPrevious(Readings.Previous.READ)
+                .withRollbackFlagSent(hasFlag)
+                .withLookUpsAllowed(false));
+        fixture.running(own);
+        fixture.untilPreDeployTaskRuns(web.startUpdate(fargate(own + ", TaskDefinition: 'shop:2'")));
+        succeeded(web.rollBack());
+        ecs.clearCalls();
+
+        succeeded(web.update(fargate(own + ", DesiredCount: 3")));
+
+        assertThat(fixture.calls("RunTask")).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
     void theRollbackOfACancelledUpdateLetsItFinishEvenIfReadsHideIt(boolean hasTags) {
         web.typeConfiguration("{BookkeepingTags: " + hasTags + "}");
         fixture.running(MIGRATES);
