@@ -56,7 +56,11 @@ final class UpdateHandler extends ClusterHandler {
         }
         boolean strategyChanged = facts.changed.contains(ClusterModel.STRATEGY.path());
         if (!strategyChanged && !facts.changed.contains(ClusterModel.PROVIDERS.path())) {
-            return Outcome.goTo(facts.changed.isEmpty() ? "RECORD" : "SETTLE");
+            // A later invocation records the end, or a second delivery of this one could mark the update as started
+            // again.
+            return facts.changed.isEmpty()
+                    ? Outcome.goTo("RECORD")
+                    : Outcome.resumeAt("SETTLE", "ECS has accepted the update");
         }
         return withCluster(cluster -> {
             facts.providersKept = !providerUpdate(cluster).apply(strategyChanged, invocation.isRollback());

@@ -39,6 +39,11 @@ class ClusterReadingsTest extends ReadingsContract {
     }
 
     @Override
+    protected ObjectNode withAQuickChange() {
+        return with(first(), "{ClusterSettings: [{Name: 'containerInsights', Value: 'enabled'}]}");
+    }
+
+    @Override
     protected ObjectNode doomed() {
         return with(second(), "{CapacityProviders: ['FARGATE', 'pool-a', 'no-such-pool']}");
     }

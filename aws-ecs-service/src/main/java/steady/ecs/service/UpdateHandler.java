@@ -119,7 +119,9 @@ final class UpdateHandler extends ServiceHandler {
                     facts.watchesEarlierUpdate ? sender.unfinishedRolloutIn(after, model) : sender.rolloutOf(after));
             return Outcome.resumeAt("WATCH", "ECS has accepted the update");
         }
-        return Outcome.goTo(update.isLiveIn(ServiceModel.of(after)) ? "SHOW" : "RECORD");
+        // A later invocation records the end, or a second delivery of this one could mark the update as started again.
+        return Outcome.resumeAt(
+                update.isLiveIn(ServiceModel.of(after)) ? "SHOW" : "RECORD", "ECS has accepted the update");
     }
 
     /** A rollback takes an older record to mean that nothing was written, so a refusal to replace it is tried again. */

@@ -53,6 +53,11 @@ class ServiceReadingsTest extends ReadingsContract {
     }
 
     @Override
+    protected ObjectNode withAQuickChange() {
+        return fargate("PropagateTags: 'SERVICE'");
+    }
+
+    @Override
     protected ObjectNode doomed() {
         ecs().inject(Fault.CRASH_LOOP, crashing);
         return second().put("TaskDefinition", crashing);

@@ -17,6 +17,7 @@ import steady.ecs.simulator.Account;
 import steady.ecs.simulator.cloudformation.Operation;
 import steady.ecs.simulator.cloudformation.Readings;
 import steady.ecs.simulator.cloudformation.Reply;
+import steady.ecs.simulator.scenario.ApiFaults;
 import steady.ecs.simulator.scenario.Propagation;
 
 /**
@@ -33,6 +34,9 @@ public abstract class ReadingsContract {
 
     /** The first template with properties changed and added, and none removed. */
     protected abstract ObjectNode second();
+
+    /** The first template, with a change that ECS makes at once. */
+    protected abstract ObjectNode withAQuickChange();
 
     /** The second template, but with something that makes the update fail after its first write. */
     protected abstract ObjectNode doomed();
@@ -138,6 +142,22 @@ public abstract class ReadingsContract {
         succeeded(resource().update(withoutTeam));
 
         assertThat(live().path("tags").findValuesAsText("key")).doesNotContain("team");
+    }
+
+    @Test
+    void aSecondDeliveryThatIsCutShortDoesNotLeaveASuccessfulUpdateUnfinished() {
+        succeeded(resource().create(first()));
+        ecs().setApiFaults(ApiFaults.none().with(ApiFaults.Kind.THROTTLE, 0.15));
+
+        for (int seed = 0; seed < 30; seed++) {
+            ObjectNode template = seed % 2 == 0 ? withAQuickChange() : first();
+            succeeded(resource()
+                    .startUpdate(template)
+                    .deliveringTwice(seed * 7919L, 1)
+                    .run());
+
+            assertThat(EcsJson.tagsOf(live()).get("steady:update")).contains("state=finished");
+        }
     }
 
     @Test
