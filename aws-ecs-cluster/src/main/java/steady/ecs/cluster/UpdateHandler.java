@@ -56,8 +56,8 @@ final class UpdateHandler extends ClusterHandler {
         }
         boolean strategyChanged = facts.changed.contains(ClusterModel.STRATEGY.path());
         if (!strategyChanged && !facts.changed.contains(ClusterModel.PROVIDERS.path())) {
-            // A later invocation records the end, or a second delivery of this one could mark the update as started
-            // again.
+            // The end is recorded in a later invocation. Otherwise a second delivery of this one could
+            // write state=started over state=finished.
             return facts.changed.isEmpty()
                     ? Outcome.goTo("RECORD")
                     : Outcome.resumeAt("SETTLE", "ECS has accepted the update");

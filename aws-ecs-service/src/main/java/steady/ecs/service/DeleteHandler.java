@@ -37,6 +37,7 @@ final class DeleteHandler extends ServiceHandler {
     /** ECS tells every task to stop at once, so one that has not been told after this long was missed. */
     private static final Duration STOP_EXPECTED_WITHIN = Duration.ofMinutes(2);
 
+    /** What has become of the service that this delete is for, by an answer that cannot be stale. */
     private enum TrueState {
         ACTIVE,
         /** Someone else's service may have the name by now. */

@@ -82,6 +82,7 @@ final class StopPreDeployStep extends ServiceHandler {
                 && Times.isAfter(service.createdAt(), ecs.now().minus(LAUNCHES_WITHIN));
     }
 
+    /** Whether the service was deleted already when this delete first saw it. */
     private boolean wasDeletedUnseen(Service service) {
         return !Services.isActive(service) && !facts.found;
     }

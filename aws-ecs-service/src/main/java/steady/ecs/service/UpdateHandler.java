@@ -119,7 +119,8 @@ final class UpdateHandler extends ServiceHandler {
                     facts.watchesEarlierUpdate ? sender.unfinishedRolloutIn(after, model) : sender.rolloutOf(after));
             return Outcome.resumeAt("WATCH", "ECS has accepted the update");
         }
-        // A later invocation records the end, or a second delivery of this one could mark the update as started again.
+        // The end is recorded in a later invocation. Otherwise a second delivery of this one could
+        // write state=started over state=finished.
         return Outcome.resumeAt(
                 update.isLiveIn(ServiceModel.of(after)) ? "SHOW" : "RECORD", "ECS has accepted the update");
     }
@@ -192,8 +193,9 @@ final class UpdateHandler extends ServiceHandler {
     }
 
     /**
-     * No read has these, so properties that come from one do not remove them by lacking them. Such are a patch through Cloud
-     * Control, and a rollback to a read that could not be told from an update.
+     * The properties that stay in steady:template although the desired ones lack them. A read never has write-only
+     * properties, so their absence is no removal when the desired ones come from a read. That happens in a patch through
+     * Cloud Control, and in a rollback to a read that could not be told from an update.
      */
     private List<Property> retained() {
         boolean comesFromARead = sourceOf(previous) == PreviousSource.READ_BY_CLOUD_CONTROL

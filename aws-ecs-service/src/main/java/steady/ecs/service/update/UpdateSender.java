@@ -38,7 +38,10 @@ public record UpdateSender(AwsCalls aws, ServiceRef ref, Baseline baseline) {
                 .service();
     }
 
-    /** A read whose primary deployment is older than the baseline's is stale, unless ECS has rolled back since. */
+    /**
+     * The service as it was read, unless its primary deployment is an earlier one than the baseline's. Then either the read
+     * is stale or ECS has rolled back, so ECS is asked for the true state.
+     */
     public Service confirmDeploymentOf(Service seen) {
         return earlierPrimaryOf(seen).isPresent() ? currentService(aws, ref) : seen;
     }

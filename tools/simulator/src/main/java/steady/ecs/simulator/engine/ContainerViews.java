@@ -25,7 +25,7 @@ final class ContainerViews {
         if (task.outcome.flags().contains(TaskOutcome.Flag.GUARDDUTY_AGENT_FAILS)) {
             views.add(guardDutyAgent(task));
         }
-        // The second is a container that a task definition is only assumed to have.
+        // A one-off task can override a container that an assumed task definition does not list.
         if ((task.outcome.kind() instanceof TaskOutcome.HeldUp || task.launch.isOneOff())
                 && task.definition().container(task.affectedContainer()).isEmpty()) {
             views.add(container(task, Json.object().put("name", task.affectedContainer())));
