@@ -21,7 +21,7 @@ public final class Containers implements AutoCloseable {
         this.given = given;
         this.warnings = warnings;
         this.agent = new ContainerAgent(run::newTask, given, new RealTime()::now);
-        Runtime.getRuntime().addShutdownHook(new Thread(run::close));
+        Runtime.getRuntime().addShutdownHook(new Thread(this::close));
     }
 
     /** Says which engine runs the tasks, and how to find their containers. */
@@ -33,8 +33,11 @@ public final class Containers implements AutoCloseable {
         given.unused().forEach(option -> warnings.accept(option + " matched no container that was run"));
     }
 
+    /** The command must end after this, since Ctrl-C no longer ends it. */
     @Override
     public void close() {
+        // A signal to the process group would kill an engine's command that is just starting, and end the clean-up.
+        ShutdownSignals.ignore();
         run.close();
     }
 }

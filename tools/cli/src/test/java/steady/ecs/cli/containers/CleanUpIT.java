@@ -26,9 +26,9 @@ class CleanUpIT {
                     "Name: helper, Command: [sleep, '1000'], StopTimeout: 2")
             .withTask("Volumes: [{Name: data}]");
 
-    /** As a terminal starts it: in a process group of its own, and with SIGINT not ignored. */
+    /** As a terminal starts it: in a process group of its own, and with no signal ignored. */
     private static Program.Running inTerminal(Program program) throws IOException {
-        return program.inShell("exec setsid env --default-signal=INT \"$@\"").start();
+        return program.inShell("exec setsid env --default-signal \"$@\"").start();
     }
 
     private static void signal(String name, long target) throws Exception {
@@ -76,16 +76,18 @@ class CleanUpIT {
         return processes;
     }
 
-    @Test
-    void moreInterruptsDoNotStopTheCleanUp() throws Exception {
+    @ParameterizedTest
+    @CsvSource({"INT, 130", "TERM, 143", "HUP, 129"})
+    void moreSignalsDoNotStopTheCleanUp(String name, int exitCode) throws Exception {
         try (Program.Running running = inTerminal(rehearsal(STACK))) {
             running.await(Podman.ADDRESS);
             List<ProcessHandle> processes = processesOf(running);
 
-            Program.of("bash", "-c", "for each in {1..20}; do kill -s INT -- -" + running.pid() + "; sleep 0.05; done")
+            // Often enough that each command of the clean-up gets one before it has left the process group.
+            Program.of("bash", "-c", "while kill -s " + name + " -- -" + running.pid() + "; do sleep 0.001; done")
                     .run();
 
-            ends(130, running);
+            assertThat(ends(exitCode, running)).doesNotContain("steady: ");
             assertThat(processes).hasSize(3).noneMatch(ProcessHandle::isAlive);
         }
     }

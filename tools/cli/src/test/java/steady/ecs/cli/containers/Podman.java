@@ -53,7 +53,7 @@ final class Podman {
     static String ends(int exitCode, Program.Running running) throws IOException, InterruptedException {
         Program.Result result = running.end();
         assertThat(result.exitCode()).as("%s", result.output()).isEqualTo(exitCode);
-        assertThat(leftBy(running.await(LABEL))).isEmpty();
+        assertThat(leftBy(running.await(LABEL))).as("%s", result.output()).isEmpty();
         return result.output();
     }
 

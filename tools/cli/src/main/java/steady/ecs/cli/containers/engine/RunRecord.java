@@ -36,7 +36,10 @@ final class RunRecord {
             Map.entry("network ls", "network rm"),
             Map.entry("images", "rmi"));
 
-    /** Podman removes a container only after those that use its network, and a second Ctrl-C can end a command. */
+    /**
+     * Podman removes a container only after those that use its network. Where {@code setsid} is missing, a second Ctrl-C
+     * can also end a command that has set up a handler of its own.
+     */
     private static final int ATTEMPTS = 8;
 
     private final Engine engine;
