@@ -3,14 +3,9 @@ package steady.ecs.cluster;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import software.amazon.awssdk.services.ecs.EcsClient;
 import software.amazon.awssdk.services.ecs.model.ContainerInstance;
-import software.amazon.awssdk.services.ecs.model.DescribeContainerInstancesRequest;
 import software.amazon.awssdk.services.ecs.model.DesiredStatus;
-import software.amazon.awssdk.services.ecs.model.ListContainerInstancesRequest;
-import software.amazon.awssdk.services.ecs.model.ListContainerInstancesResponse;
 import software.amazon.awssdk.services.ecs.model.Task;
-import steady.ecs.core.aws.AwsCalls;
 import steady.ecs.core.aws.EcsReader;
 import steady.ecs.core.aws.Page;
 import steady.ecs.core.aws.TaskFilter;
@@ -35,8 +30,7 @@ record ClusterContents(
         List<Task> stopping,
         List<ContainerInstance> instances) {
     /** @param counted whether ECS counts an active service in the cluster */
-    static ClusterContents of(AwsCalls aws, String cluster, boolean counted) {
-        EcsReader ecs = aws.ecs();
+    static ClusterContents of(EcsReader ecs, String cluster, boolean counted) {
         Page services = Page.collect(null, Page.SIZE, token -> ecs.serviceArns(cluster, token));
         Page running = ecs.taskArns(cluster, TaskFilter.ofCluster(DesiredStatus.RUNNING), null, Page.SIZE);
         Page stopped = ecs.taskArns(cluster, TaskFilter.ofCluster(DesiredStatus.STOPPED), null, Page.SIZE);
@@ -50,7 +44,14 @@ record ClusterContents(
                 ecs.tasks(cluster, stopped.arns()).stream()
                         .filter(task -> !Tasks.hasStopped(task))
                         .toList(),
-                instancesOf(aws, cluster));
+                instancesOf(ecs, cluster));
+    }
+
+    private static List<ContainerInstance> instancesOf(EcsReader ecs, String cluster) {
+        Page listed = Page.collect(null, Page.SIZE, token -> ecs.containerInstanceArns(cluster, null, token));
+        return ecs.containerInstances(cluster, listed.arns()).stream()
+                .filter(instance -> !"INACTIVE".equals(instance.status()))
+                .toList();
     }
 
     /**
@@ -110,26 +111,5 @@ record ClusterContents(
 
     private static String withStarter(Task task) {
         return Arns.nameOf(task.taskArn()) + (task.startedBy() == null ? "" : " (started by " + task.startedBy() + ")");
-    }
-
-    private static List<ContainerInstance> instancesOf(AwsCalls aws, String cluster) {
-        Page listed = Page.collect(null, Page.SIZE, token -> {
-            ListContainerInstancesResponse page = aws.read(
-                    ListContainerInstancesRequest.builder()
-                            .cluster(cluster)
-                            .nextToken(token)
-                            .build(),
-                    EcsClient::listContainerInstances);
-            return new Page(page.containerInstanceArns(), page.nextToken());
-        });
-        return Page.batches(listed.arns(), Page.SIZE).stream()
-                .map(batch -> DescribeContainerInstancesRequest.builder()
-                        .cluster(cluster)
-                        .containerInstances(batch)
-                        .build())
-                .flatMap(request ->
-                        aws.read(request, EcsClient::describeContainerInstances).containerInstances().stream())
-                .filter(instance -> !"INACTIVE".equals(instance.status()))
-                .toList();
     }
 }

@@ -11,15 +11,19 @@ import steady.ecs.provider.history.PreviousSource;
 import steady.ecs.provider.history.UpdateHistory;
 import steady.ecs.provider.tags.ResourceTags;
 
-/** What the steps that change an existing cluster share: finding the cluster, and its tags. */
+/** What the steps that change a cluster share: finding the cluster, and its tags. */
 abstract class ClusterHandler extends Handler {
     ClusterHandler(Invocation invocation) {
         super(invocation);
     }
 
+    String name() {
+        return ClusterModel.nameIn(model);
+    }
+
     /** Runs a step on the cluster. If a read lacks it, an empty update says whether it is only too new to show. */
     Outcome withCluster(Function<Cluster, Outcome> step) {
-        String name = ClusterModel.nameIn(model);
+        String name = name();
         Optional<Cluster> cluster = ecs.cluster(name);
         if (cluster.isEmpty() && !ClusterModel.existsNow(aws, name)) {
             throw ClusterModel.notFound(name);

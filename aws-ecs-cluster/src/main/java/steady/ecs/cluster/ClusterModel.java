@@ -11,7 +11,6 @@ import software.amazon.awssdk.services.ecs.model.Cluster;
 import software.amazon.awssdk.services.ecs.model.UpdateClusterRequest;
 import steady.ecs.core.aws.AwsCalls;
 import steady.ecs.core.aws.AwsError;
-import steady.ecs.core.aws.EcsReader;
 import steady.ecs.core.model.Services;
 import steady.ecs.provider.HandlerFailure;
 import steady.ecs.provider.history.PreviousSource;
@@ -48,12 +47,6 @@ final class ClusterModel {
     static final List<String> NOT_FOR_CREATE = List.of("Arn", "OnDelete", "Tags");
 
     private static final String WAIT = "WAIT";
-
-    /** The cluster that these properties name. */
-    static Cluster require(EcsReader ecs, JsonNode properties) {
-        String name = nameIn(properties);
-        return ecs.cluster(name).orElseThrow(() -> notFound(name));
-    }
 
     static String nameIn(JsonNode properties) {
         String name = properties.path("ClusterName").asText("");

@@ -14,7 +14,6 @@ import steady.ecs.core.model.Text;
 import steady.ecs.provider.HandlerFailure;
 import steady.ecs.provider.handler.CallbackTimer;
 import steady.ecs.provider.handler.CreateAttempts;
-import steady.ecs.provider.handler.Handler;
 import steady.ecs.provider.handler.Invocation;
 import steady.ecs.provider.handler.Outcome;
 import steady.ecs.provider.handler.Reply;
@@ -28,7 +27,7 @@ import steady.ecs.provider.tags.TagRequest;
 import steady.ecs.provider.tags.UserTags;
 
 /** Creates a cluster. CreateCluster succeeds on a name that is taken, so the name is checked before and after. */
-final class CreateHandler extends Handler {
+final class CreateHandler extends ClusterHandler {
     static final Duration TIMEOUT = Duration.ofHours(1);
 
     /** Stored in the callback context, so its names cannot change. */
@@ -157,9 +156,5 @@ final class CreateHandler extends Handler {
     private CreationTags tags(Facts facts) {
         Map<String, String> history = UpdateHistory.none(ClusterModel.TRACKED).tagsOfCreate(model);
         return new CreationTags(invocation.tags(), ClusterModel.onDeleteTag(model), history, facts.tagsRefused);
-    }
-
-    private String name() {
-        return ClusterModel.nameIn(model);
     }
 }

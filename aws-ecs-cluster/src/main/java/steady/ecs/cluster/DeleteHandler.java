@@ -7,7 +7,6 @@ import java.time.Instant;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import software.amazon.awssdk.services.ecs.EcsClient;
 import software.amazon.awssdk.services.ecs.model.Cluster;
 import software.amazon.awssdk.services.ecs.model.DeleteClusterRequest;
@@ -167,7 +166,7 @@ final class DeleteHandler extends ClusterHandler {
 
     private Outcome awaitEmpty(Cluster cluster, Facts facts, AwsError refusal) {
         boolean drain = "DRAIN".equals(model.path("OnDelete").asText(ClusterModel.onDelete(cluster)));
-        ClusterContents contents = ClusterContents.of(aws, name(), Services.orZero(cluster.activeServicesCount()) > 0);
+        ClusterContents contents = ClusterContents.of(ecs, name(), Services.orZero(cluster.activeServicesCount()) > 0);
         // The delete cannot succeed while the cluster has a service, and a drain would only stop that service's tasks.
         if (drain && !contents.hasServices() && !refusal.is("ClusterContainsServicesException")) {
             new Drain(aws, new TaskStopper(aws, name(), Invocation.DELETE_REASON), tagsOf(cluster))
@@ -216,8 +215,7 @@ final class DeleteHandler extends ClusterHandler {
     private boolean isStillDetaching(Facts facts) {
         return !facts.endedAtOnce
                 && new OptionalWork(aws, facts.confirming)
-                        .get(() -> ClusterModel.current(aws, name()))
-                        .flatMap(Function.identity())
+                        .find(() -> ClusterModel.current(aws, name()))
                         .filter(ClusterModel::isBeingDeleted)
                         .isPresent();
     }
@@ -232,9 +230,5 @@ final class DeleteHandler extends ClusterHandler {
             return "Delete the services first: Steady never deletes a service along with its cluster.";
         }
         return drain ? "Remove them, then delete again." : "Remove them and delete again, or set OnDelete: DRAIN.";
-    }
-
-    private String name() {
-        return ClusterModel.nameIn(model);
     }
 }

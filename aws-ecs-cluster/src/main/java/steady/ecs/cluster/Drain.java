@@ -1,7 +1,6 @@
 package steady.ecs.cluster;
 
 import java.util.List;
-import java.util.stream.Stream;
 import software.amazon.awssdk.services.ecs.EcsClient;
 import software.amazon.awssdk.services.ecs.model.ContainerInstance;
 import software.amazon.awssdk.services.ecs.model.ContainerInstanceStatus;
@@ -13,6 +12,7 @@ import steady.ecs.core.aws.AwsError;
 import steady.ecs.core.aws.Page;
 import steady.ecs.core.aws.TaskStopper;
 import steady.ecs.core.model.Arns;
+import steady.ecs.core.model.Services;
 import steady.ecs.core.model.Tasks;
 import steady.ecs.provider.HandlerFailure;
 import steady.ecs.provider.tags.ResourceTags;
@@ -78,7 +78,6 @@ record Drain(AwsCalls aws, TaskStopper stopper, ResourceTags tags) {
     }
 
     private static boolean isEmpty(ContainerInstance instance) {
-        return Stream.of(instance.runningTasksCount(), instance.pendingTasksCount())
-                .allMatch(count -> count == null || count == 0);
+        return Services.orZero(instance.runningTasksCount()) + Services.orZero(instance.pendingTasksCount()) == 0;
     }
 }

@@ -2,20 +2,18 @@ package steady.ecs.cluster;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import software.amazon.awssdk.services.ecs.EcsClient;
 import software.amazon.awssdk.services.ecs.model.CapacityProviderType;
-import software.amazon.awssdk.services.ecs.model.DescribeServicesRequest;
 import software.amazon.awssdk.services.ecs.model.PutClusterCapacityProvidersRequest;
 import software.amazon.awssdk.services.ecs.model.Service;
 import steady.ecs.core.aws.AwsCalls;
 import steady.ecs.core.aws.AwsError;
-import steady.ecs.core.aws.Page;
 import steady.ecs.core.model.Arns;
+import steady.ecs.core.model.ServiceRef;
 import steady.ecs.core.model.Text;
 import steady.ecs.provider.properties.Json;
 import steady.ecs.provider.properties.SdkMapping;
@@ -25,7 +23,6 @@ import steady.ecs.provider.properties.SdkMapping;
  * that another resource attached are sent along.
  */
 record ProviderUpdate(AwsCalls aws, JsonNode previous, JsonNode desired, JsonNode live) {
-    private static final int SERVICES_PER_DESCRIBE = 10;
 
     /** Writes both lists, and says whether the providers that left the template were detached. */
     boolean apply(boolean strategyChanged, boolean isRollback) {
@@ -98,21 +95,16 @@ record ProviderUpdate(AwsCalls aws, JsonNode previous, JsonNode desired, JsonNod
 
     private List<String> servicesOnRemovedProviders() {
         String cluster = ClusterModel.nameIn(desired);
-        List<String> arns = aws.ecs().serviceArns(cluster, null).arns();
+        List<ServiceRef> services = aws.ecs().serviceArns(cluster, null).arns().stream()
+                .map(arn -> new ServiceRef(cluster, Arns.nameOf(arn)))
+                .toList();
         Set<String> removed = removed();
-        List<String> users = new ArrayList<>();
-        for (List<String> batch : Page.batches(arns, SERVICES_PER_DESCRIBE)) {
-            DescribeServicesRequest request = DescribeServicesRequest.builder()
-                    .cluster(cluster)
-                    .services(batch)
-                    .build();
-            aws.read(request, EcsClient::describeServices).services().stream()
-                    .filter(service -> service.capacityProviderStrategy().stream()
-                            .anyMatch(item -> removed.contains(item.capacityProvider())))
-                    .map(Service::serviceName)
-                    .forEach(users::add);
-        }
-        return users;
+        return ServiceRef.inBatches(services).stream()
+                .flatMap(batch -> aws.ecs().services(batch).stream())
+                .filter(service -> service.capacityProviderStrategy().stream()
+                        .anyMatch(item -> removed.contains(item.capacityProvider())))
+                .map(Service::serviceName)
+                .toList();
     }
 
     private static Set<String> providersIn(JsonNode properties) {

@@ -90,8 +90,8 @@ final class UpdateHandler extends ClusterHandler {
 
     private Outcome record(UpdateFacts facts) {
         new OptionalWork(aws, facts.recording)
-                .run(() -> ecs.cluster(ClusterModel.nameIn(model))
-                        .ifPresent(cluster -> tagsOf(cluster).recordOperation(facts.history)));
+                .run(() ->
+                        ecs.cluster(name()).ifPresent(cluster -> tagsOf(cluster).recordOperation(facts.history)));
         return Outcome.done();
     }
 

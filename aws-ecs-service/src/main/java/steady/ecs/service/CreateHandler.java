@@ -57,7 +57,7 @@ final class CreateHandler extends ServiceHandler {
                 .step("CREATE", this::create)
                 .step("PRE_DEPLOY", this::runPreDeployTask)
                 .step("START", this::startTasks)
-                .step("WATCH", facts -> new WatchStep(invocation, ref()).run(facts.watch))
+                .step("WATCH", facts -> watch(facts.watch))
                 .run();
     }
 
@@ -198,7 +198,7 @@ final class CreateHandler extends ServiceHandler {
      */
     private Outcome startTasks(CreateFacts facts) {
         Service service = serviceToChange();
-        UpdateSender sender = new UpdateSender(aws, ref(), Steps.require(facts.baseline, "the baseline"));
+        UpdateSender sender = senderAfter(facts.baseline);
         ObjectNode live = ServiceModel.of(service);
         ServiceUpdate count = new ServiceUpdate(List.of(ServiceProperties.DESIRED_COUNT), live, properties(), live);
         Service after = sender.send(count, service, true);

@@ -27,7 +27,7 @@ import steady.ecs.service.update.ServiceUpdate;
 import steady.ecs.service.update.UpdatePlan;
 import steady.ecs.service.update.UpdateSender;
 
-/** The steps of an update that decide what it sends. They change nothing but the steady:request tag. */
+/** The steps of an update that decide what it sends. They change nothing but tags. */
 final class PlanStep extends ServiceHandler {
     /** The plan that has passed the checks in this invocation. */
     private UpdatePlan checked;

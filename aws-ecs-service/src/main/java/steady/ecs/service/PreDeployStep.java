@@ -120,7 +120,7 @@ final class PreDeployStep extends ServiceHandler {
         RunTaskRequest request = requests.build(
                 facts, launcher.spotProvidersOf(task.service()), UserTags.toSdk(UserTags.desired(invocation.tags())));
         // The tag comes first, so that a rollback or a delete knows of a task that reads do not show yet.
-        new OptionalWork(aws, facts.optionalWork).run(() -> record(service, State.STARTED, ""));
+        optionalWork().run(() -> record(service, State.STARTED, ""));
         try {
             return launcher.launch(request);
         } catch (AwsError error) {
@@ -174,8 +174,7 @@ final class PreDeployStep extends ServiceHandler {
         } else if (result instanceof PreDeployResult.Failed failed) {
             throw failure(failed.finding(), State.FAILED);
         }
-        new OptionalWork(aws, facts.optionalWork)
-                .run(() -> record(requireOurs(serviceToChange()), State.SUCCEEDED, ""));
+        optionalWork().run(() -> record(requireOurs(serviceToChange()), State.SUCCEEDED, ""));
         aws.log("The pre-deploy task " + facts.task + " has succeeded");
         return Outcome.done();
     }
@@ -205,9 +204,7 @@ final class PreDeployStep extends ServiceHandler {
         LaunchRetries retries = new LaunchRetries(
                 settings(),
                 declared.timeout(),
-                () -> new OptionalWork(aws, facts.optionalWork)
-                        .get(() -> new WatchStep(invocation, ref()).stackActivity())
-                        .flatMap(Function.identity()));
+                () -> optionalWork().find(() -> new WatchStep(invocation, ref()).stackActivity()));
         // ECS may give an error before it looks at the token, so that says nothing of an earlier call.
         boolean isCertain = tokenWasAccepted || !facts.mayHaveLaunched;
         if (!retries.allowAnother(finding, facts.beganAt, Times.latest(facts.beganAt, launchedAt))) {
@@ -236,14 +233,13 @@ final class PreDeployStep extends ServiceHandler {
         Service service = requireOurs(serviceToChange());
         PreDeployProperty task = declared.in(deployed.apply(service));
         Optional<TaskDefinition> definition = definitionToExplain(task.taskDefinition());
-        new OptionalWork(aws, facts.optionalWork)
-                .run(() -> record(service, state, finding.cause().code()));
+        optionalWork().run(() -> record(service, state, finding.cause().code()));
         return new PreDeployFailure(aws, service, task, definition)
                 .of(finding, facts, settings().logLines());
     }
 
     private Optional<TaskDefinition> definitionToExplain(String name) {
-        return new OptionalWork(aws, facts.optionalWork).get(() -> ecs.taskDefinition(name));
+        return optionalWork().get(() -> ecs.taskDefinition(name));
     }
 
     private boolean record(Service service, State state, String cause) {
@@ -257,6 +253,10 @@ final class PreDeployStep extends ServiceHandler {
             throw HandlerFailure.notFound(VerdictText.of(new Verdict.ServiceDeleted(ref(), true)));
         }
         return service;
+    }
+
+    private OptionalWork optionalWork() {
+        return new OptionalWork(aws, facts.optionalWork);
     }
 
     private ConvergenceSettings settings() {

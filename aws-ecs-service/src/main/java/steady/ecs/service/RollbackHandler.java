@@ -3,7 +3,6 @@ package steady.ecs.service;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import software.amazon.awssdk.services.ecs.model.Service;
 import steady.ecs.core.aws.AwsError;
@@ -55,11 +54,7 @@ final class RollbackHandler extends ServiceHandler {
                 .step("STOP", this::stopOurRollout)
                 .step("TURN", this::awaitReturn)
                 .step("UNDO", this::undo)
-                .step(
-                        "WATCH",
-                        facts -> new WatchStep(invocation, ref())
-                                .run(facts.watch)
-                                .thenGoTo("CONTROLLER"))
+                .step("WATCH", facts -> watch(facts.watch).thenGoTo("CONTROLLER"))
                 .step("CONTROLLER", this::restoreController)
                 .step("PRE_DEPLOY", this::awaitPreDeployTask)
                 .step("RECORD", this::record)
@@ -152,7 +147,7 @@ final class RollbackHandler extends ServiceHandler {
         }
         ServiceUpdate update = plan.undo(
                 left(facts).stream().filter(path -> !path.equals(CONTROLLER)).toList());
-        UpdateSender sender = new UpdateSender(aws, ref(), Steps.require(facts.baseline, "the baseline"));
+        UpdateSender sender = senderAfter(facts.baseline);
         if (update.isEmpty()) {
             return finish(plan.service(), facts);
         }
@@ -169,7 +164,7 @@ final class RollbackHandler extends ServiceHandler {
         boolean keepsFailedRevision = facts.settled.contains(ServiceProperties.TASK_DEFINITION.path());
         return !keepsFailedRevision
                         && (update.replacesTasks() || sender.raisedCount(after) || isReturning(after, facts))
-                ? watch(sender.rolloutOf(after), facts)
+                ? startWatching(sender.rolloutOf(after), facts)
                 : Outcome.goTo("CONTROLLER");
     }
 
@@ -196,7 +191,7 @@ final class RollbackHandler extends ServiceHandler {
     private Outcome finish(Service service, RollbackFacts facts) {
         updateTags(service, invocation.tags());
         return isReturning(service, facts)
-                ? watch(new UpdateSender(aws, ref(), facts.baseline).rolloutOf(service), facts)
+                ? startWatching(senderAfter(facts.baseline).rolloutOf(service), facts)
                 : Outcome.goTo("CONTROLLER");
     }
 
@@ -208,7 +203,7 @@ final class RollbackHandler extends ServiceHandler {
                 .isPresent();
     }
 
-    private Outcome watch(Rollout rollout, RollbackFacts facts) {
+    private Outcome startWatching(Rollout rollout, RollbackFacts facts) {
         facts.watch = WatchFacts.atStartOf(rollout);
         return Outcome.resumeAt("WATCH", "Returning to the earlier configuration");
     }
@@ -224,7 +219,7 @@ final class RollbackHandler extends ServiceHandler {
             return Outcome.again("Waiting for the deployment to end, to restore the deployment controller");
         }
         try {
-            new UpdateSender(aws, ref(), facts.baseline).send(plan.undo(List.of(CONTROLLER)), plan.service(), false);
+            senderAfter(facts.baseline).send(plan.undo(List.of(CONTROLLER)), plan.service(), false);
         } catch (AwsError error) {
             if (!error.is("InvalidParameterException") && !error.is("ClientException")) {
                 throw error;
@@ -245,8 +240,7 @@ final class RollbackHandler extends ServiceHandler {
             return Outcome.goTo("RECORD");
         }
         Optional<String> waitingFor = new OptionalWork(aws, search.optionalWork)
-                .get(() -> new RemainingPreDeployTasks(aws, ref(), search).awaitEnd())
-                .flatMap(Function.identity());
+                .find(() -> new RemainingPreDeployTasks(aws, ref(), search).awaitEnd());
         search.optionalWork = new CallbackTimer();
         return waitingFor.map(Outcome::again).orElse(Outcome.goTo("RECORD"));
     }

@@ -9,6 +9,8 @@ import steady.ecs.core.model.ServiceRef;
 import steady.ecs.core.model.Services;
 import steady.ecs.provider.handler.Handler;
 import steady.ecs.provider.handler.Invocation;
+import steady.ecs.provider.handler.Outcome;
+import steady.ecs.provider.handler.Steps;
 import steady.ecs.provider.history.PreviousSource;
 import steady.ecs.provider.history.TemplateChange;
 import steady.ecs.provider.history.UpdateHistory;
@@ -17,9 +19,11 @@ import steady.ecs.provider.tags.TagRequest;
 import steady.ecs.provider.tags.UserTags;
 import steady.ecs.service.model.ServiceModel;
 import steady.ecs.service.model.ServiceProperties;
+import steady.ecs.service.stored.Baseline;
+import steady.ecs.service.stored.WatchFacts;
 import steady.ecs.service.update.UpdateSender;
 
-/** What the handlers of an existing service share: finding the service, and changing its tags. */
+/** What the handlers and steps of a service share: finding it, changing its tags, and watching its rollout. */
 abstract class ServiceHandler extends Handler {
 
     ServiceHandler(Invocation invocation) {
@@ -30,10 +34,6 @@ abstract class ServiceHandler extends Handler {
         return new ServiceLocator(ecs, invocation.arnOf("")).locate(model, previous);
     }
 
-    Service requireActive(ServiceRef ref) {
-        return ecs.service(ref).filter(Services::isActive).orElseThrow(() -> ServiceModel.notFound(ref));
-    }
-
     /** The service to change. If a read lacks it, an empty update says whether it is only too new to show. */
     Service serviceToChange() {
         ServiceRef ref = ref();
@@ -41,6 +41,14 @@ abstract class ServiceHandler extends Handler {
                 .filter(Services::isActive)
                 .or(() -> UpdateSender.currentServiceIfActive(aws, ref))
                 .orElseThrow(() -> ServiceModel.notFound(ref));
+    }
+
+    UpdateSender senderAfter(Baseline baseline) {
+        return new UpdateSender(aws, ref(), Steps.require(baseline, "the baseline"));
+    }
+
+    Outcome watch(WatchFacts facts) {
+        return new WatchStep(invocation, ref()).run(facts);
     }
 
     /** Empty for a service with an old, short ARN, which cannot have tags. */

@@ -52,11 +52,7 @@ final class UpdateHandler extends ServiceHandler {
                 .step("WRITE", this::write)
                 .step("REVERT", this::revert)
                 .step("SHOW", this::awaitRead)
-                .step(
-                        "WATCH",
-                        facts -> new WatchStep(invocation, ref())
-                                .run(facts.watch)
-                                .thenGoTo("RECORD"))
+                .step("WATCH", facts -> watch(facts.watch).thenGoTo("RECORD"))
                 .step("RECORD", this::record)
                 .run();
     }
@@ -83,7 +79,7 @@ final class UpdateHandler extends ServiceHandler {
     }
 
     private Outcome write(UpdateFacts facts) {
-        UpdateSender sender = senderOf(facts);
+        UpdateSender sender = senderAfter(facts.baseline);
         Service service = serviceToChange();
         JsonNode before = previousTemplate(service);
         // Tags go first, so that new tasks inherit them, and so that a rollback knows of any write.
@@ -151,7 +147,7 @@ final class UpdateHandler extends ServiceHandler {
 
     /** CloudFormation answers NotUpdatable with a replacement, and never rolls this service back. So the update does. */
     private Outcome revert(UpdateFacts facts) {
-        UpdateSender sender = senderOf(facts);
+        UpdateSender sender = senderAfter(facts.baseline);
         Service service = UpdateSender.currentService(aws, ref());
         ObjectNode restored = previous.deepCopy();
         facts.undo.applyTo(restored, model);
@@ -216,9 +212,5 @@ final class UpdateHandler extends ServiceHandler {
 
     private static List<Property> changedIn(Service service, UpdateFacts facts) {
         return ServiceProperties.withPaths(Steps.require(facts.changed, "the changes"), ServiceModel.of(service));
-    }
-
-    private UpdateSender senderOf(UpdateFacts facts) {
-        return new UpdateSender(aws, ref(), Steps.require(facts.baseline, "the baseline"));
     }
 }

@@ -22,7 +22,7 @@ import steady.ecs.provider.handler.Steps;
 import steady.ecs.service.model.ConvergenceProperty;
 import steady.ecs.service.stored.WatchFacts;
 
-/** The last step of a create, an update or a rollback: polls the rollout once, and turns the verdict into an outcome. */
+/** Polls the rollout of a create, an update or a rollback once, and turns the verdict into an outcome. */
 record WatchStep(Invocation invocation, ServiceRef ref) {
     Outcome run(WatchFacts facts) {
         WatchState state = Steps.require(facts == null ? null : facts.toState().orElse(null), "the rollout");

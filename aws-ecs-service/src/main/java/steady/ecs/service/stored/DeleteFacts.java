@@ -14,6 +14,7 @@ public final class DeleteFacts {
     /** How long reads have shown no active service. */
     public CallbackTimer secondLook = new CallbackTimer();
 
+    /** How long reads have shown the service since its delete. */
     public CallbackTimer draining = new CallbackTimer();
 
     /** How long DeleteService has not found a service that reads show. */

@@ -16,9 +16,8 @@ import steady.ecs.provider.tags.UserTags;
 import steady.ecs.service.model.ServiceProperties;
 
 /**
- * The steady:undo tag: the task definition and count that were live before an update, which may differ from
- * the previous template's. The value is
- * "to=HASH task=FAMILY:REVISION count=N", where the hash ties it to the update that wrote it.
+ * The steady:undo tag: the task definition and count that were live before an update, which may differ from the previous
+ * template's. The value is "to=HASH task=FAMILY:REVISION count=N", where the hash ties it to the update that wrote it.
  */
 public record Undo(String updateHash, String taskDefinition, int count) {
     private static final Pattern VALUE = Pattern.compile("to=(\\p{XDigit}+) task=(\\S*) count=(\\d{1,9})( .*)?");

@@ -136,8 +136,7 @@ public final class UpdatePlan {
                     TaskGroup.allOf(service).size() == 1 && hasUnfinishedDeployment() && runsTheTemplate();
             return change.history().unfinished().isPresent() || createIsUnfinished;
         }
-        // With no record, an unfinished deployment may be anyone's. A service that can be tagged has simply had no
-        // update
+        // With no record, an unfinished deployment may be anyone's. A service that can be tagged has had no update
         // yet, so there the deployment must at least be of this template.
         boolean isUnfinished = hasUnfinishedDeployment() && (!canBeTagged || runsTheTemplate());
         boolean wasSentBefore = changed.stream()

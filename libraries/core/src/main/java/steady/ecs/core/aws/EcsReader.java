@@ -7,6 +7,7 @@ import java.util.Optional;
 import software.amazon.awssdk.services.ecs.model.CapacityProvider;
 import software.amazon.awssdk.services.ecs.model.Cluster;
 import software.amazon.awssdk.services.ecs.model.ContainerInstance;
+import software.amazon.awssdk.services.ecs.model.ContainerInstanceStatus;
 import software.amazon.awssdk.services.ecs.model.Service;
 import software.amazon.awssdk.services.ecs.model.ServiceDeployment;
 import software.amazon.awssdk.services.ecs.model.ServiceDeploymentBrief;
@@ -42,10 +43,9 @@ public interface EcsReader {
 
     Page clusterArns(String token, int most);
 
-    /** The first page of a cluster's active container instances. */
-    Page containerInstanceArns(String cluster);
+    /** One page of a cluster's container instances. A null status gives all but the deregistered ones. */
+    Page containerInstanceArns(String cluster, ContainerInstanceStatus status, String token);
 
-    /** Takes at most one page. */
     List<ContainerInstance> containerInstances(String cluster, List<String> arns);
 
     /** Those of the named providers that run tasks on instances. No call is made if all are Fargate's. */

@@ -59,12 +59,7 @@ final class SdkEcsReader implements EcsReader {
 
     @Override
     public Optional<Service> service(ServiceRef ref) {
-        var request = DescribeServicesRequest.builder()
-                .cluster(ref.cluster())
-                .services(ref.name())
-                .include(ServiceField.TAGS);
-        return readInCluster(request.build(), EcsClient::describeServices)
-                .flatMap(reply -> reply.services().stream().findFirst());
+        return services(List.of(ref)).stream().findFirst();
     }
 
     @Override
@@ -136,20 +131,23 @@ final class SdkEcsReader implements EcsReader {
     }
 
     @Override
-    public Page containerInstanceArns(String cluster) {
-        var request = ListContainerInstancesRequest.builder().cluster(cluster).status(ContainerInstanceStatus.ACTIVE);
+    public Page containerInstanceArns(String cluster, ContainerInstanceStatus status, String token) {
+        var request = ListContainerInstancesRequest.builder()
+                .cluster(cluster)
+                .status(status)
+                .nextToken(token);
         var reply = aws.read(request.build(), EcsClient::listContainerInstances);
         return new Page(reply.containerInstanceArns(), reply.nextToken());
     }
 
     @Override
     public List<ContainerInstance> containerInstances(String cluster, List<String> arns) {
-        var request =
-                DescribeContainerInstancesRequest.builder().cluster(cluster).containerInstances(arns);
-        return arns.isEmpty()
-                ? List.of()
-                : aws.read(request.build(), EcsClient::describeContainerInstances)
-                        .containerInstances();
+        var request = DescribeContainerInstancesRequest.builder().cluster(cluster);
+        return Page.batches(arns, Page.SIZE).stream()
+                .map(batch ->
+                        aws.read(request.containerInstances(batch).build(), EcsClient::describeContainerInstances))
+                .flatMap(reply -> reply.containerInstances().stream())
+                .toList();
     }
 
     @Override

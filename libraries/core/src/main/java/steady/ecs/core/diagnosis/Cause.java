@@ -14,7 +14,6 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.regex.Pattern;
 import lombok.AccessLevel;
 import lombok.Getter;
@@ -334,8 +333,8 @@ public enum Cause {
     }
 
     /** The first row that any of the texts matches. */
-    public static Cause of(List<String> texts, Function<String, Cause> lookUp) {
-        return texts.stream().map(lookUp).min(Comparator.naturalOrder()).orElse(UNKNOWN);
+    public static Cause ofAny(List<String> texts) {
+        return texts.stream().map(Cause::of).min(Comparator.naturalOrder()).orElse(UNKNOWN);
     }
 
     public static Optional<Cause> withCode(String code) {

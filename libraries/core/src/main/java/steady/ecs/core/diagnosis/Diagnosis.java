@@ -35,9 +35,17 @@ public record Diagnosis(
             Duration over,
             String taskDefinition,
             List<ContainerDefinition> containers,
-            Optional<String> targetHealth,
-            Optional<LogTail> logTail) {
-        this(finding, failedTasks, over, taskDefinition, containers, targetHealth, logTail, false, Optional.empty());
+            Optional<String> targetHealth) {
+        this(
+                finding,
+                failedTasks,
+                over,
+                taskDefinition,
+                containers,
+                targetHealth,
+                Optional.empty(),
+                false,
+                Optional.empty());
     }
 
     /** The last lines of a container's log, or the code of the error that reading it gave. */

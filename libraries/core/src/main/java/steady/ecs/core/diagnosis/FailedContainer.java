@@ -32,7 +32,7 @@ final class FailedContainer {
     private final Optional<ContainerWait> unmetWait;
     private final Optional<Container> container;
 
-    /** The third argument is the cause in the task's own stopped reason. */
+    /** @param ofTask the cause in the task's own stopped reason */
     FailedContainer(TaskContainers containers, boolean taskStarted, Cause ofTask, Function<String, Cause> causeIn) {
         this.containers = containers;
         this.taskStarted = taskStarted;

@@ -84,7 +84,7 @@ public final class DeploymentStages {
         List<String> alarms =
                 deployment.alarms() == null ? List.of() : deployment.alarms().triggeredAlarmNames();
         List<String> hooks = hooks(deployment, "FAILED", "TIMED_OUT").toList();
-        Cause cause = Cause.of(reasons, Cause::of);
+        Cause cause = Cause.ofAny(reasons);
         if (!alarms.isEmpty()) {
             return Finding.ofEvent(
                     Cause.ALARM_TRIGGERED, "alarm " + String.join(", ", alarms) + stage + ": " + why, now);

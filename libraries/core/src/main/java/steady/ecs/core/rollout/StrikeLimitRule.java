@@ -73,8 +73,8 @@ final class StrikeLimitRule implements Rule {
     }
 
     private static int zoneFactor(RolloutView view, Strikes strikes) {
-        // Until a task has run, the latest cause may be one zone's, after an earlier one that met every zone has
-        // healed.
+        // Until a task has run, this goes by the latest cause alone, since an earlier one that met every zone may
+        // have healed.
         String zone = strikes.causes()
                 .like(strikes.latest())
                 .filter(count -> !strikes.anyTaskRan())

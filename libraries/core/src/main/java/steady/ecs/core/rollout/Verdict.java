@@ -41,8 +41,7 @@ public sealed interface Verdict {
                     view.since(Objects.requireNonNullElse(strikes.firstLaunchAt(), finding.at())),
                     Objects.requireNonNullElse(view.rollout().taskDefinition(), ""),
                     view.snapshot().containerDefinitions(),
-                    isUnhealthyTask ? view.events().targetHealthReason() : Optional.empty(),
-                    Optional.empty());
+                    isUnhealthyTask ? view.events().targetHealthReason() : Optional.empty());
             return new Failed(reason, finding.cause(), Optional.of(diagnosis), Status.of(view, state))
                     .explainedBy(view.snapshot().check());
         }
@@ -61,7 +60,6 @@ public sealed interface Verdict {
                     over,
                     definitionName,
                     definition.map(TaskDefinition::containerDefinitions).orElse(List.of()),
-                    Optional.empty(),
                     Optional.empty());
             return new Failed(new Reason.PreDeployTask(), finding.cause(), Optional.of(diagnosis), Status.NOT_BEGUN);
         }

@@ -21,7 +21,7 @@ import steady.ecs.core.aws.AwsCalls;
 import steady.ecs.core.aws.AwsError;
 import steady.ecs.core.model.Times;
 
-/** Reads stacks and their resources. A failed call throws an {@link AwsError}. */
+/** Reads stacks, their resources and their events. A failed call throws an {@link AwsError}. */
 public record Stacks(AwsCalls aws) {
     /** CloudFormation's limit for one operation on a tree of stacks is 2,500 resources, and an event page has 100. */
     private static final int MOST_EVENT_PAGES = 60;
@@ -79,6 +79,7 @@ public record Stacks(AwsCalls aws) {
     private List<StackResource> failures(String stackId, Instant since) {
         List<StackResource> events = eventsBackTo(
                 stackId,
+                MOST_EVENT_PAGES,
                 event -> since == null
                         ? event.physicalId().equals(stackId)
                                 && event.status().matches("(CREATE|UPDATE|IMPORT)_IN_PROGRESS")
@@ -102,11 +103,11 @@ public record Stacks(AwsCalls aws) {
                 .toList();
     }
 
-    /** The newest first, up to and with the first that the test accepts. */
-    private List<StackResource> eventsBackTo(String stackId, Predicate<StackResource> isLast) {
+    /** A stack's events, the newest first, as far as the first that the test accepts or the end of these pages. */
+    public List<StackResource> eventsBackTo(String stackId, int mostPages, Predicate<StackResource> isLast) {
         List<StackResource> events = new ArrayList<>();
         var request = DescribeStackEventsRequest.builder().stackName(stackId);
-        for (int page = 0; page < MOST_EVENT_PAGES; page++) {
+        for (int page = 0; page < mostPages; page++) {
             var reply = aws.readFromAny(request.build(), client()::describeStackEvents);
             for (StackEvent each : reply.stackEvents()) {
                 StackResource event = StackResource.of(each);
@@ -115,7 +116,7 @@ public record Stacks(AwsCalls aws) {
                     return events;
                 }
             }
-            if (reply.nextToken() == null) {
+            if (reply.nextToken() == null || reply.nextToken().isEmpty()) {
                 break;
             }
             request.nextToken(reply.nextToken());

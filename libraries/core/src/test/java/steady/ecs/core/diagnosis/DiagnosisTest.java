@@ -59,6 +59,6 @@ class DiagnosisTest {
                 .build();
         Finding finding = Finding.ofTask(cause, "exit code 1", Instant.EPOCH, new Finding.TaskRef("abc", "app", null));
         List<ContainerDefinition> containers = logDriver == null ? List.of() : List.of(app);
-        return new Diagnosis(finding, 1, Duration.ZERO, "shop:2", containers, Optional.empty(), Optional.empty());
+        return new Diagnosis(finding, 1, Duration.ZERO, "shop:2", containers, Optional.empty());
     }
 }

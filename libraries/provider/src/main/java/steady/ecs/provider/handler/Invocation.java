@@ -8,9 +8,10 @@ import software.amazon.cloudformation.Action;
 import software.amazon.cloudformation.proxy.HandlerRequest;
 import steady.ecs.core.aws.AwsCalls;
 import steady.ecs.core.model.Arns;
+import steady.ecs.core.stack.Stacks;
 import steady.ecs.provider.Digests;
 import steady.ecs.provider.properties.Json;
-import steady.ecs.provider.stack.StackReader;
+import steady.ecs.provider.stack.ResourceEvents;
 import steady.ecs.provider.tags.TagRequest;
 
 /** One call from CloudFormation to a handler. Only handlers and their steps see it; other code takes the values it needs. */
@@ -137,8 +138,9 @@ public final class Invocation {
         return inferredRollback;
     }
 
-    StackReader stack() {
-        return new StackReader(aws, request.getStackId());
+    /** For a request that {@link #isInStack}. */
+    ResourceEvents stackEvents() {
+        return new ResourceEvents(new Stacks(aws), stackId(), logicalId());
     }
 
     Action action() {

@@ -1,6 +1,7 @@
 package steady.ecs.provider.handler;
 
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import steady.ecs.core.aws.AwsCalls;
 import steady.ecs.core.aws.AwsError;
@@ -21,6 +22,11 @@ public record OptionalWork(AwsCalls aws, CallbackTimer retried) {
             aws.log("Going on without it: " + error.getMessage());
             return Optional.empty();
         }
+    }
+
+    /** For work that may find nothing. */
+    public <T> Optional<T> find(Supplier<Optional<T>> work) {
+        return get(work).flatMap(Function.identity());
     }
 
     public void run(Runnable work) {

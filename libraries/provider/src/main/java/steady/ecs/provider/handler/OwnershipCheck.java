@@ -8,7 +8,6 @@ import software.amazon.awssdk.services.ecs.model.Tag;
 import software.amazon.cloudformation.proxy.HandlerErrorCode;
 import steady.ecs.core.aws.AwsError;
 import steady.ecs.provider.HandlerFailure;
-import steady.ecs.provider.stack.ResourceEvents;
 import steady.ecs.provider.stack.ResourceEvents.Standing;
 import steady.ecs.provider.tags.ResourceTags;
 import steady.ecs.provider.tags.SteadyTags;
@@ -61,7 +60,7 @@ public record OwnershipCheck(Invocation invocation, CallbackTimer retried) {
 
     private Standing standingOf(Found found) {
         try {
-            return new ResourceEvents(invocation.stack(), invocation.logicalId()).standingOf(found.physicalId());
+            return invocation.stackEvents().standingOf(found.physicalId());
         } catch (AwsError error) {
             // CloudFormation does not know the stack when a tool such as cfn invoke has made up its id.
             if (error.is("ValidationError")) {

@@ -1,10 +1,9 @@
 package steady.ecs.provider.handler;
 
-import java.util.Optional;
 import java.util.function.BooleanSupplier;
-import java.util.function.Supplier;
 import lombok.RequiredArgsConstructor;
-import steady.ecs.provider.stack.ResourceEvents;
+import software.amazon.awssdk.services.cloudformation.model.Stack;
+import steady.ecs.core.stack.Stacks;
 
 /** What an update's request leaves unsaid, and its stack can tell. Each look-up is skipped if it is denied. */
 @RequiredArgsConstructor
@@ -23,8 +22,9 @@ public final class StackState {
         if (invocation.isRollbackKnown() || !invocation.isInStack()) {
             return false;
         }
-        boolean isRollback = lookUp(() ->
-                        "UPDATE_ROLLBACK_IN_PROGRESS".equals(invocation.stack().status()))
+        boolean isRollback = lookUp().find(() -> new Stacks(invocation.aws()).describe(invocation.stackId()))
+                .map(Stack::stackStatusAsString)
+                .map("UPDATE_ROLLBACK_IN_PROGRESS"::equals)
                 .orElseGet(reversesUnfinishedUpdate::getAsBoolean);
         invocation.inferRollback(isRollback);
         return isRollback;
@@ -34,8 +34,7 @@ public final class StackState {
     public boolean lastUpdateFailed() {
         if (lastUpdateFailed == null) {
             lastUpdateFailed = invocation.isInStack()
-                    && lookUp(new ResourceEvents(invocation.stack(), invocation.logicalId())::lastUpdateFailed)
-                            .orElse(false);
+                    && lookUp().get(invocation.stackEvents()::lastUpdateFailed).orElse(false);
         }
         return lastUpdateFailed;
     }
@@ -43,11 +42,10 @@ public final class StackState {
     /** Whether the stack's events show that the resource's create failed, and that nothing has mended it since. */
     public boolean createNeverCompleted() {
         return invocation.isInStack()
-                && lookUp(new ResourceEvents(invocation.stack(), invocation.logicalId())::createNeverCompleted)
-                        .orElse(false);
+                && lookUp().get(invocation.stackEvents()::createNeverCompleted).orElse(false);
     }
 
-    private Optional<Boolean> lookUp(Supplier<Boolean> question) {
-        return new OptionalWork(invocation.aws(), retried).get(question);
+    private OptionalWork lookUp() {
+        return new OptionalWork(invocation.aws(), retried);
     }
 }

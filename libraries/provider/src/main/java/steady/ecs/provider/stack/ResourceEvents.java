@@ -1,13 +1,13 @@
 package steady.ecs.provider.stack;
 
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import software.amazon.awssdk.services.cloudformation.model.StackEvent;
+import steady.ecs.core.stack.StackResource;
+import steady.ecs.core.stack.Stacks;
 
 /** Reads from a stack's events what became of the operations on one of its resources. */
-public record ResourceEvents(StackReader stack, String logicalId) {
+public record ResourceEvents(Stacks stacks, String stackId, String logicalId) {
     private static final int MOST_PAGES = 30;
 
     /** What the events say of a physical resource. */
@@ -40,40 +40,32 @@ public record ResourceEvents(StackReader stack, String logicalId) {
     }
 
     private Optional<String> newestStatus(Predicate<String> counts) {
-        return newest(
-                event -> Optional.ofNullable(event.resourceStatusAsString()).filter(counts));
+        return newest(event -> Optional.of(event.status()).filter(status -> !status.isEmpty() && counts.test(status)));
     }
 
     /** What the newest of the resource's events that says anything says. */
-    private <T> Optional<T> newest(Function<StackEvent, Optional<T>> meaning) {
-        String token = null;
-        for (int pages = 0; pages < MOST_PAGES; pages++) {
-            StackReader.EventPage page = stack.events(token);
-            Optional<T> found = page.events().stream()
-                    .filter(event -> logicalId.equals(event.logicalResourceId()))
-                    .flatMap(event -> meaning.apply(event).stream())
-                    .findFirst();
-            if (found.isPresent() || page.isLast()) {
-                return found;
-            }
-            token = page.next();
-        }
-        return Optional.empty();
+    private <T> Optional<T> newest(Function<StackResource, Optional<T>> meaning) {
+        Function<StackResource, Optional<T>> ofOurs = event -> Optional.of(event)
+                .filter(each -> logicalId.equals(each.logicalId()))
+                .flatMap(meaning);
+        return stacks
+                .eventsBackTo(stackId, MOST_PAGES, event -> ofOurs.apply(event).isPresent())
+                .stream()
+                .flatMap(event -> ofOurs.apply(event).stream())
+                .findFirst();
     }
 
     /** Events come newest first, so the start of the logical resource is reached only if no completion named this one. */
-    private static Optional<Standing> standingAfter(StackEvent event, String physicalId) {
-        String named = Objects.requireNonNullElse(event.physicalResourceId(), "");
+    private static Optional<Standing> standingAfter(StackResource event, String physicalId) {
+        String named = event.physicalId();
         boolean isOurs = named.isEmpty() || named.equals(physicalId) || named.endsWith("/" + physicalId);
-        return switch (String.valueOf(event.resourceStatusAsString())) {
+        return switch (event.status()) {
             case "CREATE_COMPLETE" -> Optional.of(Standing.CREATED).filter(standing -> isOurs);
             case "IMPORT_COMPLETE", "UPDATE_COMPLETE", "UPDATE_ROLLBACK_COMPLETE" ->
                 Optional.of(Standing.IMPORTED_OR_UPDATED).filter(standing -> isOurs);
             case "CREATE_FAILED" ->
                 Optional.of(
-                        String.valueOf(event.resourceStatusReason()).contains("AlreadyExists")
-                                ? Standing.NAME_WAS_TAKEN
-                                : Standing.NEVER_COMPLETED);
+                        event.reason().contains("AlreadyExists") ? Standing.NAME_WAS_TAKEN : Standing.NEVER_COMPLETED);
             case "CREATE_IN_PROGRESS", "IMPORT_IN_PROGRESS" -> Optional.of(Standing.NEVER_COMPLETED);
             default -> Optional.empty();
         };

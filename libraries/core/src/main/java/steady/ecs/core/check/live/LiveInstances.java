@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import software.amazon.awssdk.services.ecs.model.ContainerInstance;
+import software.amazon.awssdk.services.ecs.model.ContainerInstanceStatus;
 import steady.ecs.core.aws.AwsCalls;
 import steady.ecs.core.aws.Page;
 import steady.ecs.core.check.fact.Answer;
@@ -25,7 +26,7 @@ import steady.ecs.core.check.surroundings.InstanceGroup;
 record LiveInstances(Cluster cluster, Members<Text> hostPorts) {
     /** If the cluster has more than one page of instances, the rest are unknown. */
     static LiveInstances read(AwsCalls aws, Value clusterArn) {
-        Page page = aws.ecs().containerInstanceArns(clusterArn.toString());
+        Page page = aws.ecs().containerInstanceArns(clusterArn.toString(), ContainerInstanceStatus.ACTIVE, null);
         List<ContainerInstance> instances = aws.ecs().containerInstances(clusterArn.toString(), page.arns());
         Answer hasOthers =
                 page.isLast() && !instances.isEmpty() ? Answer.NO : Answer.unknown("the cluster's other instances");

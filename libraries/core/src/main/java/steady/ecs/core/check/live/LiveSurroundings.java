@@ -17,7 +17,7 @@ import steady.ecs.core.check.surroundings.Capacity;
 import steady.ecs.core.check.surroundings.PlannedService;
 import steady.ecs.core.check.surroundings.Surroundings;
 
-/** Reads a service's surroundings from AWS. A read that is denied or fails gives an unknown fact. */
+/** Reads what preflight checks: the task definition and its images. A read that fails gives an unknown fact. */
 @RequiredArgsConstructor
 public final class LiveSurroundings {
     /** No check before a deployment needs it. */

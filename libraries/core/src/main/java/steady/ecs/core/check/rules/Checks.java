@@ -73,9 +73,7 @@ public final class Checks {
 
     /** What tasks need of the network, roles, load balancers and file systems, once ECS has placed them. */
     public static List<CheckResult> ofTasks(Surroundings surroundings) {
-        return OF_TASKS.stream()
-                .flatMap(check -> check.apply(surroundings).stream())
-                .toList();
+        return runAll(OF_TASKS, surroundings);
     }
 
     /** The checks that preflight runs. Each failure stops the deployment, unless it is in doubt. */
@@ -96,7 +94,7 @@ public final class Checks {
                 .toList();
     }
 
-    /** Such a check says nothing without the task definition, since the first check has already reported why. */
+    /** A check of the task definition. It says nothing if that is missing or unread, which another check reports. */
     private static Function<Surroundings, List<CheckResult>> onRevision(
             BiFunction<Surroundings, Value, List<CheckResult>> check) {
         return surroundings -> surroundings.taskDefinition().known().stream()

@@ -55,8 +55,7 @@ record DependencyChecks(Value definition, Results results) {
                 INVALID_DEPENDENCY,
                 condition
                         .isOneOf("SUCCESS", "COMPLETE")
-                        .and(Settings.hasNamed(
-                                containers, name, each -> each.get("Essential").isTrue(true))),
+                        .and(Settings.hasNamed(containers, name, Settings::isEssential)),
                 condition,
                 waits + ", but that container is essential, so the task would stop when it exits.",
                 "Set its Essential to false.");

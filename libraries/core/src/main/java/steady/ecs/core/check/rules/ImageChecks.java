@@ -74,8 +74,6 @@ final class ImageChecks {
     }
 
     private static Stream<Value> imagesOf(Value definition) {
-        return Settings.containers(definition).stream()
-                .filter(container -> container.get("Essential").isTrue(true).isYes())
-                .map(container -> container.get("Image"));
+        return Settings.essentialContainers(definition).stream().map(container -> container.get("Image"));
     }
 }

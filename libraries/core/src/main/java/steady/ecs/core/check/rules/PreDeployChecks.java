@@ -6,7 +6,6 @@ import static steady.ecs.core.check.rules.ServiceRule.NO_SERVICE_CONNECT_BEFORE_
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import steady.ecs.core.check.fact.Answer;
 import steady.ecs.core.check.fact.Fact;
 import steady.ecs.core.check.fact.Value;
@@ -132,23 +131,23 @@ record PreDeployChecks(Value service, Value task, Results results) {
                 name.isSet().and(exists.not()),
                 name,
                 "PreDeployTask names container \"" + name + "\", but task definition " + definition.place()
-                        + " has only " + namesOf(containers.items()) + ".",
+                        + " has only " + Settings.namesOf(containers.items()) + ".",
                 "Correct the ContainerName.");
         refuseIf(
                 name.isSet()
                         .and(exists)
-                        .and(Settings.hasNamed(containers, name, PreDeployChecks::isEssential)
+                        .and(Settings.hasNamed(containers, name, Settings::isEssential)
                                 .not()),
                 name,
                 "PreDeployTask names container \"" + name
                         + "\", which is not essential, so its exit would not end the task.",
                 "Name an essential container, or give the PreDeployTask a TaskDefinition of its own.");
-        List<Value> essential = essentialIn(definition);
+        List<Value> essential = Settings.essentialContainers(definition);
         refuseIf(
                 name.isSet().not().and(Answer.of(essential.size() > 1)),
                 task,
                 "PreDeployTask has no ContainerName, and task definition " + definition.place()
-                        + " has several essential containers: " + namesOf(essential) + ".",
+                        + " has several essential containers: " + Settings.namesOf(essential) + ".",
                 "Set ContainerName to the one that runs the command.");
     }
 
@@ -197,7 +196,7 @@ record PreDeployChecks(Value service, Value task, Results results) {
     /** Empty unless it is known which container runs the command. */
     private Optional<Value> containerIn(Value definition) {
         Value name = task.get("ContainerName");
-        List<Value> candidates = essentialIn(definition).stream()
+        List<Value> candidates = Settings.essentialContainers(definition).stream()
                 .filter(container ->
                         name.isAbsent() || container.get("Name").text().equals(name.text()))
                 .toList();
@@ -210,21 +209,5 @@ record PreDeployChecks(Value service, Value task, Results results) {
 
     private void refuseIf(Answer broken, Value setting, String problem, String fix) {
         results.failIf(INVALID_PRE_DEPLOY_TASK, broken, setting, problem, fix);
-    }
-
-    private static List<Value> essentialIn(Value definition) {
-        return Settings.containers(definition).stream()
-                .filter(container -> isEssential(container).isYes())
-                .toList();
-    }
-
-    private static Answer isEssential(Value container) {
-        return container.get("Essential").isTrue(true);
-    }
-
-    private static String namesOf(List<Value> containers) {
-        return containers.stream()
-                .map(container -> container.get("Name").toString())
-                .collect(Collectors.joining(", "));
     }
 }

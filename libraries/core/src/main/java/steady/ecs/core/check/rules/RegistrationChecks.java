@@ -155,11 +155,7 @@ final class RegistrationChecks {
                 .toList();
         return List.of(
                 RULE.failIf(
-                        surroundings
-                                .iam()
-                                .trusts(role, "ec2.amazonaws.com")
-                                .or(trustsEc2InChina(role))
-                                .not(),
+                        surroundings.iam().trusts(role, "ec2.amazonaws.com").not(),
                         place,
                         subject + " does not trust ec2.amazonaws.com, so they cannot register with the cluster.",
                         "Add that principal to its AssumeRolePolicyDocument."),
@@ -170,10 +166,6 @@ final class RegistrationChecks {
                         subject + " does not allow " + String.join(", ", refused)
                                 + ", which the ECS agent needs to run tasks.",
                         "Attach the managed policy service-role/AmazonEC2ContainerServiceforEC2Role."));
-    }
-
-    private Answer trustsEc2InChina(Text role) {
-        return surroundings.iam().trusts(role, "ec2.amazonaws.com.cn");
     }
 
     /** A grant on either the cluster or its instances is taken as enough for each action. */

@@ -7,7 +7,6 @@ import static steady.ecs.core.check.rules.TaskDefinitionRule.UNDEFINED_VOLUME;
 
 import java.util.List;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import steady.ecs.core.check.fact.Answer;
 import steady.ecs.core.check.fact.Fact;
 import steady.ecs.core.check.fact.Value;
@@ -115,9 +114,7 @@ record ServiceFitChecks(Value service, Value definition, Results results) {
 
     private void hasTargetsOf(String key) {
         Value containers = definition.get("ContainerDefinitions");
-        String names = containers.items().stream()
-                .map(container -> container.get("Name").toString())
-                .collect(Collectors.joining(", "));
+        String names = Settings.namesOf(containers.items());
         for (Value target : Settings.at(service, key)) {
             Value name = target.get("ContainerName");
             Value port = target.get("ContainerPort");

@@ -4,6 +4,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import steady.ecs.core.check.fact.Answer;
 import steady.ecs.core.check.fact.Text;
 import steady.ecs.core.check.fact.Value;
@@ -33,6 +34,24 @@ final class Settings {
 
     static List<Value> containers(Value taskDefinition) {
         return knownAt(taskDefinition, "ContainerDefinitions");
+    }
+
+    static Answer isEssential(Value container) {
+        return container.get("Essential").isTrue(true);
+    }
+
+    /** The containers that are certainly essential. */
+    static List<Value> essentialContainers(Value taskDefinition) {
+        return containers(taskDefinition).stream()
+                .filter(container -> isEssential(container).isYes())
+                .toList();
+    }
+
+    /** Gives "web, proxy". */
+    static String namesOf(List<Value> containers) {
+        return containers.stream()
+                .map(container -> container.get("Name").toString())
+                .collect(Collectors.joining(", "));
     }
 
     static Answer isEqual(Value one, Value other) {

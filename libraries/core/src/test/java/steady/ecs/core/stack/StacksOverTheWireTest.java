@@ -1,4 +1,4 @@
-package steady.ecs.provider.stack;
+package steady.ecs.core.stack;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -17,7 +17,6 @@ import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.NullAndEmptySource;
 import software.amazon.awssdk.awscore.AwsRequest;
 import software.amazon.awssdk.awscore.AwsResponse;
 import software.amazon.awssdk.http.AbortableInputStream;
@@ -32,19 +31,19 @@ import steady.ecs.core.aws.Clients;
 import steady.ecs.core.aws.RequestSigner;
 
 /** The real SDK client, over replies in CloudFormation's wire format. */
-class StackReaderTest {
+class StacksOverTheWireTest {
     private static final String STACK = "arn:aws:cloudformation:us-east-1:123456789012:stack/shop/1";
     private static final String TOKEN = "IQoJb3JpZ2luX2Vj-not-a-real-token";
 
     private final Deque<HttpExecuteResponse> replies = new ArrayDeque<>();
     private final List<String> requests = new ArrayList<>();
-    private final StackReader stack = reader(STACK, Duration.ofHours(1));
+    private final Stacks stacks = stacks(Duration.ofHours(1));
 
     @Test
     void readsAStatusThatTheSdkDoesNotKnow() {
         result("DescribeStacks", "<Stacks><member><StackStatus>NEW_IN_PROGRESS</StackStatus></member></Stacks>");
 
-        assertThat(stack.status()).isEqualTo("NEW_IN_PROGRESS");
+        assertThat(status()).isEqualTo("NEW_IN_PROGRESS");
         assertThat(requests).singleElement().asString().contains("Action=DescribeStacks", "StackName=" + STACK);
     }
 
@@ -54,18 +53,16 @@ class StackReaderTest {
                 <StackEvents><member><LogicalResourceId>Web</LogicalResourceId>
                 <ResourceStatus>CREATE_FAILED</ResourceStatus><Timestamp>2026-01-02T03:04:05.678Z</Timestamp>
                 </member></StackEvents><NextToken>older</NextToken>""");
-        result("DescribeStackEvents", "<StackEvents/>");
+        result("DescribeStackEvents", "<StackEvents/><NextToken/>");
 
-        StackReader.EventPage newest = stack.events(null);
+        List<StackResource> events = stacks.eventsBackTo(STACK, 5, event -> false);
 
-        assertThat(newest.events()).singleElement().satisfies(event -> {
-            assertThat(event.logicalResourceId()).isEqualTo("Web");
-            assertThat(event.resourceStatusAsString()).isEqualTo("CREATE_FAILED");
-            assertThat(event.timestamp()).isEqualTo(Instant.parse("2026-01-02T03:04:05.678Z"));
+        assertThat(events).singleElement().satisfies(event -> {
+            assertThat(event.logicalId()).isEqualTo("Web");
+            assertThat(event.status()).isEqualTo("CREATE_FAILED");
+            assertThat(event.at()).isEqualTo(Instant.parse("2026-01-02T03:04:05.678Z"));
         });
-        assertThat(newest.isLast()).isFalse();
-        assertThat(stack.events(newest.next()).isLast()).isTrue();
-        assertThat(requests.get(1)).contains("NextToken=older");
+        assertThat(requests).hasSize(2).last().asString().contains("NextToken=older");
     }
 
     @ParameterizedTest
@@ -79,7 +76,7 @@ class StackReaderTest {
     void knowsCloudFormationsErrorCodes(int status, String code, boolean throttled, boolean denied) {
         error(status, code, "Refused " + TOKEN);
 
-        AwsError error = catchThrowableOfType(AwsError.class, stack::status);
+        AwsError error = catchThrowableOfType(AwsError.class, this::status);
 
         assertThat(error).hasMessage("DescribeStacks failed (" + code + "): Refused [redacted]");
         assertThat(error.isThrottled()).isEqualTo(throttled);
@@ -91,36 +88,30 @@ class StackReaderTest {
         error(500, "InternalFailure", "Try again");
         result("DescribeStacks", "<Stacks><member><StackStatus>CREATE_COMPLETE</StackStatus></member></Stacks>");
 
-        assertThat(stack.status()).isEqualTo("CREATE_COMPLETE");
+        assertThat(status()).isEqualTo("CREATE_COMPLETE");
     }
 
     @Test
-    void aReplyWithoutTheStackIsAnError() {
+    void aReplyMayLackTheStack() {
         result("DescribeStacks", "<Stacks/>");
 
-        assertThat(catchThrowableOfType(AwsError.class, stack::status).code()).isEqualTo("ValidationError");
-    }
-
-    @ParameterizedTest
-    @NullAndEmptySource
-    void asksNothingWithoutAStackId(String stackId) {
-        StackReader none = reader(stackId, Duration.ofHours(1));
-
-        assertThat(catchThrowableOfType(AwsError.class, none::status)).hasMessageContaining("names no stack");
-        assertThat(catchThrowableOfType(AwsError.class, () -> none.events(null)))
-                .hasMessageContaining("names no stack");
-        assertThat(requests).isEmpty();
+        assertThat(stacks.describe(STACK)).isEmpty();
     }
 
     @Test
     void beginsNoCallOnceTheTimeIsUp() {
-        AwsError error = catchThrowableOfType(AwsError.class, reader(STACK, Duration.ZERO)::status);
+        AwsError error =
+                catchThrowableOfType(AwsError.class, () -> stacks(Duration.ZERO).describe(STACK));
 
         assertThat(error.code()).isEqualTo(AwsError.OUT_OF_TIME);
         assertThat(requests).isEmpty();
     }
 
-    private StackReader reader(String stackId, Duration budget) {
+    private String status() {
+        return stacks.describe(STACK).orElseThrow().stackStatusAsString();
+    }
+
+    private Stacks stacks(Duration budget) {
         RequestSigner unsigned = new RequestSigner() {
             @Override
             public <Q extends AwsRequest, R extends AwsResponse> R signAndSend(Q request, Function<Q, R> send) {
@@ -128,8 +119,7 @@ class StackReaderTest {
             }
         };
         Clients clients = new Clients(new CannedHttp());
-        return new StackReader(
-                new AwsCalls(unsigned, clients, "us-east-1", List.of(TOKEN), budget, line -> {}), stackId);
+        return new Stacks(new AwsCalls(unsigned, clients, "us-east-1", List.of(TOKEN), budget, line -> {}));
     }
 
     private void result(String action, String members) {
