@@ -51,7 +51,7 @@ final class WatchedStack {
     }
 
     boolean isBusy() {
-        return status().matches("(CREATE|UPDATE|IMPORT)_IN_PROGRESS");
+        return stack.filter(StackExplainer::isBusy).isPresent();
     }
 
     /** A create can be set to delete its stack when it fails. */

@@ -35,6 +35,11 @@ public record StackExplainer(AwsCalls aws, Selection selection, JudgingOptions o
         return services;
     }
 
+    /** Whether it may still gain services. */
+    public static boolean isBusy(Stack stack) {
+        return String.valueOf(stack.stackStatusAsString()).matches("(CREATE|UPDATE|IMPORT)_IN_PROGRESS");
+    }
+
     public static boolean hasFailed(Stack stack) {
         return String.valueOf(stack.stackStatusAsString()).matches(".*(ROLLBACK|FAILED).*");
     }
@@ -62,7 +67,7 @@ public record StackExplainer(AwsCalls aws, Selection selection, JudgingOptions o
                         .orElseGet(() -> notShown(ref)));
             }
         }
-        if (reports.isEmpty() && String.valueOf(stack.stackStatusAsString()).matches("(CREATE|UPDATE)_IN_PROGRESS")) {
+        if (reports.isEmpty() && isBusy(stack)) {
             return List.of(Report.of(
                             stack.stackName(),
                             Report.Outcome.WAITING,

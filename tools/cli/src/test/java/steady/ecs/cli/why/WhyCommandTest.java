@@ -277,6 +277,15 @@ class WhyCommandTest {
         assertThat(account.why("--stack shop").output()).endsWith("Stack shop: 1 failed, 1 converged.\n");
     }
 
+    @ParameterizedTest
+    @CsvSource({"CREATE_IN_PROGRESS, 3", "UPDATE_IN_PROGRESS, 3", "IMPORT_IN_PROGRESS, 3", "CREATE_COMPLETE, 2"})
+    void aStackWithNoServiceIsBadInputUnlessItMayStillGainOne(String status, int exitCode) {
+        ecs.addStack("shop").setStatus(status);
+
+        assertThat(account.why("--stack shop").exits(exitCode).output()).contains(status);
+        account.watch("--stack shop --timeout 60").exits(exitCode);
+    }
+
     @Test
     void aServiceThatAFailedCreateHasDeletedIsExplainedFromItsStoppedTasks() {
         String revision = account.register("{}");
