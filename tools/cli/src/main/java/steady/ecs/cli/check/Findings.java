@@ -19,21 +19,21 @@ import steady.ecs.core.check.result.CheckResult.Severity;
  * @param checked how many services and task definitions there are
  * @param unreadStacks the nested stacks whose templates are not local files
  */
-public record Findings(
+record Findings(
         List<Finding> findings, List<OpenCheck> unknown, int silenced, int checked, List<Location> unreadStacks) {
 
-    public static Findings of(TemplateChecks checks, Silencing silencing) {
+    static Findings of(TemplateChecks checks, Silencing silencing) {
         Silencing.requireValid(checks);
         Collector collector = new Collector(checks, silencing);
         checks.checked().forEach(each -> each.results().forEach(result -> collector.add(result, each.resource())));
         return collector.findings();
     }
 
-    public long errors() {
+    long errors() {
         return findings.stream().filter(Finding::isError).count();
     }
 
-    public long warnings() {
+    long warnings() {
         return findings.size() - errors();
     }
 

@@ -7,7 +7,7 @@ import steady.ecs.cli.support.JsonText;
 import steady.ecs.cli.template.syntax.Values;
 
 /** One JSON document, for scripts. */
-public final class JsonReport implements Report {
+final class JsonReport implements Report {
     @Override
     public void print(Findings findings, PrintWriter out) {
         ObjectNode document = Values.object();

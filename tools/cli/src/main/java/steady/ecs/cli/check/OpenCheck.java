@@ -7,7 +7,7 @@ import java.util.List;
  *
  * @param needs a noun phrase for each thing that would settle it
  */
-public record OpenCheck(String rule, Location location, List<String> needs) {
+record OpenCheck(String rule, Location location, List<String> needs) {
     String message() {
         return location.resource() + " needs "
                 + (needs.isEmpty() ? "a value that only a deployment gives" : String.join("; ", needs)) + ".";

@@ -32,8 +32,7 @@ public record TemplateChecks(List<Checked> checked, Map<String, DeclaredStack> s
 
     public static TemplateChecks run(List<StackTemplate> templates, GivenValues given) {
         List<DeclaredStack> roots = DeclaredStacks.evaluate(templates, given);
-        // No other stack can add to a stack's resources before it is complete, so one that imports nothing stands
-        // alone.
+        // A stack that imports nothing is read by itself, since no other can add to it before it is complete.
         boolean areJoined = roots.stream().anyMatch(root -> !root.exporters().isEmpty());
         Optional<TemplateSurroundings> together =
                 areJoined ? Optional.of(new TemplateSurroundings(roots)) : Optional.empty();

@@ -64,6 +64,7 @@ final class Rehearsal {
     /** The release that is being deployed. It has every stack of the earlier ones. */
     private Release release;
 
+    /** Those of the release before it. */
     private ProvenErrors earlierErrors;
     /** Whether the release has deployed a resource in which the checks prove an error. */
     private boolean leftBroken;

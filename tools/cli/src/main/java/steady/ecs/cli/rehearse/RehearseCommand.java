@@ -24,7 +24,6 @@ import picocli.CommandLine.Spec;
 import steady.ecs.cli.containers.ContainerOptions;
 import steady.ecs.cli.containers.Containers;
 import steady.ecs.cli.lambda.ShippedHandlers;
-import steady.ecs.cli.rehearse.TemplateOptions.Loaded;
 import steady.ecs.cli.rehearse.stack.EcsEmulator;
 import steady.ecs.cli.rehearse.stack.ProviderAssociationsType;
 import steady.ecs.cli.rehearse.stack.TaskDefinitionType;
@@ -126,7 +125,7 @@ public final class RehearseCommand implements Callable<Integer> {
             throw new BadInputException("--keep needs --containers");
         }
         Installation installation = Installation.locate();
-        Loaded loaded = templateOptions.load(installation, endpoint == null);
+        LoadedTemplates loaded = templateOptions.load(installation, endpoint == null);
         Optional<Fault> fault = Optional.ofNullable(faultName).map(name -> fault(name, loaded.releases()));
         Map<String, JsonNode> configurations =
                 typeConfiguration == null ? Map.of() : TypeConfiguration.read(typeConfiguration, installation);
@@ -190,7 +189,7 @@ public final class RehearseCommand implements Callable<Integer> {
     }
 
     private Rehearsal.Result rehearse(
-            Loaded loaded,
+            LoadedTemplates loaded,
             EcsEmulator ecs,
             TypeRegistry registry,
             Optional<Containers> containers,

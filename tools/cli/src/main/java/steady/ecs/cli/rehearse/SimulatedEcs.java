@@ -1,8 +1,6 @@
 package steady.ecs.cli.rehearse;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
@@ -28,6 +26,7 @@ import steady.ecs.simulator.scenario.Fault;
 import steady.ecs.simulator.scenario.ServiceSelector;
 import steady.ecs.simulator.support.ApiException;
 import steady.ecs.simulator.support.Arns;
+import steady.ecs.simulator.support.Json;
 import steady.ecs.simulator.support.Timeline;
 
 /**
@@ -143,10 +142,9 @@ public final class SimulatedEcs implements EcsEmulator {
 
     /** The simulator takes a cluster to exist only when a service names it. */
     private void assumeCluster(String nameOrArn) {
-        ObjectNode describe = JsonNodeFactory.instance.objectNode();
-        describe.putArray("clusters").add(nameOrArn);
+        JsonNode describe = Json.object("clusters", Json.textArray(List.of(nameOrArn)));
         if (account.call("DescribeClusters", describe).path("clusters").isEmpty()) {
-            account.call("CreateCluster", describe.objectNode().put("clusterName", Arns.name(nameOrArn)));
+            account.call("CreateCluster", Json.object().put("clusterName", Arns.name(nameOrArn)));
         }
     }
 

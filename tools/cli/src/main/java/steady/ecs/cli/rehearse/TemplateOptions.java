@@ -5,7 +5,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -16,7 +15,6 @@ import picocli.CommandLine.Parameters;
 import steady.ecs.cli.rehearse.stack.CheckedTemplate;
 import steady.ecs.cli.support.BadInputException;
 import steady.ecs.cli.support.Installation;
-import steady.ecs.cli.template.Inputs;
 import steady.ecs.cli.template.Template;
 import steady.ecs.cli.template.stacks.GivenValues;
 import steady.ecs.cli.template.stacks.StackTemplate;
@@ -25,60 +23,6 @@ import steady.ecs.cli.template.stacks.ValueOptions;
 
 /** The arguments that say which templates to rehearse, and with what values. */
 final class TemplateOptions {
-    /**
-     * The templates, read and checked.
-     *
-     * @param warnings what suggests that the user meant something else
-     */
-    record Loaded(List<Release> releases, List<String> notes, List<String> warnings) {
-        Inputs firstInputs() {
-            return releases.get(0).stacks().get(0).source().inputs();
-        }
-
-        /** The names that stack events can have. */
-        List<String> eventNames() {
-            List<String> names = new ArrayList<>();
-            releases.forEach(release -> release.stacks().forEach(stack -> names.add(stack.name())));
-            forEachTemplate((root, path, template) ->
-                    template.provisioned().forEach(resource -> names.add(path + resource.logicalId())));
-            return names;
-        }
-
-        Map<String, String> standIns() {
-            Map<String, String> standIns = new LinkedHashMap<>();
-            forEachTemplate((root, path, template) -> template.standIns().used().forEach((what, value) -> {
-                String owner = path.isEmpty() ? "" : " of " + path.substring(0, path.length() - 1);
-                standIns.putIfAbsent(what + owner, value);
-            }));
-            return standIns;
-        }
-
-        RehearsalReport.Assumptions assumptions(boolean simulated, List<String> moreNotes) {
-            Map<String, String> placeholders = new LinkedHashMap<>();
-            Set<String> allNotes = new LinkedHashSet<>(notes);
-            forEachTemplate((root, path, template) -> {
-                template.placeholders().forEach(each -> placeholders.put(root + path + each.logicalId(), each.type()));
-                allNotes.addAll(template.notes());
-            });
-            allNotes.addAll(moreNotes);
-            return new RehearsalReport.Assumptions(simulated, placeholders, standIns(), List.copyOf(allNotes));
-        }
-
-        private void forEachTemplate(TemplateVisitor visitor) {
-            for (Release release : releases) {
-                for (PlannedStack stack : release.stacks()) {
-                    String root = release.stacks().size() == 1 ? "" : stack.name() + "/";
-                    stack.draft().withNested().forEach((path, template) -> visitor.visit(root, path, template));
-                }
-            }
-        }
-    }
-
-    private interface TemplateVisitor {
-        /** Root and path, each empty or ending in a slash, tell its logical ids from those of other stacks. */
-        void visit(String root, String path, CheckedTemplate template);
-    }
-
     @Parameters(
             arity = "1..*",
             paramLabel = "PATH",
@@ -96,14 +40,14 @@ final class TemplateOptions {
     private Map<String, String> updates = new LinkedHashMap<>();
 
     /** The checks are run only if their errors can be simulated. */
-    Loaded load(Installation installation, boolean runsChecks) {
+    LoadedTemplates load(Installation installation, boolean runsChecks) {
         List<Path> steps = paths.size() == 1 && !updates.isEmpty() ? List.of(paths.get(0), paths.get(0)) : paths;
         Map<Path, List<StackTemplate>> read = new LinkedHashMap<>();
         steps.forEach(path -> read.computeIfAbsent(path, unread -> TemplatePaths.read(List.of(path))));
         List<String> notes = new ArrayList<>();
         GivenValues given = values.read(templatesOf(read.values().stream().flatMap(List::stream)), notes::add);
         StackPlanner planner = new StackPlanner(installation::schema);
-        Loaded loaded = new Loaded(new ArrayList<>(), notes, new ArrayList<>());
+        LoadedTemplates loaded = new LoadedTemplates(new ArrayList<>(), notes, new ArrayList<>());
         Map<String, StackTemplate> stacks = new LinkedHashMap<>();
         for (Path path : steps) {
             boolean isLast = loaded.releases().size() == steps.size() - 1;
@@ -142,7 +86,7 @@ final class TemplateOptions {
         return byKey;
     }
 
-    private static void add(Release release, Set<String> changed, Loaded loaded) {
+    private static void add(Release release, Set<String> changed, LoadedTemplates loaded) {
         if (!loaded.releases().isEmpty()) {
             Release earlier = loaded.releases().get(loaded.releases().size() - 1);
             boolean sharesResource = false;
@@ -177,9 +121,8 @@ final class TemplateOptions {
         return stacks.map(StackTemplate::template).toList();
     }
 
-    private void requireEcsResources(Loaded loaded) {
-        List<CheckedTemplate> templates = new ArrayList<>();
-        loaded.forEachTemplate((root, path, template) -> templates.add(template));
+    private void requireEcsResources(LoadedTemplates loaded) {
+        List<CheckedTemplate> templates = loaded.templates();
         if (templates.stream().noneMatch(CheckedTemplate::usesEcs)) {
             throw new BadInputException(paths.get(0)
                     + ": nothing to rehearse: it has no cluster, service or task definition whose condition is true"

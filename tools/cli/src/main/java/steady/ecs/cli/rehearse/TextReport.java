@@ -9,6 +9,7 @@ import steady.ecs.cli.rehearse.stack.HandlerLogLine;
 import steady.ecs.cli.rehearse.stack.StackEvent;
 import steady.ecs.cli.support.ResourceKind;
 import steady.ecs.core.check.result.CheckRule;
+import steady.ecs.core.model.Text;
 
 /** Stack events and the handlers' progress messages as they happen, one to a line. */
 final class TextReport implements RehearsalReport {
@@ -112,7 +113,7 @@ final class TextReport implements RehearsalReport {
             out.println(pathOf(each.stack(), each.logicalId()) + ": "
                     + new PublishedPort(each.container(), each.port(), each.address()));
         }
-        out.println(result.tasksLeft() + (result.tasksLeft() == 1 ? " task" : " tasks") + " left. The rehearsal "
+        out.println(Text.count(result.tasksLeft(), "task") + " left. The rehearsal "
                 + (result.succeeded() ? "succeeded." : "failed."));
     }
 

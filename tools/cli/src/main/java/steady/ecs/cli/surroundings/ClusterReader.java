@@ -5,7 +5,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import steady.ecs.core.check.fact.Answer;
@@ -35,8 +34,8 @@ final class ClusterReader {
     private final DeclaredResources resources;
     private final List<InstanceReader.Instances> instances;
     private final Map<Text, CapacityProvider> providerDefinitions = new HashMap<>();
-    private final Function<DeclaredResource, Members<DeclaredResource>> associations;
-    private final Function<DeclaredResource, Members<DeclaredResource>> scopedProviders;
+    private final Referrers associations;
+    private final Referrers scopedProviders;
     private final Map<View, Cluster> read = new HashMap<>();
 
     ClusterReader(DeclaredResources resources) {
@@ -65,7 +64,7 @@ final class ClusterReader {
 
     private Cluster read(View view) {
         DeclaredResource cluster = view.cluster();
-        Members<DeclaredResource> declarers = Members.of(List.of(cluster)).plus(associations.apply(cluster));
+        Members<DeclaredResource> declarers = Members.of(List.of(cluster)).plus(associations.of(cluster));
         Answer fromOtherStacks = view.isImported()
                 ? Answer.unknown("the capacity providers that other stacks give " + cluster)
                 : Answer.NO;
@@ -78,7 +77,7 @@ final class ClusterReader {
                 .flatMap(declarer -> Members.of(
                         declarer.properties().get("CapacityProviders").items()))
                 .map(CapacityProvider::nameIn)
-                .plus(scopedProviders.apply(cluster).map(DeclaredResource::ref))
+                .plus(scopedProviders.of(cluster).map(DeclaredResource::ref))
                 .orOthers(fromOtherStacks);
         return new Cluster(
                 cluster.properties(),

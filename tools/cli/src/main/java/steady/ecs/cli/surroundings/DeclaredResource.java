@@ -87,6 +87,11 @@ public final class DeclaredResource {
                 .and(stack.nestedAs().map(DeclaredResource::exists).orElse(Answer.YES));
     }
 
+    /** False if it has a fixed name and may not be made, since the name may then be that of one that exists already. */
+    boolean ownsItsName(String nameProperty) {
+        return exists().isYes() || properties().get(nameProperty).isAbsent();
+    }
+
     /** Whether the other is complete before this one is begun. */
     public Answer waitsFor(DeclaredResource other) {
         if (isDeployedWith(other)) {

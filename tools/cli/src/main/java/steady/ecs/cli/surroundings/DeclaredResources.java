@@ -18,7 +18,7 @@ import steady.ecs.core.check.fact.Text;
 import steady.ecs.core.check.fact.Value;
 
 /** The resources of stacks that can refer to each other, and the references between them. */
-public final class DeclaredResources {
+final class DeclaredResources {
     /** The attributes by which a resource can be named, besides its {@code Ref}. */
     private static final Map<String, List<String>> OTHER_NAMES = Map.of(
             "AWS::IAM::Role", List.of("Arn"),
@@ -46,25 +46,25 @@ public final class DeclaredResources {
     }
 
     /** Those whose condition is true or unknown. */
-    public List<DeclaredResource> ofType(String type) {
+    List<DeclaredResource> ofType(String type) {
         return byType.getOrDefault(type, List.of());
     }
 
+    /** Reads each resource of a type, and keys it by what {@code Ref} gives. */
+    <T> Map<Text, T> byRef(String type, Function<DeclaredResource, T> read) {
+        Map<Text, T> byRef = new HashMap<>();
+        ofType(type).forEach(resource -> byRef.put(resource.ref(), read.apply(resource)));
+        return byRef;
+    }
+
     /** The resource that a reference certainly names, by its {@code Ref}, ARN or name. */
-    public Fact<DeclaredResource> find(Text reference, String type) {
+    Fact<DeclaredResource> find(Text reference, String type) {
         List<DeclaredResource> named = namesOf(type).getOrDefault(reference, List.of());
         return named.size() == 1 ? new Fact.Known<>(named.get(0)) : Fact.outside(nounFor(type), reference);
     }
 
-    /**
-     * Finds, for any resource of one type, the resources of another type that name it. For a route table, say, these are
-     * its routes. One whose condition or reference is unknown is a candidate. The list is incomplete for a resource that
-     * {@link #mayBeChangedUnseen}.
-     *
-     * @param references gives what a resource of the second type names: one reference, or a list
-     */
-    public Function<DeclaredResource, Members<DeclaredResource>> referrers(
-            String targetType, String referrerType, Function<Value, Value> references) {
+    /** @param references gives what the properties of a referrer name: one reference, or a list */
+    Referrers referrers(String targetType, String referrerType, Function<Value, Value> references) {
         Map<DeclaredResource, List<Member<DeclaredResource>>> certain = new HashMap<>();
         List<Map.Entry<Text, DeclaredResource>> others = new ArrayList<>();
         for (DeclaredResource referrer : ofType(referrerType)) {
@@ -90,23 +90,22 @@ public final class DeclaredResources {
         };
     }
 
-    public Function<DeclaredResource, Members<DeclaredResource>> referrers(
-            String targetType, String referrerType, String property) {
+    Referrers referrers(String targetType, String referrerType, String property) {
         return referrers(targetType, referrerType, properties -> properties.get(property));
     }
 
     /** Whether a reference names the resource. */
-    public Answer names(Text reference, DeclaredResource resource) {
+    Answer names(Text reference, DeclaredResource resource) {
         return Answer.any(namesOf(resource), reference::equalTo);
     }
 
     /** No, or else unknown: a custom resource, a macro or a stack that is not here could add to the resource. */
-    public Answer mayBeChangedUnseen(DeclaredResource resource) {
+    Answer mayBeChangedUnseen(DeclaredResource resource) {
         return unseenChanges.mayChange(resource, namesOf(resource));
     }
 
     /** The same question about something that is no resource of its own, such as a VPC's default security group. */
-    public Answer mayBeChangedUnseen(DeclaredResource owner, Text id) {
+    Answer mayBeChangedUnseen(DeclaredResource owner, Text id) {
         return unseenChanges.mayChange(owner, List.of(id));
     }
 

@@ -1,9 +1,7 @@
 package steady.ecs.cli.surroundings;
 
 import java.util.Map;
-import java.util.function.Function;
 import steady.ecs.core.check.fact.Answer;
-import steady.ecs.core.check.fact.Members;
 import steady.ecs.core.check.fact.Text;
 import steady.ecs.core.check.network.NetworkInterface;
 import steady.ecs.core.check.surroundings.FileSystem;
@@ -16,16 +14,15 @@ final class FileSystemReader {
 
     /** By id. */
     static Map<Text, FileSystem> read(DeclaredResources resources) {
-        Function<DeclaredResource, Members<DeclaredResource>> mountTargets =
-                resources.referrers(FILE_SYSTEM, "AWS::EFS::MountTarget", "FileSystemId");
-        return NetworkReader.byId(
-                resources.ofType(FILE_SYSTEM),
+        Referrers mountTargets = resources.referrers(FILE_SYSTEM, "AWS::EFS::MountTarget", "FileSystemId");
+        return resources.byRef(
+                FILE_SYSTEM,
                 fileSystem -> new FileSystem(
                         fileSystem.place(),
                         fileSystem.attribute("Arn"),
                         fileSystem.properties().get("FileSystemPolicy"),
                         mountTargets
-                                .apply(fileSystem)
+                                .of(fileSystem)
                                 .map(target -> new NetworkInterface(
                                         target.place(),
                                         target.properties().get("SubnetId").text(),

@@ -1,9 +1,7 @@
 package steady.ecs.cli.surroundings;
 
 import java.util.List;
-import java.util.function.Function;
 import steady.ecs.core.check.fact.Answer;
-import steady.ecs.core.check.fact.Members;
 import steady.ecs.core.check.fact.Text;
 import steady.ecs.core.check.fact.Value;
 import steady.ecs.core.check.surroundings.InstanceGroup;
@@ -11,9 +9,9 @@ import steady.ecs.core.check.surroundings.InstanceGroup;
 /** Reads how many instances an Auto Scaling group has, and what could change that. */
 final class GroupSizeReader {
 
-    private final Function<DeclaredResource, Members<DeclaredResource>> policies;
-    private final Function<DeclaredResource, Members<DeclaredResource>> schedules;
-    private final Function<DeclaredResource, Members<DeclaredResource>> providers;
+    private final Referrers policies;
+    private final Referrers schedules;
+    private final Referrers providers;
     private final boolean hasScalingPlan;
     private final boolean anyServiceMayUseProviders;
 
@@ -46,18 +44,18 @@ final class GroupSizeReader {
         Value desired = settings.get(settings.get("DesiredCapacity").isAbsent() ? "MinSize" : "DesiredCapacity");
         Value maximum = settings.get("MaxSize");
         if (!schedules
-                .apply(group)
+                .of(group)
                 .anyMatch(action -> action.properties().get("MaxSize").isSet())
                 .isNo()) {
             String need = "the MaxSize of " + group + ", which may be changed after it is created";
             maximum = Value.of(Text.unknown(need, "?", List.of(need)), maximum.place());
         }
-        Answer isScaled = policies.apply(group)
-                .plus(schedules.apply(group))
+        Answer isScaled = policies.of(group)
+                .plus(schedules.of(group))
                 .isEmpty()
                 .not()
                 .or(Answer.of(hasScalingPlan))
-                .or(providers.apply(group).anyMatch(this::scalesForOthers));
+                .or(providers.of(group).anyMatch(this::scalesForOthers));
         return new InstanceGroup.Size(
                 desired, maximum, isScaled.isNo() ? Answer.NO : Answer.unknown("how far " + group + " scales out"));
     }

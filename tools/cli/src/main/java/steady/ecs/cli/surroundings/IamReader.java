@@ -3,7 +3,6 @@ package steady.ecs.cli.surroundings;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
 import steady.ecs.core.check.fact.Fact;
 import steady.ecs.core.check.fact.Members;
 import steady.ecs.core.check.fact.Text;
@@ -26,7 +25,7 @@ final class IamReader {
             new Attachment("AWS::IAM::RolePolicy", "RoleName"));
 
     private final DeclaredResources resources;
-    private final List<Function<DeclaredResource, Members<DeclaredResource>>> attached;
+    private final List<Referrers> attached;
 
     private IamReader(DeclaredResources resources) {
         this.resources = resources;
@@ -39,7 +38,7 @@ final class IamReader {
         IamReader reader = new IamReader(resources);
         ProtectedResourceReader protectedResources = new ProtectedResourceReader(resources);
         List<Role> roles = resources.ofType(ROLE).stream()
-                .filter(role -> ProtectedResourceReader.isWhatItsNameMeans(role, "RoleName"))
+                .filter(role -> role.ownsItsName("RoleName"))
                 .map(reader::role)
                 .toList();
         return new Iam(
@@ -52,8 +51,8 @@ final class IamReader {
                 .map(inline -> inline.get("PolicyDocument"))
                 .plus(Members.of(properties.get("ManagedPolicyArns").items())
                         .flatMap(arn -> Members.from(managedPolicy(arn))));
-        for (Function<DeclaredResource, Members<DeclaredResource>> ofOneType : attached) {
-            policies = policies.plus(ofOneType.apply(role).map(IamReader::documentOf));
+        for (Referrers ofOneType : attached) {
+            policies = policies.plus(ofOneType.of(role).map(IamReader::documentOf));
         }
         Value boundary = properties.get("PermissionsBoundary");
         return new Role(
@@ -69,7 +68,7 @@ final class IamReader {
         return resources
                 .find(arn.text(), MANAGED_POLICY)
                 .known()
-                .filter(policy -> ProtectedResourceReader.isWhatItsNameMeans(policy, "ManagedPolicyName"))
+                .filter(policy -> policy.ownsItsName("ManagedPolicyName"))
                 .<Fact<Value>>map(policy -> new Fact.Known<>(documentOf(policy)))
                 .orElseGet(() -> ManagedPolicies.documentOf(arn));
     }

@@ -1,11 +1,9 @@
 package steady.ecs.cli.surroundings;
 
 import java.util.List;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import steady.ecs.core.check.fact.Answer;
 import steady.ecs.core.check.fact.Fact;
-import steady.ecs.core.check.fact.Members;
 import steady.ecs.core.check.fact.Text;
 import steady.ecs.core.check.fact.Value;
 import steady.ecs.core.check.network.NetworkInterface;
@@ -22,7 +20,7 @@ final class InstanceReader {
 
     private final DeclaredResources resources;
     private final GroupSizeReader sizes;
-    private final List<Function<DeclaredResource, Members<DeclaredResource>>> elasticAddresses;
+    private final List<Referrers> elasticAddresses;
 
     private InstanceReader(DeclaredResources resources) {
         this.resources = resources;
@@ -146,7 +144,7 @@ final class InstanceReader {
         Answer isDeclared = resource.type().equals(INSTANCE)
                 ? Answer.any(
                         elasticAddresses,
-                        addresses -> addresses.apply(resource).isEmpty().not())
+                        addresses -> addresses.of(resource).isEmpty().not())
                 : resources.mayBeChangedUnseen(resource);
         return isDeclared.or(launch.userData().mayAttachAddress()).or(launch.imageMayDoMore());
     }

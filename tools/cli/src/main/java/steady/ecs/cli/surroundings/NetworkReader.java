@@ -1,10 +1,6 @@
 package steady.ecs.cli.surroundings;
 
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.function.Function;
-import steady.ecs.core.check.fact.Members;
 import steady.ecs.core.check.fact.Text;
 import steady.ecs.core.check.fact.Value;
 import steady.ecs.core.check.network.InternetGateway;
@@ -20,28 +16,22 @@ final class NetworkReader {
     private NetworkReader() {}
 
     static Network read(DeclaredResources resources) {
-        Function<DeclaredResource, Members<DeclaredResource>> attachments =
+        Referrers attachments =
                 resources.referrers(INTERNET_GATEWAY, "AWS::EC2::VPCGatewayAttachment", "InternetGatewayId");
         return new Network(
                 Text.EMPTY,
-                byId(resources.ofType(VPC), new VpcReader(resources)::read),
-                byId(resources.ofType(SUBNET), new SubnetReader(resources)::read),
+                resources.byRef(VPC, new VpcReader(resources)::read),
+                resources.byRef(SUBNET, new SubnetReader(resources)::read),
                 new SecurityGroupReader(resources).readAll(),
-                byId(resources.ofType("AWS::EC2::NatGateway"), NetworkReader::natGateway),
-                byId(
-                        resources.ofType(INTERNET_GATEWAY),
+                resources.byRef("AWS::EC2::NatGateway", NetworkReader::natGateway),
+                resources.byRef(
+                        INTERNET_GATEWAY,
                         gateway -> new InternetGateway(
                                 gateway.place(),
                                 attachments
-                                        .apply(gateway)
+                                        .of(gateway)
                                         .map(each ->
                                                 each.properties().get("VpcId").text()))));
-    }
-
-    static <T> Map<Text, T> byId(List<DeclaredResource> resources, Function<DeclaredResource, T> read) {
-        Map<Text, T> byId = new HashMap<>();
-        resources.forEach(resource -> byId.put(resource.ref(), read.apply(resource)));
-        return byId;
     }
 
     private static NatGateway natGateway(DeclaredResource gateway) {

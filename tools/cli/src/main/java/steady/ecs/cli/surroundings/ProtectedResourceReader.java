@@ -29,12 +29,6 @@ final class ProtectedResourceReader {
         this.resources = resources;
     }
 
-    /** If a resource has a fixed name and may not be made, the name may be that of one that exists already. */
-    static boolean isWhatItsNameMeans(DeclaredResource resource, String nameProperty) {
-        return resource.exists().isYes()
-                || resource.properties().get(nameProperty).isAbsent();
-    }
-
     List<ProtectedResource> all() {
         return Stream.of(
                         secrets(),
@@ -63,14 +57,13 @@ final class ProtectedResourceReader {
     }
 
     private Stream<ProtectedResource> secrets() {
-        Function<DeclaredResource, Members<DeclaredResource>> policies =
-                resources.referrers(SECRET, SECRET_POLICY, "SecretId");
+        Referrers policies = resources.referrers(SECRET, SECRET_POLICY, "SecretId");
         return named(SECRET, "Name")
                 .map(secret -> new ProtectedResource(
                         secret.place(),
                         secret.ref(),
                         accountOf(secret),
-                        policies.apply(secret).map(policy -> policy.properties().get("ResourcePolicy")),
+                        policies.of(secret).map(policy -> policy.properties().get("ResourcePolicy")),
                         keyNamed(secret.properties().get("KmsKeyId").text())));
     }
 
@@ -98,12 +91,11 @@ final class ProtectedResourceReader {
     }
 
     private Stream<ProtectedResource> buckets() {
-        Function<DeclaredResource, Members<DeclaredResource>> policies =
-                resources.referrers(BUCKET, BUCKET_POLICY, "Bucket");
+        Referrers policies = resources.referrers(BUCKET, BUCKET_POLICY, "Bucket");
         return named(BUCKET, "BucketName")
                 .map(bucket -> read(
                         bucket,
-                        policies.apply(bucket).map(policy -> policy.properties().get("PolicyDocument"))));
+                        policies.of(bucket).map(policy -> policy.properties().get("PolicyDocument"))));
     }
 
     private Stream<ProtectedResource> bucketsMadeElsewhere() {
@@ -173,7 +165,7 @@ final class ProtectedResourceReader {
     }
 
     private Stream<DeclaredResource> named(String type, String nameProperty) {
-        return resources.ofType(type).stream().filter(resource -> isWhatItsNameMeans(resource, nameProperty));
+        return resources.ofType(type).stream().filter(resource -> resource.ownsItsName(nameProperty));
     }
 
     private static ProtectedResource read(DeclaredResource resource, Members<Value> policies) {

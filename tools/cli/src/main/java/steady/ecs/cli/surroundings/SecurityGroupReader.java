@@ -2,7 +2,6 @@ package steady.ecs.cli.surroundings;
 
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
 import steady.ecs.core.check.fact.Members;
 import steady.ecs.core.check.fact.Place;
 import steady.ecs.core.check.fact.Text;
@@ -17,8 +16,8 @@ final class SecurityGroupReader {
     private static final String EGRESS = "AWS::EC2::SecurityGroupEgress";
 
     private final DeclaredResources resources;
-    private final Function<DeclaredResource, Members<DeclaredResource>> ingress;
-    private final Function<DeclaredResource, Members<DeclaredResource>> egress;
+    private final Referrers ingress;
+    private final Referrers egress;
 
     SecurityGroupReader(DeclaredResources resources) {
         this.resources = resources;
@@ -28,7 +27,7 @@ final class SecurityGroupReader {
 
     /** By id, with each VPC's default group. */
     Map<Text, SecurityGroup> readAll() {
-        Map<Text, SecurityGroup> groups = NetworkReader.byId(resources.ofType(GROUP), this::read);
+        Map<Text, SecurityGroup> groups = resources.byRef(GROUP, this::read);
         resources.ofType(NetworkReader.VPC).forEach(vpc -> {
             Text id = vpc.attribute("DefaultSecurityGroup");
             groups.put(id, defaultGroup(vpc, id));
@@ -38,12 +37,11 @@ final class SecurityGroupReader {
 
     /** The rule that lets everything out stays only while the group is given no egress rule. */
     private SecurityGroup read(DeclaredResource group) {
-        Members<SecurityGroup.Rule> outbound =
-                rules(group.properties().get("SecurityGroupEgress"), egress.apply(group));
+        Members<SecurityGroup.Rule> outbound = rules(group.properties().get("SecurityGroupEgress"), egress.of(group));
         return new SecurityGroup(
                 group.place(),
                 false,
-                rules(group.properties().get("SecurityGroupIngress"), ingress.apply(group)),
+                rules(group.properties().get("SecurityGroupIngress"), ingress.of(group)),
                 outbound.plus(everything(group.place(), "CidrIp", new Text("0.0.0.0/0"))
                         .filter(rule -> outbound.isEmpty())));
     }

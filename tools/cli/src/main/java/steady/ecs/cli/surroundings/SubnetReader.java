@@ -2,7 +2,6 @@ package steady.ecs.cli.surroundings;
 
 import java.util.List;
 import java.util.Locale;
-import java.util.function.Function;
 import steady.ecs.cli.template.standin.UnknownValues;
 import steady.ecs.core.check.fact.Answer;
 import steady.ecs.core.check.fact.Fact;
@@ -23,10 +22,10 @@ final class SubnetReader {
     private static final String NETWORK_ACL = "AWS::EC2::NetworkAcl";
 
     private final DeclaredResources resources;
-    private final Function<DeclaredResource, Members<DeclaredResource>> tableAssociations;
-    private final Function<DeclaredResource, Members<DeclaredResource>> aclAssociations;
-    private final Function<DeclaredResource, Members<DeclaredResource>> routes;
-    private final Function<DeclaredResource, Members<DeclaredResource>> aclEntries;
+    private final Referrers tableAssociations;
+    private final Referrers aclAssociations;
+    private final Referrers routes;
+    private final Referrers aclEntries;
     private final List<Text> zonesByPosition = UnknownValues.allZones();
 
     SubnetReader(DeclaredResources resources) {
@@ -41,14 +40,14 @@ final class SubnetReader {
 
     Subnet read(DeclaredResource subnet) {
         Value settings = subnet.properties();
-        Fact<DeclaredResource> table = associated(tableAssociations.apply(subnet), "RouteTableId", ROUTE_TABLE);
+        Fact<DeclaredResource> table = associated(tableAssociations.of(subnet), "RouteTableId", ROUTE_TABLE);
         return new Subnet(
                 subnet.place(),
                 settings.get("VpcId").text(),
                 VpcReader.blockOf(subnet),
                 zone(subnet),
                 table instanceof Fact.Absent ? mainTable(subnet) : table.map(this::routeTable),
-                associated(aclAssociations.apply(subnet), "NetworkAclId", NETWORK_ACL)
+                associated(aclAssociations.of(subnet), "NetworkAclId", NETWORK_ACL)
                         .map(this::acl),
                 settings.get("Ipv6Native")
                         .isTrue(false)
@@ -81,7 +80,7 @@ final class SubnetReader {
 
     private RouteTable routeTable(DeclaredResource table) {
         return new RouteTable(
-                table.place(), table.ref(), false, routes.apply(table).map(SubnetReader::route));
+                table.place(), table.ref(), false, routes.of(table).map(SubnetReader::route));
     }
 
     /** No attribute gives its id, so only something that looks it up can add a route to it. */
@@ -113,7 +112,7 @@ final class SubnetReader {
 
     private NetworkAcl acl(DeclaredResource acl) {
         Members<Value> entries = aclEntries
-                .apply(acl)
+                .of(acl)
                 .map(DeclaredResource::properties)
                 .filter(entry -> Answer.of(!entry.get("CidrBlock").isAbsent()));
         return new NetworkAcl(

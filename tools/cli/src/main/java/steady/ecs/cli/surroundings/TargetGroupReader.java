@@ -4,7 +4,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import steady.ecs.core.check.fact.Answer;
@@ -30,8 +29,8 @@ final class TargetGroupReader {
                     + "|SecretsManager|SSM|KMS|S3|SQS|SNS|EFS|DynamoDB|ServiceDiscovery|AutoScaling|CloudWatch)::).*");
 
     private final DeclaredResources resources;
-    private final Function<DeclaredResource, Members<DeclaredResource>> listeners;
-    private final Function<DeclaredResource, Members<DeclaredResource>> rules;
+    private final Referrers listeners;
+    private final Referrers rules;
     private final Members<Text> hostPorts;
 
     TargetGroupReader(DeclaredResources resources) {
@@ -63,9 +62,9 @@ final class TargetGroupReader {
     /** A target group that another stack exports may be given its listener by a stack that is not here. */
     private TargetGroup read(DeclaredResource group, DeclaredResource service) {
         Members<Listener> forwarding = listeners
-                .apply(group)
+                .of(group)
                 .map(listener -> listener(listener, new Fact.Known<>(listener), service))
-                .plus(rules.apply(group)
+                .plus(rules.of(group)
                         .map(rule -> listener(
                                 rule,
                                 resources.find(

@@ -39,7 +39,7 @@ public final class TemplateSurroundings {
         Text account = new Text(service.stack().inputs().account());
         return Surroundings.of(settings, region, account)
                 .taskDefinition(taskDefinition(settings.get("TaskDefinition")))
-                .preDeployTaskDefinition(taskDefinition(settings.get("PreDeployTask", "TaskDefinition")))
+                .preDeployTaskDefinition(taskDefinition(settings.get(PRE_DEPLOY_TASK, "TaskDefinition")))
                 .cluster(clusters.clusterOf(service))
                 .network(network.inRegion(region))
                 .targetGroups(targetGroups.of(service))

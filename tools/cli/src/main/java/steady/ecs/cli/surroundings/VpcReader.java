@@ -1,7 +1,6 @@
 package steady.ecs.cli.surroundings;
 
 import java.util.List;
-import java.util.function.Function;
 import steady.ecs.core.check.fact.Answer;
 import steady.ecs.core.check.fact.Members;
 import steady.ecs.core.check.fact.Text;
@@ -12,10 +11,10 @@ import steady.ecs.core.check.network.VpcEndpoint;
 
 /** Reads a VPC, with its DNS settings and its endpoints. */
 final class VpcReader {
-    private final Function<DeclaredResource, Members<DeclaredResource>> endpoints;
-    private final Function<DeclaredResource, Members<DeclaredResource>> blocks;
-    private final Function<DeclaredResource, Members<DeclaredResource>> hostedZones;
-    private final List<Function<DeclaredResource, Members<DeclaredResource>>> resolvers;
+    private final Referrers endpoints;
+    private final Referrers blocks;
+    private final Referrers hostedZones;
+    private final List<Referrers> resolvers;
 
     VpcReader(DeclaredResources resources) {
         endpoints = resources.referrers(NetworkReader.VPC, "AWS::EC2::VPCEndpoint", "VpcId");
@@ -37,7 +36,7 @@ final class VpcReader {
     Vpc read(DeclaredResource vpc) {
         Value settings = vpc.properties();
         Members<Text> addresses = Members.of(List.of(vpc))
-                .plus(blocks.apply(vpc).filter(block -> Answer.of(isIpv4(block.properties()))))
+                .plus(blocks.of(vpc).filter(block -> Answer.of(isIpv4(block.properties()))))
                 .map(VpcReader::blockOf);
         return new Vpc(
                 vpc.place(),
@@ -45,7 +44,7 @@ final class VpcReader {
                 settings.get("EnableDnsSupport").isTrue(true),
                 settings.get("EnableDnsHostnames").isTrue(false),
                 hasOwnDns(vpc),
-                endpoints.apply(vpc).map(VpcReader::endpoint),
+                endpoints.of(vpc).map(VpcReader::endpoint),
                 vpc.attribute("DefaultSecurityGroup"));
     }
 
@@ -61,10 +60,10 @@ final class VpcReader {
 
     private Answer hasOwnDns(DeclaredResource vpc) {
         Answer hasZoneForAws = hostedZones
-                .apply(vpc)
+                .of(vpc)
                 .anyMatch(zone -> zone.properties().get("Name").text().matches(new Text("*amazonaws.com*")));
         Answer hasResolver =
-                Answer.any(resolvers, resolver -> resolver.apply(vpc).isEmpty().not());
+                Answer.any(resolvers, resolver -> resolver.of(vpc).isEmpty().not());
         return hasZoneForAws.or(hasResolver).and(Answer.unknown("what AWS's names resolve to in VPC " + vpc));
     }
 

@@ -23,7 +23,7 @@ final class ChangeLines implements View {
     private static final DateTimeFormatter TIME =
             DateTimeFormatter.ofPattern("HH:mm:ss", Locale.ROOT).withZone(ZoneOffset.UTC);
 
-    /** A countdown changes at every poll, which is no news. */
+    /** A countdown differs at every poll, so it does not count as a change. */
     private static final Pattern COUNTDOWN = Pattern.compile("for another \\d+ (s|min)");
 
     private final PrintWriter out;

@@ -20,6 +20,7 @@ import software.amazon.awssdk.services.ecs.model.Service;
 import software.amazon.awssdk.services.ecs.model.ServiceEvent;
 import software.amazon.awssdk.services.ecs.model.Task;
 import steady.ecs.core.aws.AwsCalls;
+import steady.ecs.core.aws.EcsReader;
 import steady.ecs.core.aws.TaskFilter;
 import steady.ecs.core.check.live.Target;
 import steady.ecs.core.diagnosis.Cause;
@@ -56,17 +57,8 @@ final class ServiceItems {
 
     /** Adds a page of the running tasks, and the targets. The gate reads neither while all is well. */
     void readTasksAndTargets(AwsCalls aws, ServiceRef ref) {
-        TaskFilter running = TaskFilter.ofService(ref.name(), DesiredStatus.RUNNING);
         List<String> stopped = Tasks.idsOf(tasks);
-        aws
-                .optional(() -> aws.ecs()
-                        .tasks(
-                                ref.cluster(),
-                                aws.ecs()
-                                        .taskArns(ref.cluster(), running, null, 1)
-                                        .arns()))
-                .stream()
-                .flatMap(List::stream)
+        aws.optional(() -> firstRunningTasks(aws.ecs(), ref)).orElse(List.of()).stream()
                 .filter(task -> !stopped.contains(Arns.nameOf(task.taskArn())))
                 .forEach(tasks::add);
         service.loadBalancers().stream()
@@ -74,6 +66,12 @@ final class ServiceItems {
                 .filter(Objects::nonNull)
                 .forEach(arn -> aws.optional(() -> Target.allIn(arn, aws))
                         .ifPresent(targets -> targetsByGroup.put(arn, targets)));
+    }
+
+    private static List<Task> firstRunningTasks(EcsReader ecs, ServiceRef ref) {
+        TaskFilter running = TaskFilter.ofService(ref.name(), DesiredStatus.RUNNING);
+        return ecs.tasks(
+                ref.cluster(), ecs.taskArns(ref.cluster(), running, null, 1).arns());
     }
 
     List<Item> all() {

@@ -42,19 +42,29 @@ final class ServiceWatch {
     private final ServiceExplainer explainer;
     private final PreDeployWatch preDeploy;
 
-    /** These four are null until ECS has shown the service, and the last two until its pre-deploy task is over. */
+    /** These two are null until ECS has shown the service. */
     private Service service;
 
     private Context context;
+
+    /** These two are null until its pre-deploy task is over too. A service may also have no deployment to follow. */
     private TaskGroup followed;
+
     private WatchState state;
 
+    /** Null until the gate has judged what is followed. */
     private RolloutWatcher.Poll latest;
+
+    /** Since when a verdict has been held back for a second look, or null. */
     private Instant heldSince;
+
     private Optional<CheckFinding> finding = Optional.empty();
     private Optional<Report> report = Optional.empty();
     private List<Item> items = List.of();
+
+    /** Whether no deployment was under way when it began to follow this one. */
     private boolean wasAtRest;
+
     private boolean sawTheCountChange;
 
     ServiceWatch(AwsCalls aws, ServiceRef ref, ServiceExplainer explainer) {

@@ -9,7 +9,7 @@ interface View extends AutoCloseable {
     /** Takes all that one poll found, and ECS's time. */
     void show(List<Item> items, Instant now, Duration elapsed);
 
-    /** Makes way for the summary. */
+    /** Prints whatever must come before the summary. */
     @Override
     void close();
 }

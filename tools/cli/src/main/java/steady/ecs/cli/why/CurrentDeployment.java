@@ -29,7 +29,8 @@ public final class CurrentDeployment {
 
     /**
      * The service as the gate should see it. The gate judges only a primary task set under CodeDeploy, since a stack
-     * deploys no other. Here the one that matters is CodeDeploy's newest, or an external controller's primary one if it has named one.
+     * deploys no other. Here the one that matters is CodeDeploy's newest, or an external controller's primary one if it
+     * has named one.
      */
     public static Service forTheGate(Service service) {
         if (!Services.usesTaskSets(service) || service.taskSets().isEmpty()) {
@@ -70,7 +71,7 @@ public final class CurrentDeployment {
     }
 
     /** With the threshold that the deployer has given the circuit breaker, which the gate allows too. */
-    public static ConvergenceSettings settingsFor(Service service, ConvergenceSettings asked) {
+    static ConvergenceSettings settingsFor(Service service, ConvergenceSettings asked) {
         return asked.withBreakerThreshold(Optional.ofNullable(service.deploymentConfiguration())
                 .map(DeploymentConfiguration::deploymentCircuitBreaker)
                 .filter(breaker -> Boolean.TRUE.equals(breaker.enable()))

@@ -3,6 +3,7 @@ package steady.ecs.cli.why;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Optional;
+import lombok.With;
 import software.amazon.awssdk.services.ecs.model.ServiceRevision;
 import steady.ecs.core.model.Arns;
 import steady.ecs.core.model.TaskGroup;
@@ -14,7 +15,11 @@ import steady.ecs.core.model.TaskGroup;
  * @param taskDefinition null if nothing shows it
  * @param revision present if the service deployment API has it
  */
-record Deployment(Optional<String> id, String taskDefinition, Instant beganAt, Optional<ServiceRevision> revision) {
+record Deployment(
+        Optional<String> id,
+        String taskDefinition,
+        Instant beganAt,
+        @With Optional<ServiceRevision> revision) {
     static Deployment of(TaskGroup group) {
         return new Deployment(Optional.of(group.id()), group.taskDefinition(), group.createdAt(), Optional.empty());
     }

@@ -83,11 +83,8 @@ final class DeploymentHistory {
                 : newestFirst.stream()
                         .filter(brief -> deployment.id().equals(Optional.of(idOf(brief))))
                         .findFirst()
-                        .map(brief -> new Deployment(
-                                deployment.id(),
-                                deployment.taskDefinition(),
-                                deployment.beganAt(),
-                                deploymentOf(brief).revision()))
+                        .map(brief ->
+                                deployment.withRevision(deploymentOf(brief).revision()))
                         .orElse(deployment);
     }
 
@@ -127,8 +124,8 @@ final class DeploymentHistory {
     /** A finished rollback leaves no failed deployment on the service, only events. */
     private Optional<Failure> failureByTheService() {
         ServiceEvents events = new ServiceEvents(service.events(), Instant.EPOCH);
-        Optional<Finding> announced = events.latest(event -> event.is(Cause.Kind.ECS_VERDICT)
-                && DEPLOYMENT_ID.matcher(event.quote()).find());
+        Optional<Finding> announced = events.latest(event ->
+                event.is(Cause.Kind.ECS_VERDICT) && deploymentIdIn(event).isPresent());
         Optional<Failure> listed = TaskGroup.allOf(service).stream()
                 .filter(group -> group.isFailed() && primaryIsNoLaterThan(group.id(), group.createdAt()))
                 .findFirst()
@@ -142,17 +139,13 @@ final class DeploymentHistory {
                                         aws.ecs().now()))));
         return listed.or(() -> announced
                 .filter(event -> events.endInARollback())
-                .flatMap(event -> {
-                    String id = DEPLOYMENT_ID
-                            .matcher(event.quote())
-                            .results()
-                            .findFirst()
-                            .orElseThrow()
-                            .group(1);
-                    return Optional.of(
-                                    new Failure(new Deployment(Optional.of(id), null, null, Optional.empty()), event))
-                            .filter(failure -> primaryIsNoLaterThan(id, event.at()) || rolledBackToPrimary(events));
-                }));
+                .filter(event -> primaryIsNoLaterThan(deploymentIdIn(event).orElseThrow(), event.at())
+                        || rolledBackToPrimary(events))
+                .map(event -> new Failure(new Deployment(deploymentIdIn(event), null, null, Optional.empty()), event)));
+    }
+
+    private static Optional<String> deploymentIdIn(Finding event) {
+        return DEPLOYMENT_ID.matcher(event.quote()).results().findFirst().map(id -> id.group(1));
     }
 
     private boolean rolledBackToPrimary(ServiceEvents events) {

@@ -14,6 +14,7 @@ import steady.ecs.core.aws.AwsCalls;
 import steady.ecs.core.aws.TaskFilter;
 import steady.ecs.core.check.live.LiveChecks;
 import steady.ecs.core.diagnosis.Cause;
+import steady.ecs.core.diagnosis.Finding;
 import steady.ecs.core.diagnosis.ServiceEvents;
 import steady.ecs.core.model.ServiceRef;
 import steady.ecs.core.model.Services;
@@ -69,6 +70,7 @@ record EndedDeployment(AwsCalls aws, ServiceRef ref, Service service, Convergenc
         Rollout rollout =
                 new Rollout(id.orElse(null), taskDefinition, beganAt, service.createdAt(), 1, null, 0, false, null);
         Verdict.Failed failed = Postmortem.of(failure.ending(), snapshot, rollout, settings);
+        Finding finding = failed.diagnosis().orElseThrow().finding();
 
         List<String> started = new ServiceEvents(eventsUntil(endedAt), beganAt)
                 .startedTaskIds()
@@ -76,15 +78,14 @@ record EndedDeployment(AwsCalls aws, ServiceRef ref, Service service, Convergenc
         boolean areForgotten = stopped.isPresent()
                 && ours.isEmpty()
                 && beganAt.plus(TASKS_LAST).isBefore(aws.ecs().now())
-                && !failed.diagnosis().orElseThrow().finding().is(Cause.Kind.PLACEMENT);
+                && !finding.is(Cause.Kind.PLACEMENT);
         return new Explained(
                 new Deployment(
                         id,
                         taskDefinition,
                         failure.deployment().beganAt(),
                         failure.deployment().revision()),
-                failed.explainedBy(new LiveChecks(aws)
-                        .explain(failed.diagnosis().orElseThrow().finding(), snapshot, null)),
+                failed.explainedBy(new LiveChecks(aws).explain(finding, snapshot, null)),
                 areForgotten,
                 // The first task had the most time to fail, and to say why.
                 started.stream().reduce((later, earlier) -> earlier).filter(any -> areForgotten));
@@ -95,14 +96,9 @@ record EndedDeployment(AwsCalls aws, ServiceRef ref, Service service, Convergenc
         TaskFilter filter = Services.isActive(service)
                 ? TaskFilter.ofService(ref.name(), DesiredStatus.STOPPED)
                 : TaskFilter.ofCluster(DesiredStatus.STOPPED);
-        return aws
-                .ecs()
-                .tasks(
-                        ref.cluster(),
-                        aws.ecs()
-                                .taskArns(ref.cluster(), filter, null, MOST_TASKS)
-                                .arns())
-                .stream()
+        List<String> arns =
+                aws.ecs().taskArns(ref.cluster(), filter, null, MOST_TASKS).arns();
+        return aws.ecs().tasks(ref.cluster(), arns).stream()
                 .filter(task -> task.createdAt() != null
                         && (Services.isActive(service) || ("service:" + ref.name()).equals(task.group())))
                 .toList();

@@ -43,7 +43,7 @@ public final class LatestPreDeployTask {
      * @param at when the task was launched, or else when its tag was written
      */
     public record Seen(Optional<Task> task, Optional<Report> report, Instant at) {
-        /** ECS shows a stopped task for about an hour. A failure is news for as long. */
+        /** ECS shows a stopped task for about an hour. A failure counts as current for as long. */
         public boolean isCurrent(Instant now) {
             return task.isPresent() || now.isBefore(at.plus(Duration.ofHours(1)));
         }
@@ -53,7 +53,7 @@ public final class LatestPreDeployTask {
     private final ServiceRef ref;
     private final JudgingOptions options;
 
-    /** These two spare a watch the reads for a task that has ended. */
+    /** These two are kept so that a watch does not read a task again once it has ended. */
     private Optional<Task> last = Optional.empty();
 
     private Optional<Report> lastFailure = Optional.empty();

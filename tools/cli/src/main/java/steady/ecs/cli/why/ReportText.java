@@ -2,6 +2,8 @@ package steady.ecs.cli.why;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import steady.ecs.cli.support.PlainText;
@@ -17,17 +19,17 @@ final class ReportText {
         reports.all().forEach(text::add);
         text.section("Reads that were denied", "- ", reports.denied());
         text.section("Reads that got no answer", "- ", reports.unanswered());
-        reports.stack()
-                .ifPresent(name -> text.paragraph("Stack " + name + ": "
-                        + Stream.of(Report.Outcome.values())
-                                .flatMap(outcome -> Stream.of(reports.all().stream()
-                                                .filter(report -> report.outcome() == outcome)
-                                                .count())
-                                        .filter(count -> count > 0)
-                                        .map(count -> count + " " + outcome.word()))
-                                .collect(Collectors.joining(", "))
-                        + "."));
+        reports.stack().ifPresent(name -> text.paragraph("Stack " + name + ": " + countsOf(reports.all()) + "."));
         return text.lines.stream().map(line -> PlainText.of(line.replace("\t", "    ")));
+    }
+
+    /** Such as "1 failed, 2 converged". */
+    private static String countsOf(List<Report> reports) {
+        Map<Report.Outcome, Long> counts =
+                reports.stream().collect(Collectors.groupingBy(Report::outcome, TreeMap::new, Collectors.counting()));
+        return counts.entrySet().stream()
+                .map(count -> count.getValue() + " " + count.getKey().word())
+                .collect(Collectors.joining(", "));
     }
 
     /** A service that has converged takes one line, so that a stack's failures stand out. */

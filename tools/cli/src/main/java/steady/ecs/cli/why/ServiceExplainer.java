@@ -73,7 +73,7 @@ public final class ServiceExplainer {
                 : seen.flatMap(LatestPreDeployTask.Seen::report).orElse(report);
     }
 
-    /** Looks at the current deployment if that is under way or in trouble, and otherwise at the one that last failed. */
+    /** Looks at the current deployment if that is under way or failing, and otherwise at the one that last failed. */
     private Report explainDeployments(Service described) {
         Service service = CurrentDeployment.forTheGate(described);
         DeploymentHistory history = new DeploymentHistory(aws, ref, service);
@@ -103,12 +103,12 @@ public final class ServiceExplainer {
                         .orElse(current);
     }
 
-    /** The report of the latest deployment, if that has failed, not before the given time, and is the last thing to have happened. */
+    /** The report of the latest deployment, if that failed at or after the time and the service has not changed since. */
     public Optional<Report> explainIfFailed(Service service, Instant since) {
         DeploymentHistory history = new DeploymentHistory(aws, ref, service);
         return history.latestIfFailed()
                 .filter(failure -> !failure.ending().at().isBefore(since)
-                        && !hasMovedOn(service, failure.ending().at()))
+                        && !hasChangedSince(service, failure.ending().at()))
                 .map(failure -> ofFailure(service, history, failure));
     }
 
@@ -118,7 +118,7 @@ public final class ServiceExplainer {
     }
 
     /** Whether the service has had another count or other tasks since a rollback that is long over. */
-    private boolean hasMovedOn(Service service, Instant failedAt) {
+    private boolean hasChangedSince(Service service, Instant failedAt) {
         Instant settledAt = failedAt.plus(LONGEST_ROLLBACK);
         boolean countDiffers = !Objects.equals(service.runningCount(), service.desiredCount());
         return settledAt.isBefore(aws.ecs().now())
@@ -134,7 +134,7 @@ public final class ServiceExplainer {
                 .build();
     }
 
-    /** A deployment that completed long ago is judged from its start only if the service is not well now. */
+    /** A deployment that completed long ago is judged from its start only if the service has not converged now. */
     private Report lookAtCurrent(Service service, DeploymentHistory history) {
         Instant now = aws.ecs().now();
         Rollout rollout = CurrentDeployment.rolloutOf(service, now);
@@ -188,7 +188,7 @@ public final class ServiceExplainer {
         return report.outcome(outcome).build();
     }
 
-    /** Whether the gate has no more to say. */
+    /** Whether no later poll could change the verdict. */
     public static boolean isFinal(Verdict verdict) {
         return !(verdict instanceof Verdict.Waiting
                 || verdict instanceof Verdict.Soaking

@@ -3,18 +3,17 @@ package steady.ecs.cli.check;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.List;
 import java.util.stream.Stream;
 import steady.ecs.cli.Steady;
 import steady.ecs.cli.support.ExitCode;
+import steady.ecs.simulator.support.Json;
 
 /** What {@code steady check --json} prints. */
-record CheckRun(int exitCode, String output, String refusal) {
-    static CheckRun of(Object... arguments) {
+public record CheckRun(int exitCode, String output, String refusal) {
+    public static CheckRun of(Object... arguments) {
         StringWriter out = new StringWriter();
         StringWriter err = new StringWriter();
         String[] words = Stream.concat(
@@ -24,14 +23,14 @@ record CheckRun(int exitCode, String output, String refusal) {
         return new CheckRun(exitCode, out.toString(), err.toString());
     }
 
-    List<JsonNode> errors() throws IOException {
+    public List<JsonNode> errors() {
         return list("findings")
                 .filter(finding -> finding.get("severity").asText().equals("error"))
                 .toList();
     }
 
     /** What would settle the open checks. */
-    List<String> needs() throws IOException {
+    List<String> needs() {
         return list("unknown")
                 .flatMap(check -> check.get("needs").valueStream())
                 .map(JsonNode::asText)
@@ -39,8 +38,8 @@ record CheckRun(int exitCode, String output, String refusal) {
                 .toList();
     }
 
-    private Stream<JsonNode> list(String name) throws IOException {
+    private Stream<JsonNode> list(String name) {
         assertThat(exitCode).as(refusal).isNotEqualTo(ExitCode.BAD_INPUT);
-        return new ObjectMapper().readTree(output).get(name).valueStream();
+        return Json.parse(output).get(name).valueStream();
     }
 }

@@ -120,7 +120,7 @@ class SeveralStacksTest {
         return APP.formatted("{'Fn::ImportValue': !Sub '" + name + "'}");
     }
 
-    private List<String> filesWithErrors(Object... arguments) throws IOException {
+    private List<String> filesWithErrors(Object... arguments) {
         return CheckRun.of(arguments).errors().stream()
                 .map(error ->
                         folder.relativize(Path.of(error.get("file").asText())).toString())

@@ -3,10 +3,7 @@ package steady.ecs.cli.lambda;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -14,6 +11,7 @@ import steady.ecs.simulator.cloudformation.Operation;
 import steady.ecs.simulator.cloudformation.Reply;
 import steady.ecs.simulator.cloudformation.Request;
 import steady.ecs.simulator.cloudformation.ResourceType;
+import steady.ecs.simulator.support.Json;
 import steady.ecs.simulator.support.Timeline;
 
 /** One resource, taken through its life as a stack would take it. Create, update and delete must succeed. */
@@ -31,11 +29,7 @@ final class ShippedResource {
     }
 
     static ObjectNode json(String text) {
-        try {
-            return (ObjectNode) new ObjectMapper().readTree(text);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        return (ObjectNode) Json.parse(text);
     }
 
     void create(String properties) {

@@ -2,25 +2,17 @@ package steady.ecs.cli.rehearse;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import steady.ecs.cli.Steady;
-import steady.ecs.simulator.support.Json;
+import steady.ecs.cli.check.CheckRun;
 
 /** Holds a template with one mistake to one cause code, wherever the user meets it. */
 final class OneCause {
     private OneCause() {}
 
     static Rehearsals.Run isGivenEverywhere(Rehearsals rehearsals, Path template) {
-        StringWriter checked = new StringWriter();
-        Steady.run(new PrintWriter(checked), new PrintWriter(checked), "check", "--json", template.toString());
-        List<String> ofCheck = Json.parse(checked.toString())
-                .get("findings")
-                .valueStream()
-                .filter(finding -> finding.get("severity").asText().equals("error"))
+        List<String> ofCheck = CheckRun.of(template).errors().stream()
                 .map(finding -> finding.get("rule").asText())
                 .toList();
 

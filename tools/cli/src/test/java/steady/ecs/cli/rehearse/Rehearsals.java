@@ -94,7 +94,7 @@ final class Rehearsals implements AutoCloseable {
     }
 
     private Run run(SimulatedEcs ecs, Consumer<StackEvent> onEvent, Object... arguments) {
-        TemplateOptions.Loaded loaded = CommandLine.populateCommand(
+        LoadedTemplates loaded = CommandLine.populateCommand(
                         new TemplateOptions(),
                         Stream.of(arguments).map(Object::toString).toArray(String[]::new))
                 .load(installation, true);

@@ -97,7 +97,7 @@ class StandInFitTest {
                 .hasMessageEndingWith(ending);
     }
 
-    private TemplateOptions.Loaded load(String template, String... options) throws IOException {
+    private LoadedTemplates load(String template, String... options) throws IOException {
         Path file = Files.writeString(folder.resolve("t.yaml"), template);
         String[] arguments =
                 Stream.concat(Stream.of(file.toString()), Stream.of(options)).toArray(String[]::new);

@@ -108,7 +108,7 @@ public final class ContainerAgent {
     }
 
     /**
-     * Moves every task on, and tells whether any has something to prove.
+     * Handles the engine's replies, and tells whether any task has yet to start, pass its checks, run long enough or stop.
      *
      * @throws ContainersFailedException from the first failure of the engine on
      */

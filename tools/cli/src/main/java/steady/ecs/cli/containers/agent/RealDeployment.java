@@ -15,7 +15,7 @@ import steady.ecs.cli.why.Report;
 import steady.ecs.simulator.scenario.RealTask;
 import steady.ecs.simulator.scenario.TaskOutcome;
 
-/** The real containers of one deployment. Beyond a cap, its tasks share them, and so share their fate. */
+/** The real containers of one deployment. Beyond a cap, its tasks share them, and so start and fail together. */
 @RequiredArgsConstructor
 final class RealDeployment implements ContainerGroup.Listener {
     static final int MOST_GROUPS = 4;

@@ -15,8 +15,8 @@ import steady.ecs.cli.containers.agent.ContainersFailedException;
 
 /**
  * An image whose one program sleeps for ever. A container of it holds the network that a task's containers share, as on
- * ECS, since any of the task's own may exit. It is written here so that no registry is needed. It also
- * has the folder from which a stand-in volume gets its permissions.
+ * ECS, since any of the task's own may exit. It is written here so that no registry is needed. It also has the folder
+ * from which a stand-in volume gets its permissions.
  */
 final class PauseImage {
     static final String PROGRAM = "/pause";

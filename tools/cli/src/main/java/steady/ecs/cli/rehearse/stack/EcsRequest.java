@@ -1,12 +1,13 @@
 package steady.ecs.cli.rehearse.stack;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.apache.commons.lang3.StringUtils;
+import steady.ecs.simulator.support.Json;
 
 /** Spells a native type's properties as ECS's API wants them: camel case, and typed scalars. */
 final class EcsRequest {
@@ -45,9 +46,7 @@ final class EcsRequest {
             return value;
         }
         if (value.isArray()) {
-            ArrayNode array = NODES.arrayNode();
-            value.forEach(item -> array.add(convert(property, item)));
-            return array;
+            return Json.array(value.valueStream().map(item -> convert(property, item)));
         }
         if (value.isObject()) {
             ObjectNode object = NODES.objectNode();
@@ -65,9 +64,7 @@ final class EcsRequest {
     }
 
     private static String fieldName(String property) {
-        return property.isEmpty()
-                ? property
-                : RENAMED.getOrDefault(property, Character.toLowerCase(property.charAt(0)) + property.substring(1));
+        return RENAMED.getOrDefault(property, StringUtils.uncapitalize(property));
     }
 
     private static Set<String> words(String text) {

@@ -12,7 +12,7 @@ import steady.ecs.simulator.cloudformation.Provider;
 import steady.ecs.simulator.cloudformation.ResourceType;
 import steady.ecs.simulator.support.Json;
 
-/** A native type that a service cannot be rehearsed without. Each of its operations is at most one call to ECS. */
+/** A native type that a rehearsal provisions, since services need it. Each of its operations is at most one call to ECS. */
 @RequiredArgsConstructor
 public abstract class NativeType implements Provider {
     private static final int BUSY_SECONDS = 5;

@@ -5,7 +5,7 @@ public record PassedValue(String text, Origin origin) {
     enum Origin {
         /** The templates or the user gave all of it. */
         WRITTEN,
-        /** It holds a resource's id or a stand-in, so the stack that gets it is not blamed if it does not fit. */
+        /** It holds a resource's id or a stand-in, so it is no error of the stack that gets it if it does not fit. */
         DERIVED,
         /** It is only a stand-in. The stack that gets it invents its own, to suit its own use. */
         STAND_IN

@@ -16,7 +16,7 @@ import steady.ecs.cli.template.standin.StandIns;
 import steady.ecs.cli.template.syntax.Node;
 import steady.ecs.cli.template.syntax.Node.Mapping;
 
-/** Evaluates what a stack gives to other stacks, and tells how real each value is. */
+/** Evaluates what a stack gives to other stacks, and tells how much of each value is invented. */
 @RequiredArgsConstructor
 final class PassedValues {
     private final StackDefinition definition;

@@ -1,7 +1,7 @@
 package steady.ecs.cli.rehearse.stack;
 
-import static steady.ecs.cli.rehearse.stack.StandInFitting.at;
 import static steady.ecs.cli.rehearse.stack.StandInFitting.texts;
+import static steady.ecs.simulator.support.Json.at;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
@@ -60,14 +60,14 @@ record ServiceFitting(JsonNode service, JsonNode definition, JsonNode cluster, S
     }
 
     private void fitProviders() {
-        List<JsonNode> used = at(service, "CapacityProviderStrategy", "CapacityProvider");
+        List<JsonNode> used = at(service, "CapacityProviderStrategy.CapacityProvider");
         List<JsonNode> attached = at(cluster, "CapacityProviders");
         // A strategy cannot mix Fargate's providers with others.
         if (texts(used).stream().anyMatch(FARGATE_PROVIDERS::contains)) {
             fitting.match(FARGATE_PROVIDERS.stream().<JsonNode>map(Values::text).toList(), used);
         }
         fitting.match(attached, used);
-        List<JsonNode> bases = at(service, "CapacityProviderStrategy", "Base");
+        List<JsonNode> bases = at(service, "CapacityProviderStrategy.Base");
         long aboveZero = bases.stream().filter(base -> base.asInt() > 0).count();
         bases.forEach(base -> fitting.changeIf(aboveZero > 1, base, 0));
     }
@@ -84,11 +84,11 @@ record ServiceFitting(JsonNode service, JsonNode definition, JsonNode cluster, S
                 containers.stream()
                         .filter(each -> each.path("Name").equals(user.path("ContainerName")))
                         .forEach(each ->
-                                fitting.match(at(each, "PortMappings", "ContainerPort"), at(user, "ContainerPort")));
+                                fitting.match(at(each, "PortMappings.ContainerPort"), at(user, "ContainerPort")));
             }
         }
         fitting.match(
-                at(definition, "ContainerDefinitions", "PortMappings", "Name"),
-                at(service, "ServiceConnectConfiguration", "Services", "PortName"));
+                at(definition, "ContainerDefinitions.PortMappings.Name"),
+                at(service, "ServiceConnectConfiguration.Services.PortName"));
     }
 }

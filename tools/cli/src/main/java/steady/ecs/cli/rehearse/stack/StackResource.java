@@ -21,7 +21,7 @@ record StackResource(
 
     private static final String STACK_ID = "StackId";
 
-    /** A nested stack. Its properties are its own stack's concern. */
+    /** A nested stack. No properties are kept, since its own resources' decide what an update changes. */
     static StackResource ofStack(Resource declaration, Set<String> prerequisites, String stackId) {
         return new StackResource(
                 declaration, prerequisites, Json.object(), Json.object().put(STACK_ID, stackId));

@@ -1,11 +1,12 @@
 package steady.ecs.cli.rehearse.stack;
 
+import static steady.ecs.simulator.support.Json.at;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import lombok.AccessLevel;
 import lombok.RequiredArgsConstructor;
 import steady.ecs.cli.support.BadInputException;
@@ -29,8 +30,7 @@ final class StandInFitting {
         definitions.values().forEach(definition -> new TaskDefinitionFitting(definition, fitting).check());
         for (ObjectNode cluster : clusters.values()) {
             fitting.match(
-                    at(cluster, "CapacityProviders"),
-                    at(cluster, "DefaultCapacityProviderStrategy", "CapacityProvider"));
+                    at(cluster, "CapacityProviders"), at(cluster, "DefaultCapacityProviderStrategy.CapacityProvider"));
         }
         for (JsonNode service : template.drafts(ResourceKind.SERVICE.typeName()).values()) {
             JsonNode none = MissingNode.getInstance();
@@ -78,17 +78,6 @@ final class StandInFitting {
         if (refused) {
             among(value, List.of(fitting.toString()));
         }
-    }
-
-    /** The values at a path of keys, in every item of each list on the way. */
-    static List<JsonNode> at(JsonNode start, String... path) {
-        Stream<JsonNode> found = Stream.of(start);
-        for (String key : path) {
-            found = found.map(node -> node.path(key))
-                    .flatMap(node -> node.isArray() ? node.valueStream() : Stream.of(node))
-                    .filter(node -> !node.isMissingNode());
-        }
-        return found.toList();
     }
 
     static List<String> texts(List<JsonNode> values) {

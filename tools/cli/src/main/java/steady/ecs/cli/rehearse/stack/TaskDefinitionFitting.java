@@ -1,7 +1,7 @@
 package steady.ecs.cli.rehearse.stack;
 
-import static steady.ecs.cli.rehearse.stack.StandInFitting.at;
 import static steady.ecs.cli.rehearse.stack.StandInFitting.texts;
+import static steady.ecs.simulator.support.Json.at;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Collections;
@@ -46,8 +46,8 @@ record TaskDefinitionFitting(JsonNode definition, StandInFitting fitting) {
                 && definition.has("Cpu")
                 && definition.has("Memory")
                 && at(definition, "PlacementConstraints").isEmpty()
-                && at(definition, "Volumes", "Host", "SourcePath").isEmpty()
-                && !texts(at(definition, "ContainerDefinitions", "Privileged")).contains("true");
+                && at(definition, "Volumes.Host.SourcePath").isEmpty()
+                && !texts(at(definition, "ContainerDefinitions.Privileged")).contains("true");
     }
 
     /** Takes the smallest size of Fargate's that holds the containers, which suits instances too. */
@@ -108,14 +108,12 @@ record TaskDefinitionFitting(JsonNode definition, StandInFitting fitting) {
     }
 
     private void fitNames() {
-        fitting.match(
-                at(definition, "Volumes", "Name"),
-                at(definition, "ContainerDefinitions", "MountPoints", "SourceVolume"));
+        fitting.match(at(definition, "Volumes.Name"), at(definition, "ContainerDefinitions.MountPoints.SourceVolume"));
         for (JsonNode container : at(definition, "ContainerDefinitions")) {
             List<JsonNode> others = inContainers("Name").stream()
                     .filter(name -> !name.equals(container.path("Name")))
                     .toList();
-            fitting.match(others, at(container, "DependsOn", "ContainerName"));
+            fitting.match(others, at(container, "DependsOn.ContainerName"));
             fitting.match(
                     others,
                     at(container, "Links").stream()
@@ -123,7 +121,7 @@ record TaskDefinitionFitting(JsonNode definition, StandInFitting fitting) {
                                     ? link
                                     : Values.text(link.asText().replaceFirst(":.*", "")))
                             .toList());
-            fitting.match(others, at(container, "VolumesFrom", "SourceContainer"));
+            fitting.match(others, at(container, "VolumesFrom.SourceContainer"));
         }
     }
 
@@ -138,7 +136,7 @@ record TaskDefinitionFitting(JsonNode definition, StandInFitting fitting) {
     }
 
     private List<JsonNode> inContainers(String key) {
-        return at(definition, "ContainerDefinitions", key);
+        return at(definition, "ContainerDefinitions." + key);
     }
 
     /** The containers' values of a size, apart from those that can still be changed. */

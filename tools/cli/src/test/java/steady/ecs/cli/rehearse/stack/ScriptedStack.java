@@ -3,10 +3,7 @@ package steady.ecs.cli.rehearse.stack;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -18,13 +15,13 @@ import steady.ecs.cli.support.ResourceKind;
 import steady.ecs.cli.template.Inputs;
 import steady.ecs.cli.template.TestTemplates;
 import steady.ecs.simulator.cloudformation.ResourceType;
+import steady.ecs.simulator.support.Json;
 
 /**
  * A stack whose cluster and service handlers follow a script, to test CloudFormation's part alone. An operation takes
  * 30 s unless it is told to fail, and is known by a label such as {@code ROLLBACK Web}.
  */
 public final class ScriptedStack implements AutoCloseable {
-    private static final ObjectMapper JSON = new ObjectMapper();
     private static final Inputs INPUTS = TestTemplates.inputs(Map.of());
     private static final int STEP_SECONDS = 10;
 
@@ -92,7 +89,7 @@ public final class ScriptedStack implements AutoCloseable {
     }
 
     private byte[] handle(ResourceKind type, byte[] payload) {
-        JsonNode request = parse(payload);
+        JsonNode request = Json.parse(new String(payload, UTF_8));
         String logicalId = request.at("/requestData/logicalResourceId").asText();
         String action = request.path("rollback").asBoolean()
                 ? "ROLLBACK"
@@ -107,7 +104,7 @@ public final class ScriptedStack implements AutoCloseable {
             operations.add(action + " " + model.path(type.identifier()).asText());
             requests.put(label, request.get("requestData"));
         }
-        ObjectNode reply = JSON.createObjectNode();
+        ObjectNode reply = Json.object();
         ScriptedFailure failure = failures.get(label);
         if (failure != null && failure.step() == step) {
             reply.put("status", "FAILED").put("errorCode", failure.errorCode()).put("message", "scripted");
@@ -117,14 +114,6 @@ public final class ScriptedStack implements AutoCloseable {
             reply.putObject("callbackContext").put("step", step + 1);
         }
         return reply.toString().getBytes(UTF_8);
-    }
-
-    private static JsonNode parse(byte[] payload) {
-        try {
-            return JSON.readTree(payload);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
     }
 
     @Override
