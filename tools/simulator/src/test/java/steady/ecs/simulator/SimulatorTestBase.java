@@ -3,11 +3,7 @@ package steady.ecs.simulator;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.json.JsonMapper;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.BooleanSupplier;
@@ -43,13 +39,6 @@ abstract class SimulatorTestBase {
             "loadBalancers: [{targetGroupArn: 'arn:tg', containerName: 'app', containerPort: 80}]";
     static final String ON_EC2 = "launchType: 'EC2', networkConfiguration: null, taskDefinition: 'bridged'";
 
-    private static final ObjectMapper RELAXED = JsonMapper.builder()
-            .enable(
-                    JsonReadFeature.ALLOW_SINGLE_QUOTES,
-                    JsonReadFeature.ALLOW_UNQUOTED_FIELD_NAMES,
-                    JsonReadFeature.ALLOW_TRAILING_COMMA)
-            .build();
-
     final EmbeddedEcs server = EmbeddedEcs.start();
     final Account account = server.newAccount(7);
     final EcsClient ecs = client(EcsClient.builder(), account.accessKeyId()).build();
@@ -81,17 +70,13 @@ abstract class SimulatorTestBase {
 
     /** An object from members, of which a later one replaces an earlier one of its name. */
     static JsonNode json(String members) {
-        try {
-            return RELAXED.readTree("{" + members + "}");
-        } catch (JsonProcessingException e) {
-            throw new IllegalArgumentException(members, e);
-        }
+        return Json.parseRelaxed("{" + members + "}");
     }
 
     static <T> T builder(Class<T> type, String members) {
         JsonNode json = json(members);
         Json.dropNulls(json);
-        return RELAXED.convertValue(json, type);
+        return Json.MAPPER.convertValue(json, type);
     }
 
     String register(String members) {

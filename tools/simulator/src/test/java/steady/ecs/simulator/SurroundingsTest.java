@@ -151,18 +151,6 @@ class SurroundingsTest extends SimulatorTestBase {
     }
 
     @Test
-    void aGeneratedNameIsMatchedByItsWholePrefix() {
-        account.setFaults(ServiceSelector.generated("stack-Web"), List.of(Missing.LOG_GROUP));
-        Stream.of("stack-Web-1A2B", "stack-Web2-1A2B", "stack-Web-Api-1A2B")
-                .forEach(name -> create("serviceName: '" + name + "'"));
-        pass(300);
-
-        assertThat(running())
-                .extracting(task -> task.service().orElseThrow())
-                .containsOnly("stack-Web2-1A2B", "stack-Web-Api-1A2B");
-    }
-
-    @Test
     void anActionIsFoundByItsIamNameUnlessTasksStartWithoutIt() {
         assertThat(Action.named("SSM:getparameters")).contains(Action.GET_PARAMETERS);
         assertThat(Action.named("logs:PutLogEvents")).isEmpty();

@@ -1,7 +1,6 @@
 package steady.ecs.simulator.cloudformation;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import java.nio.charset.StandardCharsets;
@@ -28,7 +27,7 @@ public final class Request {
     private final ObjectNode payload;
     private final boolean scalarsAsStrings;
 
-    public static Request of(String typeName, Action action, JsonNode properties) {
+    private static Request of(String typeName, Action action, JsonNode properties) {
         return new Request(Json.object(), false)
                 .with("resourceType", typeName)
                 .with("action", action.name())
@@ -128,10 +127,6 @@ public final class Request {
         return new Request(payload, true);
     }
 
-    public String typeName() {
-        return payload.path("resourceType").asText();
-    }
-
     public Action action() {
         return Action.valueOf(payload.path("action").asText());
     }
@@ -164,7 +159,7 @@ public final class Request {
 
     @Override
     public String toString() {
-        return action() + " " + typeName();
+        return action() + " " + payload.path("resourceType").asText();
     }
 
     private Request with(String field, Object value) {
@@ -194,9 +189,7 @@ public final class Request {
             return object;
         }
         if (node.isArray()) {
-            ArrayNode array = Json.MAPPER.createArrayNode();
-            node.forEach(element -> array.add(stringified(element)));
-            return array;
+            return Json.array(node.valueStream().map(Request::stringified));
         }
         return node.isNumber() || node.isBoolean() ? TextNode.valueOf(node.asText()) : node;
     }

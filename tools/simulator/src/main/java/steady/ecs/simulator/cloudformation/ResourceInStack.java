@@ -43,7 +43,6 @@ public final class ResourceInStack {
     @Getter
     private final StackRecord stack;
 
-    @Getter
     private Readings readings = Readings.DEFAULT;
 
     /** The stack's tags from the next create or update on. */

@@ -38,8 +38,7 @@ record ContainerDefinition(String name, String image, boolean essential, JsonNod
                         "secrets.valueFrom",
                         "logConfiguration.secretOptions.valueFrom",
                         "repositoryCredentials.credentialsParameter")
-                .flatMap(path -> Json.at(json, path).stream())
-                .map(JsonNode::asText);
+                .flatMap(path -> Json.textsAt(json, path).stream());
     }
 
     /** Empty if the container names none. */
@@ -50,8 +49,7 @@ record ContainerDefinition(String name, String image, boolean essential, JsonNod
     /** Whether the log driver gets this option, plainly or from a secret. */
     boolean hasLogOption(String name) {
         return json.at("/logConfiguration/options").has(name)
-                || Json.at(json, "logConfiguration.secretOptions.name").stream()
-                        .anyMatch(secret -> secret.asText().equals(name));
+                || Json.textsAt(json, "logConfiguration.secretOptions.name").contains(name);
     }
 
     /** An option of the awslogs driver, if the container uses it. */

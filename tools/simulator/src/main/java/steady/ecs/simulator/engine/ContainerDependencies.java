@@ -44,8 +44,8 @@ final class ContainerDependencies {
             // A link is written NAME or NAME:ALIAS.
             waiting.put(
                     container.name(),
-                    Json.at(container.json(), path).stream()
-                            .map(name -> name.asText().replaceFirst(":.*", ""))
+                    Json.textsAt(container.json(), path).stream()
+                            .map(name -> name.replaceFirst(":.*", ""))
                             .toList());
         }
         boolean progress = true;

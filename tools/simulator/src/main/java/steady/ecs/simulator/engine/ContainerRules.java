@@ -109,9 +109,7 @@ final class ContainerRules {
 
     /** No source shows this wording. */
     private void checkLinks() {
-        List<String> containers = ContainerDefinition.allOf(definition).stream()
-                .map(ContainerDefinition::name)
-                .toList();
+        List<String> containers = Json.textsAt(definition, "containerDefinitions.name");
         for (String link : Json.texts(container.json().path("links"))) {
             String name = link.replaceFirst(":.*", "");
             clientErrorIf(!containers.contains(name), "Linked container '" + name + "' doesn't exist.");

@@ -8,7 +8,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import steady.ecs.simulator.support.ApiException;
-import steady.ecs.simulator.support.Json;
 
 /** What ECS refuses in an update because of the deployment controller, or of a change to it. */
 final class ControllerRules {
@@ -82,8 +81,7 @@ final class ControllerRules {
                                         .at("/deploymentCircuitBreaker/enable")
                                         .asBoolean()),
                         Map.entry(
-                                "the " + Json.string(configuration, "strategy") + " deployment strategy",
-                                !Json.string(configuration, "strategy").equals("ROLLING")))
+                                "the " + settings.deploymentStrategy() + " deployment strategy", !settings.isRolling()))
                 .filter(Map.Entry::getValue)
                 .map(Map.Entry::getKey)
                 .findFirst();

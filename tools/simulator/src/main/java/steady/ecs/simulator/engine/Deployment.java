@@ -107,7 +107,7 @@ final class Deployment {
     }
 
     Optional<String> nextProvider() {
-        return CapacityProviders.pick(settings.strategy(), liveByProvider);
+        return CapacityProviders.pick(settings.providerStrategy(), liveByProvider);
     }
 
     void add(Task task) {

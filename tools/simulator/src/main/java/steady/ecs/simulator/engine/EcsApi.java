@@ -86,6 +86,7 @@ public final class EcsApi {
                 view.remove(fields);
             }
         });
+        // Tasks and instances have attachments too, and always show them.
         if (view.has("clusterName") && !included.contains("ATTACHMENTS")) {
             view.remove("attachments");
         }

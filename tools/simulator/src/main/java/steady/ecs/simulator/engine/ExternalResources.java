@@ -13,7 +13,7 @@ import steady.ecs.simulator.scenario.CircuitBreakerModel;
 import steady.ecs.simulator.support.Arns;
 import steady.ecs.simulator.support.Json;
 
-/** Resources outside ECS that affect it: alarms, hook functions and account settings. */
+/** What a caller has said of the things that affect ECS: alarms, hook functions, account settings, and what is assumed to exist. */
 @RequiredArgsConstructor(access = AccessLevel.PACKAGE)
 public final class ExternalResources {
 
@@ -32,7 +32,7 @@ public final class ExternalResources {
     }
 
     public void assumeNoOtherProviders(String cluster) {
-        state.findCluster(Arns.name(cluster)).ifPresent(found -> found.hasOnlyKnownProviders = true);
+        state.findCluster(cluster).ifPresent(found -> found.hasOnlyKnownProviders = true);
     }
 
     public void setAlarm(String name, boolean inAlarm) {

@@ -73,8 +73,8 @@ final class FargateRules {
                                 Json.string(definition, "pidMode").equals("host"),
                                 "Tasks using the Fargate launch type do not support pidMode 'host'. The supported value for pidMode is 'task'."))
                 .or(() -> when(
-                        Json.at(definition, "containerDefinitions.resourceRequirements.type").stream()
-                                .anyMatch(type -> type.asText().equals("GPU")),
+                        Json.textsAt(definition, "containerDefinitions.resourceRequirements.type")
+                                .contains("GPU"),
                         "Tasks using the Fargate launch type do not support GPU resource requirements."))
                 .or(
                         () -> when(

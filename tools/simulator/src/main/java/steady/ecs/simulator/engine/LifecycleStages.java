@@ -136,7 +136,7 @@ final class LifecycleStages {
         JsonNode linear = rollout.configuration.path("linearConfiguration");
         JsonNode canary = rollout.configuration.path("canaryConfiguration");
         return MINUTE
-                * switch (rollout.strategy()) {
+                * switch (rollout.target.settings.deploymentStrategy()) {
                     case "LINEAR" ->
                         ((long) Math.ceil(100 / linear.path("stepPercent").asDouble()) - 1)
                                 * linear.path("stepBakeTimeInMinutes").asLong();

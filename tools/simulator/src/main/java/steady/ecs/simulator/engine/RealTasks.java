@@ -92,8 +92,7 @@ public final class RealTasks {
             container.reason().ifPresent(reason -> task.reasons.put(name, reason));
         });
         Set<String> health = task.definition()
-                .containers()
-                .filter(container -> container.essential() && container.json().has("healthCheck"))
+                .checkedContainers()
                 .map(container -> report.containers().get(container.name()).health())
                 .collect(Collectors.toSet());
         task.healthStatus = Stream.of("UNHEALTHY", "UNKNOWN", "HEALTHY")

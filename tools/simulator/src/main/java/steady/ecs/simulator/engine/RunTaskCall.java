@@ -58,9 +58,10 @@ final class RunTaskCall {
                 "startedBy can have at most 128 letters, numbers, hyphens, slashes and underscores.");
         refuseIf(
                 Json.string(request, "propagateTags").equals("SERVICE")
-                        || Json.at(request, "volumeConfigurations.managedEBSVolume.tagSpecifications.propagateTags")
-                                .stream()
-                                .anyMatch(source -> source.asText().equals("SERVICE")),
+                        || Json.textsAt(
+                                        request,
+                                        "volumeConfigurations.managedEBSVolume.tagSpecifications.propagateTags")
+                                .contains("SERVICE"),
                 "propagateTags cannot be SERVICE for a standalone task.");
         refuseIf(
                 request.path("overrides").toString().length() > OVERRIDES_LIMIT,
@@ -84,7 +85,7 @@ final class RunTaskCall {
                     cluster,
                     definition,
                     settings,
-                    CapacityProviders.pick(settings.strategy(), byProvider),
+                    CapacityProviders.pick(settings.providerStrategy(), byProvider),
                     Optional.empty(),
                     Json.string(request, "startedBy"),
                     request.path("group").asText("family:" + definition.family),

@@ -90,13 +90,9 @@ final class ServiceDeployment {
         return Math.max(Math.max(createdAt, stageStartedAt), Math.max(failedAt, finishedAt));
     }
 
-    String strategy() {
-        return configuration.path("strategy").asText();
-    }
-
     /** Whether both revisions run side by side while traffic shifts. */
     boolean isStaged() {
-        return !strategy().equals("ROLLING");
+        return !target.settings.isRolling();
     }
 
     boolean holdsLaunches() {

@@ -67,7 +67,7 @@ final class ServiceRules {
         JsonNode configuration = settings.configuration();
         return !settings.isDaemon()
                 && !settings.usesTaskSets()
-                && Json.string(configuration, "strategy").equals("ROLLING")
+                && settings.isRolling()
                 && configuration.path("minimumHealthyPercent").asInt() == 100
                 && configuration.path("maximumPercent").asInt() == 100;
     }
@@ -106,7 +106,7 @@ final class ServiceRules {
                         settings.text("availabilityZoneRebalancing").equals("ENABLED"),
                         "The service couldn't be " + verb + " because Availability Zone Rebalancing does not support "
                                 + obstacle + "."));
-        checkConfiguration(settings.configuration());
+        checkConfiguration(settings);
         settings.get("loadBalancers").forEach(ServiceRules::checkBalancer);
         checkPlacement(settings);
         refuseIf(
@@ -133,7 +133,7 @@ final class ServiceRules {
                 .filter(definition -> !definition.assumed && !Json.isSet(definition.json, "taskRoleArn"))
                 .isPresent();
         refuseIf(
-                settings.onFargate() && settings.get("enableExecuteCommand").asBoolean() && lacksTaskRole,
+                settings.onFargate() && settings.isOn("enableExecuteCommand") && lacksTaskRole,
                 "The service couldn't be " + verb
                         + " because a valid taskRoleArn is not being used. Specify a valid task role in your task definition and try again.");
     }
@@ -144,10 +144,7 @@ final class ServiceRules {
             state.definitions
                     .find(settings.text("taskDefinition"))
                     .ifPresent(definition -> state.targetGroups.requireTargetType(
-                            settings,
-                            settings.has("networkConfiguration")
-                                    ? "awsvpc"
-                                    : definition.json.path("networkMode").asText("bridge")));
+                            settings, settings.has("networkConfiguration") ? "awsvpc" : definition.networkMode()));
         }
         if (request.has("loadBalancers")) {
             state.targetGroups.requireAssociated(settings);
@@ -197,7 +194,8 @@ final class ServiceRules {
         refuseIf(settings.has("volumeConfigurations"), NO_DAEMON + "volume configurations.");
     }
 
-    private static void checkConfiguration(JsonNode configuration) {
+    private static void checkConfiguration(ServiceSettings settings) {
+        JsonNode configuration = settings.configuration();
         configuration
                 .path("lifecycleHooks")
                 .valueStream()
@@ -208,7 +206,7 @@ final class ServiceRules {
         JsonNode early = configuration.path("earlySuccessCriteria");
         if (early.path("enable").asBoolean()) {
             refuseIf(
-                    !Json.string(configuration, "strategy").equals("ROLLING"),
+                    !settings.isRolling(),
                     "Early success criteria can only be present with ROLLING deployment strategy");
             refuseIf(
                     !early.has("healthyPercent") || !early.has("sourceServiceRevisionCleanup"),
@@ -234,7 +232,7 @@ final class ServiceRules {
         JsonNode connect = settings.get("serviceConnectConfiguration");
         return connect.path("services")
                 .valueStream()
-                .filter(service -> connect.path("enabled").asBoolean())
+                .filter(service -> settings.usesServiceConnect())
                 .map(service -> Arns.namespace(Json.string(connect, "namespace")) + " with discovery name "
                         + Json.string(service, "discoveryName"))
                 .toList();

@@ -50,20 +50,20 @@ record ServiceSettings(ObjectNode json) {
 
     /** Empty under a capacity provider strategy. */
     String launchType() {
-        return get("launchType").asText();
+        return text("launchType");
     }
 
-    JsonNode strategy() {
+    JsonNode providerStrategy() {
         return get("capacityProviderStrategy");
     }
 
     List<String> providers() {
-        return CapacityProviders.names(strategy());
+        return CapacityProviders.names(providerStrategy());
     }
 
     boolean onFargate() {
         return launchType().equals("FARGATE")
-                || CapacityProviders.isFargate(Json.string(strategy().path(0), "capacityProvider"));
+                || CapacityProviders.isFargate(Json.string(providerStrategy().path(0), "capacityProvider"));
     }
 
     /** The version that LATEST stands for. */
@@ -72,7 +72,7 @@ record ServiceSettings(ObjectNode json) {
     }
 
     boolean isDaemon() {
-        return get("schedulingStrategy").asText().equals("DAEMON");
+        return text("schedulingStrategy").equals("DAEMON");
     }
 
     String controller() {
@@ -85,6 +85,14 @@ record ServiceSettings(ObjectNode json) {
 
     JsonNode configuration() {
         return get("deploymentConfiguration");
+    }
+
+    String deploymentStrategy() {
+        return Json.string(configuration(), "strategy");
+    }
+
+    boolean isRolling() {
+        return deploymentStrategy().equals("ROLLING");
     }
 
     int minimumHealthy(int desired) {

@@ -115,7 +115,7 @@ final class ServiceSettingsResolver {
 
     private void changeCapacity(Service service, ServiceSettings settings, JsonNode request) {
         JsonNode sent = request.get(STRATEGY);
-        if (sent.isEmpty() && service.settings.strategy().isEmpty()) {
+        if (sent.isEmpty() && service.settings.providerStrategy().isEmpty()) {
             return;
         }
         settings.json().remove(List.of("launchType", STRATEGY));
@@ -129,7 +129,7 @@ final class ServiceSettingsResolver {
             setStrategy(service.cluster, settings, strategy, request);
         }
         refuseIf(
-                (sent.isEmpty() || !settings.strategy().equals(service.settings.strategy()))
+                (sent.isEmpty() || !settings.providerStrategy().equals(service.settings.providerStrategy()))
                         && !request.path("forceNewDeployment").asBoolean(),
                 "When switching from launch type to capacity provider strategy on an existing service, or making a change to a capacity provider strategy on a service that is already using one, you must force a new deployment.");
     }

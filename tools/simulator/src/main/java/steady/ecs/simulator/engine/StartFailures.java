@@ -1,6 +1,7 @@
 package steady.ecs.simulator.engine;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import lombok.RequiredArgsConstructor;
 import steady.ecs.simulator.scenario.SurroundingsFault.Action;
@@ -19,7 +20,7 @@ import steady.ecs.simulator.support.Json;
  */
 @RequiredArgsConstructor
 final class StartFailures {
-    static final String INIT = "ResourceInitializationError: ";
+    private static final String INIT = "ResourceInitializationError: ";
     static final String NO_SECRETS = INIT + "unable to pull secrets or registry auth: ";
     static final String NO_LOG_GROUP = "ResourceNotFoundException: The specified log group does not exist.";
 
@@ -115,20 +116,13 @@ final class StartFailures {
 
     private boolean isParameter(Optional<String> resource) {
         return resource.filter(name -> !TaskResource.isSecret(name))
-                .filter(name -> definition
-                        .containers()
-                        .flatMap(ContainerDefinition::secrets)
-                        .anyMatch(name::equals))
+                .filter(definition.secrets()::contains)
                 .isPresent();
     }
 
     private boolean usesOnlyParameters() {
-        return definition
-                        .containers()
-                        .flatMap(ContainerDefinition::secrets)
-                        .findAny()
-                        .isPresent()
-                && definition.containers().flatMap(ContainerDefinition::secrets).noneMatch(TaskResource::isSecret);
+        List<String> secrets = definition.secrets();
+        return !secrets.isEmpty() && secrets.stream().noneMatch(TaskResource::isSecret);
     }
 
     private String secret(TaskResource secret, int tries, String error) {

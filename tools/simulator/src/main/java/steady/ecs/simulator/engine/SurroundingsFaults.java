@@ -2,7 +2,7 @@ package steady.ecs.simulator.engine;
 
 import java.util.Collection;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -38,7 +38,7 @@ public final class SurroundingsFaults {
             .thenComparing(fault -> !(fault instanceof Unreachable))
             .thenComparing(SecretNotFound.class::isInstance);
 
-    private final Map<ServiceSelector, List<SurroundingsFault>> faults = new LinkedHashMap<>();
+    private final Map<ServiceSelector, List<SurroundingsFault>> faults = new HashMap<>();
 
     public void set(ServiceSelector service, Collection<? extends SurroundingsFault> broken) {
         faults.put(service, List.copyOf(broken));
@@ -47,9 +47,8 @@ public final class SurroundingsFaults {
     /** The outcome of the first fault that the task meets, if it meets one. */
     Optional<TaskOutcome> outcomeOf(LaunchRequest launch) {
         return launch.relatedService()
-                .flatMap(service -> faults.entrySet().stream()
-                        .filter(entry -> entry.getKey().matches(launch.cluster().name, service.name))
-                        .flatMap(entry -> entry.getValue().stream())
+                .map(service -> faults.get(new ServiceSelector(launch.cluster().name, service.name)))
+                .flatMap(broken -> broken.stream()
                         .filter(fault -> !(fault instanceof Capacity && launch.onFargate()))
                         .filter(fault -> !(fault instanceof Targets && launch.isOneOff()))
                         .min(AS_A_TASK_MEETS_THEM))

@@ -52,8 +52,8 @@ public final class TargetGroups {
     }
 
     private Stream<TargetGroup> groupsOf(ServiceSettings settings) {
-        return Json.at(settings.json(), "loadBalancers.targetGroupArn").stream()
-                .map(arn -> declared.get(arn.asText()))
+        return Json.textsAt(settings.json(), "loadBalancers.targetGroupArn").stream()
+                .map(declared::get)
                 .filter(Objects::nonNull);
     }
 }

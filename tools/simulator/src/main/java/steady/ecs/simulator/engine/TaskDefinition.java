@@ -45,8 +45,12 @@ final class TaskDefinition {
         return deregisteredAt == 0;
     }
 
+    String networkMode() {
+        return json.path("networkMode").asText("bridge");
+    }
+
     boolean isAwsvpc() {
-        return json.path("networkMode").asText().equals("awsvpc");
+        return networkMode().equals("awsvpc");
     }
 
     Stream<ContainerDefinition> containers() {
@@ -65,11 +69,21 @@ final class TaskDefinition {
         return containers().filter(container -> !container.essential()).findFirst();
     }
 
-    Optional<JsonNode> healthCheck() {
+    /** The containers whose health checks decide the task's health. */
+    Stream<ContainerDefinition> checkedContainers() {
         return containers()
-                .filter(container -> container.essential() && container.json().has("healthCheck"))
+                .filter(container -> container.essential() && container.json().has("healthCheck"));
+    }
+
+    Optional<JsonNode> healthCheck() {
+        return checkedContainers()
                 .map(container -> container.json().get("healthCheck"))
                 .findFirst();
+    }
+
+    /** The secrets and parameters of all containers. */
+    List<String> secrets() {
+        return containers().flatMap(ContainerDefinition::secrets).toList();
     }
 
     private int sum(ToIntFunction<ContainerDefinition> amount) {

@@ -56,7 +56,7 @@ final class TaskDefinitionRules {
     private static void checkRegistries(ServiceSettings settings, TaskDefinition definition) {
         for (JsonNode registry : settings.get("serviceRegistries")) {
             refuseIf(
-                    definition.json.path("networkMode").asText("bridge").matches("bridge|host")
+                    definition.networkMode().matches("bridge|host")
                             && !(registry.has("containerName") && registry.has("containerPort")),
                     "When specifying 'host' or 'bridge' for networkMode, values for 'containerName' and 'containerPort' must be specified from the task definition. Registry: "
                             + Json.string(registry, "registryArn"));
@@ -65,11 +65,9 @@ final class TaskDefinitionRules {
 
     private static void checkPortNames(ServiceSettings settings, TaskDefinition definition) {
         List<JsonNode> named = Json.at(definition.json, "containerDefinitions.portMappings.name");
-        Stream<String> paths =
-                settings.get("serviceConnectConfiguration").path("enabled").asBoolean()
-                        ? Stream.of(
-                                "serviceConnectConfiguration.services.portName", "vpcLatticeConfigurations.portName")
-                        : Stream.of("vpcLatticeConfigurations.portName");
+        Stream<String> paths = settings.usesServiceConnect()
+                ? Stream.of("serviceConnectConfiguration.services.portName", "vpcLatticeConfigurations.portName")
+                : Stream.of("vpcLatticeConfigurations.portName");
         paths.flatMap(path -> Json.at(settings.json(), path).stream())
                 .forEach(name -> refuseIf(
                         !named.contains(name),

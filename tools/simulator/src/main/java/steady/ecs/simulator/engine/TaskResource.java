@@ -1,6 +1,5 @@
 package steady.ecs.simulator.engine;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -83,8 +82,8 @@ record TaskResource(String container, String name, String arn) {
             case SSM -> container.secrets().filter(valueFrom -> !isSecret(valueFrom));
             case ECR_API, IMAGE_LAYERS -> Stream.of(container.image()).filter(TaskResource::isEcrImage);
             case REGISTRY -> Stream.of(container.image());
-            case ENVIRONMENT_FILES -> texts(container.json(), "environmentFiles.value");
-            case EFS -> texts(definition.json, "volumes.efsVolumeConfiguration.fileSystemId");
+            case ENVIRONMENT_FILES -> Json.textsAt(container.json(), "environmentFiles.value").stream();
+            case EFS -> Json.textsAt(definition.json, "volumes.efsVolumeConfiguration.fileSystemId").stream();
             case LOGS -> container.awslogs("group").stream();
         };
         return definition
@@ -118,9 +117,5 @@ record TaskResource(String container, String name, String arn) {
             case ENVIRONMENT_FILES -> "arn:aws:s3:::stand-in/stand-in.env";
             case EFS -> "fs-01234567";
         };
-    }
-
-    private static Stream<String> texts(JsonNode json, String path) {
-        return Json.at(json, path).stream().map(JsonNode::asText);
     }
 }

@@ -1,10 +1,5 @@
 package steady.ecs.simulator.example;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.json.JsonReadFeature;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -26,14 +21,18 @@ public final class ExampleSurroundings {
     static final String BALANCER = Arns.of("elasticloadbalancing", "loadbalancer/app/shop/0123456789abcdef");
 
     private static final String REPOSITORY = Arns.ACCOUNT + ".dkr.ecr." + Arns.REGION + ".amazonaws.com/shop";
-    private static final ObjectMapper RELAXED = JsonMapper.builder()
-            .enable(JsonReadFeature.ALLOW_SINGLE_QUOTES, JsonReadFeature.ALLOW_UNQUOTED_FIELD_NAMES)
-            .build();
 
     private ExampleSurroundings() {}
 
     public static void putIn(Account account) {
         Stream.concat(network(), others()).forEach(account::putResource);
+    }
+
+    /** Gives an empty account the cluster, the surroundings, and the revisions shop:1 and shop:2. */
+    public static void setUpWithTwoRevisions(Account account) {
+        account.call("CreateCluster", Json.object().put("clusterName", CLUSTER));
+        putIn(account);
+        Stream.of("v1", "v2").forEach(tag -> register(account, tag, UnaryOperator.identity()));
     }
 
     /** Pushes an image, and registers a revision of shop that runs it. Returns its family:revision. */
@@ -62,7 +61,7 @@ public final class ExampleSurroundings {
 
     /** The same service as a template's properties. */
     public static ObjectNode serviceProperties(String name, String taskDefinition) {
-        return (ObjectNode) capitalised(serviceRequest(name, taskDefinition));
+        return Json.capitalised(serviceRequest(name, taskDefinition));
     }
 
     /** Takes the type without its {@code AWS::}, and JSON in which quotes are single and names need none. */
@@ -72,11 +71,7 @@ public final class ExampleSurroundings {
 
     /** Takes the same JSON. */
     public static ObjectNode json(String text) {
-        try {
-            return (ObjectNode) RELAXED.readTree(text);
-        } catch (JsonProcessingException e) {
-            throw new IllegalArgumentException("Not JSON: " + text, e);
-        }
+        return Json.parseRelaxed(text);
     }
 
     static OtherResource role(String trusted) {
@@ -180,17 +175,5 @@ public final class ExampleSurroundings {
     private static String allow(String action, String resource) {
         return "PolicyDocument: {Statement: [{Effect: 'Allow', Action: '" + action + "', Resource: '" + resource
                 + "'}]}";
-    }
-
-    private static JsonNode capitalised(JsonNode request) {
-        if (!request.isObject()) {
-            return request.isArray()
-                    ? Json.array(request.valueStream().map(ExampleSurroundings::capitalised))
-                    : request;
-        }
-        ObjectNode properties = Json.object();
-        request.forEachEntry((name, value) ->
-                properties.set(Character.toUpperCase(name.charAt(0)) + name.substring(1), capitalised(value)));
-        return properties;
     }
 }

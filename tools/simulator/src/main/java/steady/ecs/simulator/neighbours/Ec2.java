@@ -30,15 +30,15 @@ public final class Ec2 {
 
     public JsonNode call(String operation, JsonNode request) {
         Ec2Routes routes = new Ec2Routes(resources);
-        Ec2Filters filters = new Ec2Filters(resources);
+        Ec2TrafficRules rules = new Ec2TrafficRules(resources);
         return switch (operation) {
             case "DescribeSubnets" ->
                 page(request, "subnetSet", resources.ofType("EC2::Subnet").map(Ec2::subnet));
             case "DescribeRouteTables" -> page(request, "routeTableSet", routes.tables());
             case "DescribeNatGateways" -> page(request, "natGatewaySet", routes.natGateways());
             case "DescribeVpcEndpoints" -> page(request, "vpcEndpointSet", routes.endpoints());
-            case "DescribeSecurityGroups" -> page(request, "securityGroupInfo", filters.securityGroups());
-            case "DescribeNetworkAcls" -> page(request, "networkAclSet", filters.networkAcls());
+            case "DescribeSecurityGroups" -> page(request, "securityGroupInfo", rules.securityGroups());
+            case "DescribeNetworkAcls" -> page(request, "networkAclSet", rules.networkAcls());
             case "DescribeNetworkInterfaces" -> page(request, "networkInterfaceSet", networkInterfaces());
             case "DescribeVpcAttribute" ->
                 vpcAttribute(Json.string(request, "VpcId"), Json.string(request, "Attribute"));
@@ -63,8 +63,8 @@ public final class Ec2 {
                 .filter(member -> member.getKey().startsWith(prefix + "Value."))
                 .map(member -> Pattern.quote(member.getValue().asText()).replace("*", "\\E.*\\Q"))
                 .toList();
-        return item -> Json.at(item, FILTERS.get(name)).stream()
-                .anyMatch(value -> patterns.stream().anyMatch(value.asText()::matches));
+        return item -> Json.textsAt(item, FILTERS.get(name)).stream()
+                .anyMatch(value -> patterns.stream().anyMatch(value::matches));
     }
 
     private static ObjectNode subnet(OtherResource subnet) {

@@ -76,8 +76,7 @@ public final class LoadBalancing {
     private static JsonNode loadBalancer(OtherResource balancer) {
         Stream<String> subnets = Stream.concat(
                 balancer.texts("Subnets").stream(),
-                Json.at(balancer.properties(), "SubnetMappings.SubnetId").stream()
-                        .map(JsonNode::asText));
+                Json.textsAt(balancer.properties(), "SubnetMappings.SubnetId").stream());
         ObjectNode view = Json.object(
                         "AvailabilityZones",
                         Json.array(subnets.map(subnet -> Json.object().put("SubnetId", subnet))))

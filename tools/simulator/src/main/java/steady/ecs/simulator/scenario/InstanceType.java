@@ -18,10 +18,6 @@ public record InstanceType(int cpu, int memory, Optional<String> capacityProvide
         return new InstanceType(cpu, memory, Optional.empty(), false);
     }
 
-    public InstanceType of(String provider) {
-        return new InstanceType(cpu, memory, Optional.of(provider), external);
-    }
-
     public InstanceType asExternal() {
         return new InstanceType(cpu, memory, capacityProvider, true);
     }

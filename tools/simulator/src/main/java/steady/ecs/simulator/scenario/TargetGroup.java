@@ -9,8 +9,11 @@ import lombok.With;
  * @param targetType as Elastic Load Balancing spells it: {@code instance}, {@code ip}, {@code lambda} or {@code alb}
  * @param associated whether a listener or rule of a load balancer forwards to the group
  */
-@With
-public record TargetGroup(String arn, String targetType, Duration deregistrationDelay, boolean associated) {
+public record TargetGroup(
+        String arn,
+        String targetType,
+        @With Duration deregistrationDelay,
+        @With boolean associated) {
     public TargetGroup {
         if (deregistrationDelay.isNegative()) {
             throw new IllegalArgumentException("The deregistration delay of " + arn + " is negative");

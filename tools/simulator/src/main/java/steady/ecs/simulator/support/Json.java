@@ -1,8 +1,10 @@
 package steady.ecs.simulator.support;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.DecimalNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -18,6 +20,13 @@ import java.util.stream.Stream;
 /** Short forms for Jackson's tree model. */
 public final class Json {
     public static final ObjectMapper MAPPER = new ObjectMapper();
+
+    private static final ObjectMapper RELAXED = JsonMapper.builder()
+            .enable(
+                    JsonReadFeature.ALLOW_SINGLE_QUOTES,
+                    JsonReadFeature.ALLOW_UNQUOTED_FIELD_NAMES,
+                    JsonReadFeature.ALLOW_TRAILING_COMMA)
+            .build();
 
     public static ObjectNode object() {
         return MAPPER.createObjectNode();
@@ -43,8 +52,17 @@ public final class Json {
     }
 
     public static JsonNode parse(String json) {
+        return read(MAPPER, json);
+    }
+
+    /** An object that may have single quotes, unquoted names and trailing commas, which is easier to write in Java. */
+    public static ObjectNode parseRelaxed(String json) {
+        return (ObjectNode) read(RELAXED, json);
+    }
+
+    private static JsonNode read(ObjectMapper mapper, String json) {
         try {
-            return MAPPER.readTree(json);
+            return mapper.readTree(json);
         } catch (JsonProcessingException e) {
             throw new IllegalArgumentException("Not JSON: " + e.getOriginalMessage(), e);
         }
@@ -73,6 +91,11 @@ public final class Json {
                     .flatMap(node -> node.isArray() ? node.valueStream() : Stream.of(node));
         }
         return found.toList();
+    }
+
+    /** The text of every value at a dotted path. */
+    public static List<String> textsAt(JsonNode root, String path) {
+        return at(root, path).stream().map(JsonNode::asText).toList();
     }
 
     /** Whether a dotted path leads to anything but false, zero, or an empty text, list or object. */
@@ -106,6 +129,21 @@ public final class Json {
         defaults.properties()
                 .forEach(member ->
                         node.putIfAbsent(member.getKey(), member.getValue().deepCopy()));
+    }
+
+    /** A copy in which every name starts with a capital. It turns an ECS request into a template's properties. */
+    public static ObjectNode capitalised(ObjectNode request) {
+        return (ObjectNode) capitaliseNames(request);
+    }
+
+    private static JsonNode capitaliseNames(JsonNode node) {
+        if (!node.isObject()) {
+            return node.isArray() ? array(node.valueStream().map(Json::capitaliseNames)) : node;
+        }
+        ObjectNode copy = object();
+        node.forEachEntry((name, value) ->
+                copy.set(Character.toUpperCase(name.charAt(0)) + name.substring(1), capitaliseNames(value)));
+        return copy;
     }
 
     /** Writes a timestamp as seconds with three decimals. Zero stands for "not yet", and writes nothing. */

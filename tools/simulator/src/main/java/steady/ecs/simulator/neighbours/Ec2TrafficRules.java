@@ -9,7 +9,7 @@ import steady.ecs.simulator.scenario.OtherResource;
 import steady.ecs.simulator.support.Json;
 
 /** Security groups and network ACLs as EC2 shows them. */
-record Ec2Filters(OtherResources resources) {
+record Ec2TrafficRules(OtherResources resources) {
     private static final String ASSOCIATION = "EC2::SubnetNetworkAclAssociation";
     private static final JsonNode EVERYTHING =
             Json.object().put("IpProtocol", "-1").put("CidrIp", "0.0.0.0/0");
@@ -64,11 +64,11 @@ record Ec2Filters(OtherResources resources) {
         ObjectNode view = Ec2.rename(group.properties(), Ec2.identified(group, "groupId"), "VpcId", "GroupName");
         view.set(
                 "ipPermissions",
-                Json.array(rules(group, "SecurityGroupIngress").stream().map(Ec2Filters::permission)));
+                Json.array(rules(group, "SecurityGroupIngress").stream().map(Ec2TrafficRules::permission)));
         return view.set(
                 "ipPermissionsEgress",
                 Json.array((egress.isEmpty() ? List.of(EVERYTHING) : egress)
-                        .stream().map(Ec2Filters::permission)));
+                        .stream().map(Ec2TrafficRules::permission)));
     }
 
     /** The property of the inline rules has the name of the type of the separate ones. */
