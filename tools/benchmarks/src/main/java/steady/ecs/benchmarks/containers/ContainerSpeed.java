@@ -12,6 +12,7 @@ import java.util.stream.Stream;
 import lombok.SneakyThrows;
 import steady.ecs.benchmarks.lab.Benchmark;
 import steady.ecs.benchmarks.lab.MarkdownReport;
+import steady.ecs.benchmarks.lab.Median;
 
 /** How long {@code ./steady rehearse --containers} takes, from its launch to its exit. It needs an engine. */
 public record ContainerSpeed(Path root) implements Benchmark {
@@ -96,8 +97,7 @@ public record ContainerSpeed(Path root) implements Benchmark {
                 throw new IOException("The rehearsal ended for another reason: " + output);
             }
         }
-        Arrays.sort(seconds);
-        return seconds[RUNS / 2];
+        return Median.of(Arrays.stream(seconds));
     }
 
     private static String run(int exitCode, String... command) throws IOException, InterruptedException {

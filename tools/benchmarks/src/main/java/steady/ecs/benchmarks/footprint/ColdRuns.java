@@ -7,9 +7,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.ToDoubleFunction;
-import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import steady.ecs.benchmarks.footprint.ColdRead.Run;
+import steady.ecs.benchmarks.lab.Median;
 
 /** One handler's runs of one read, in the order in which they were made. */
 record ColdRuns(List<Run> runs) {
@@ -30,12 +30,12 @@ record ColdRuns(List<Run> runs) {
     }
 
     double median(ToDoubleFunction<Run> figure) {
-        return medianOf(runs.stream().mapToDouble(figure));
+        return Median.of(runs.stream().mapToDouble(figure));
     }
 
     /** The median, over the rounds, of this handler's total CPU time divided by the other's. */
     double ratioTo(ColdRuns other) {
-        return medianOf(IntStream.range(0, runs.size())
+        return Median.of(IntStream.range(0, runs.size())
                 .mapToDouble(round ->
                         runs.get(round).totalMillis() / other.runs.get(round).totalMillis()));
     }
@@ -43,10 +43,5 @@ record ColdRuns(List<Run> runs) {
     String totalAndRange() {
         var range = runs.stream().mapToDouble(Run::totalMillis).summaryStatistics();
         return "%,.0f ms (%,.0f to %,.0f)".formatted(median(Run::totalMillis), range.getMin(), range.getMax());
-    }
-
-    private static double medianOf(DoubleStream values) {
-        double[] sorted = values.sorted().toArray();
-        return sorted[sorted.length / 2];
     }
 }

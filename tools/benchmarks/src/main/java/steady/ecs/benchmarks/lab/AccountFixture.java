@@ -20,9 +20,7 @@ public final class AccountFixture implements AutoCloseable {
              containerDefinitions: [{name: 'app', essential: true, portMappings: [{name: 'http', containerPort: 80}],
                logConfiguration: {logDriver: 'awslogs', options:
                  {'awslogs-group': '/ecs/shop', 'awslogs-region': 'us-east-1', 'awslogs-stream-prefix': 'ecs'}}}]}""");
-    private static final ObjectNode SERVICE = RelaxedJson.of("""
-            {LaunchType: 'FARGATE',
-             NetworkConfiguration: {AwsvpcConfiguration: {Subnets: ['subnet-a', 'subnet-b', 'subnet-c']}}}""");
+
     private static final ObjectNode FARGATE = RelaxedJson.of("""
             {launchType: 'FARGATE',
              networkConfiguration: {awsvpcConfiguration: {subnets: ['subnet-a', 'subnet-b', 'subnet-c']}}}""");
@@ -41,7 +39,7 @@ public final class AccountFixture implements AutoCloseable {
 
     /** The properties of a Fargate service without a name. */
     public static ObjectNode serviceTemplate(String cluster, String taskDefinition, int count) {
-        return SERVICE.deepCopy()
+        return Json.capitalised(FARGATE)
                 .put("Cluster", cluster)
                 .put("TaskDefinition", taskDefinition)
                 .put("DesiredCount", count);

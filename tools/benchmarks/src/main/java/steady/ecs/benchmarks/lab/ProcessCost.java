@@ -37,7 +37,7 @@ public record ProcessCost(double seconds, double megabytes) {
     /** The median time and the most memory. */
     public static ProcessCost overRuns(List<ProcessCost> runs) {
         return new ProcessCost(
-                runs.stream().mapToDouble(ProcessCost::seconds).sorted().toArray()[runs.size() / 2],
+                Median.of(runs.stream().mapToDouble(ProcessCost::seconds)),
                 runs.stream().mapToDouble(ProcessCost::megabytes).max().orElseThrow());
     }
 

@@ -6,49 +6,72 @@ import lombok.Getter;
 import steady.ecs.cli.support.ResourceKind;
 import steady.ecs.simulator.Account;
 import steady.ecs.simulator.cloudformation.Request;
+import steady.ecs.simulator.example.ExampleSurroundings;
+import steady.ecs.simulator.example.Mistake;
 import steady.ecs.simulator.history.RolloutRecord;
-import steady.ecs.simulator.support.Arns;
+import steady.ecs.simulator.support.Json;
 
 /** An account with a cluster and one rollout, which is started through Steady or, for a baseline, directly in ECS. */
 public final class RolloutFixture implements AutoCloseable {
-    public static final String CLUSTER = "prod";
+    public static final String CLUSTER = ExampleSurroundings.CLUSTER;
     public static final String SERVICE = "web";
 
-    private static final String TARGET_GROUP = Arns.of("elasticloadbalancing", "targetgroup/web/0123456789abcdef");
+    // The first two revisions that AccountFixture or ExampleSurroundings registers.
+    private static final String PREVIOUS_REVISION = "shop:1";
+    private static final String REVISION = "shop:2";
 
     @Getter
     private final AccountFixture fixture;
 
     private final RolloutKind kind;
-    private final int tasks;
-    private final boolean balanced;
-    private final String previousRevision;
 
-    /** The task definition that the rollout deploys. */
-    @Getter
-    private final String revision;
+    /** The CreateService request for the service as the rollout leaves it. */
+    private final ObjectNode service;
 
-    public RolloutFixture(TestEnvironment environment, long seed, RolloutKind kind, int tasks) {
-        this(environment, seed, kind, tasks, false);
-    }
-
-    /**
-     * For an update, the service starts in a steady state on an earlier revision.
-     *
-     * @param balanced whether the service is behind a load balancer
-     */
-    public RolloutFixture(TestEnvironment environment, long seed, RolloutKind kind, int tasks, boolean balanced) {
-        this.balanced = balanced;
-        this.fixture = environment.newAccount(seed);
+    /** For an update, the service starts in a steady state on the earlier revision. */
+    private RolloutFixture(AccountFixture fixture, RolloutKind kind, ObjectNode service) {
+        this.fixture = fixture;
         this.kind = kind;
-        this.tasks = tasks;
-        this.previousRevision = fixture.newRevision();
-        this.revision = fixture.newRevision();
-        fixture.createCluster(CLUSTER);
+        this.service = service;
         if (kind == RolloutKind.UPDATE) {
-            account().call("CreateService", createRequest(previousRevision));
+            account().call("CreateService", service.deepCopy().put("taskDefinition", PREVIOUS_REVISION));
             account().advance(Duration.ofMinutes(30));
         }
+    }
+
+    public static RolloutFixture of(TestEnvironment environment, long seed, RolloutKind kind, int tasks) {
+        return of(environment, seed, kind, tasks, false);
+    }
+
+    /** A rollout of a plain Fargate service, which is behind a load balancer if it is {@code balanced}. */
+    public static RolloutFixture of(
+            TestEnvironment environment, long seed, RolloutKind kind, int tasks, boolean balanced) {
+        AccountFixture fixture = environment.newAccount(seed);
+        fixture.newRevision();
+        ObjectNode service = AccountFixture.serviceRequest(CLUSTER, SERVICE, fixture.newRevision(), tasks);
+        fixture.createCluster(CLUSTER);
+        if (balanced) {
+            service.withArray("loadBalancers")
+                    .add(RelaxedJson.of("{containerName: 'app', containerPort: 80}")
+                            .put("targetGroupArn", ExampleSurroundings.TARGET_GROUP));
+        }
+        return new RolloutFixture(fixture, kind, service);
+    }
+
+    /** A rollout of the example's service, whose surroundings have this mistake. */
+    public static RolloutFixture withMistake(
+            TestEnvironment environment, long seed, RolloutKind kind, Mistake mistake) {
+        AccountFixture fixture = environment.newAccount(seed);
+        ExampleSurroundings.setUpWithTwoRevisions(fixture.account());
+        RolloutFixture rollout =
+                new RolloutFixture(fixture, kind, ExampleSurroundings.serviceRequest(SERVICE, REVISION));
+        mistake.make(fixture.account(), SERVICE);
+        return rollout;
+    }
+
+    /** The task definition that the rollout deploys. */
+    public String revision() {
+        return REVISION;
     }
 
     public Account account() {
@@ -58,27 +81,21 @@ public final class RolloutFixture implements AutoCloseable {
     /** What CloudFormation sends to Steady to start the rollout. */
     public Request request() {
         String type = ResourceKind.SERVICE.typeName();
-        ObjectNode next =
-                AccountFixture.serviceTemplate(CLUSTER, revision, tasks).put("ServiceName", SERVICE);
-        if (balanced) {
-            next.withArray("LoadBalancers")
-                    .add(RelaxedJson.of("{ContainerName: 'app', ContainerPort: 80}")
-                            .put("TargetGroupArn", TARGET_GROUP));
-        }
+        ObjectNode next = Json.capitalised(service);
         if (kind == RolloutKind.CREATE) {
             return fixture.sign(Request.create(type, next));
         }
         next.set("ServiceArn", fixture.service(CLUSTER, SERVICE).get("serviceArn"));
-        return fixture.sign(Request.update(type, next.deepCopy().put("TaskDefinition", previousRevision), next));
+        return fixture.sign(Request.update(type, next.deepCopy().put("TaskDefinition", PREVIOUS_REVISION), next));
     }
 
     /** Starts the same rollout without Steady, with these further fields in the call. */
     public void deployDirectly(String fields) {
         if (kind == RolloutKind.CREATE) {
-            account().call("CreateService", RelaxedJson.with(createRequest(revision), fields));
+            account().call("CreateService", RelaxedJson.with(service, fields));
         } else {
             ObjectNode update = RelaxedJson.of(fields).put("cluster", CLUSTER).put("service", SERVICE);
-            account().call("UpdateService", update.put("taskDefinition", revision));
+            account().call("UpdateService", update.put("taskDefinition", REVISION));
         }
     }
 
@@ -90,15 +107,5 @@ public final class RolloutFixture implements AutoCloseable {
     @Override
     public void close() {
         fixture.close();
-    }
-
-    private ObjectNode createRequest(String taskDefinition) {
-        ObjectNode request = AccountFixture.serviceRequest(CLUSTER, SERVICE, taskDefinition, tasks);
-        if (balanced) {
-            request.withArray("loadBalancers")
-                    .add(RelaxedJson.of("{containerName: 'app', containerPort: 80}")
-                            .put("targetGroupArn", TARGET_GROUP));
-        }
-        return request;
     }
 }

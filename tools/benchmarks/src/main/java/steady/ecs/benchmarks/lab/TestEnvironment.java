@@ -1,7 +1,6 @@
 package steady.ecs.benchmarks.lab;
 
 import java.net.URI;
-import java.util.function.Consumer;
 import steady.ecs.cli.lambda.ShippedHandlers;
 import steady.ecs.cli.support.Installation;
 import steady.ecs.cli.support.ResourceKind;
@@ -12,10 +11,9 @@ import steady.ecs.simulator.cloudformation.ResourceType;
 public final class TestEnvironment implements AutoCloseable {
     private final EmbeddedEcs ecs = EmbeddedEcs.start();
     private final ShippedHandlers handlers;
-    private Consumer<String> log = message -> {};
 
     public TestEnvironment(Installation installation) {
-        handlers = new ShippedHandlers(installation, endpoint(), message -> log.accept(message));
+        handlers = new ShippedHandlers(installation, endpoint(), message -> {});
     }
 
     /** An empty account. Close it to free its history. */
@@ -29,14 +27,6 @@ public final class TestEnvironment implements AutoCloseable {
 
     public ResourceType type(ResourceKind kind) {
         return handlers.type(kind);
-    }
-
-    public void discardInstance(ResourceKind kind) {
-        handlers.discardInstance(kind);
-    }
-
-    public void logTo(Consumer<String> sink) {
-        log = sink;
     }
 
     @Override

@@ -5,11 +5,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 import lombok.Getter;
 import steady.ecs.benchmarks.lab.ProcessCost;
-import steady.ecs.benchmarks.lab.RelaxedJson;
 import steady.ecs.simulator.Account;
 import steady.ecs.simulator.EmbeddedEcs;
 import steady.ecs.simulator.example.ExampleSurroundings;
@@ -25,9 +22,7 @@ final class PackagedCommand implements AutoCloseable {
     PackagedCommand(Path root) {
         this.root = root;
         server.setDefaultAccount(account);
-        account.call("CreateCluster", RelaxedJson.of("{clusterName: 'prod'}"));
-        ExampleSurroundings.putIn(account);
-        Stream.of("v1", "v2").forEach(tag -> ExampleSurroundings.register(account, tag, UnaryOperator.identity()));
+        ExampleSurroundings.setUpWithTwoRevisions(account);
     }
 
     /** The user's own AWS settings are left out. */

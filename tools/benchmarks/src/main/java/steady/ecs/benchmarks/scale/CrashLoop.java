@@ -62,7 +62,7 @@ public record CrashLoop(Installation installation) implements Benchmark {
     }
 
     private static MeasuredOperation crash(TestEnvironment environment, RolloutKind kind, int tasks) {
-        try (RolloutFixture rollout = new RolloutFixture(environment, 1, kind, tasks)) {
+        try (RolloutFixture rollout = RolloutFixture.of(environment, 1, kind, tasks)) {
             rollout.account().inject(Fault.CRASH_LOOP, rollout.revision());
             return MeasuredOperation.run(environment, rollout);
         }

@@ -33,7 +33,7 @@ public record HealthyCalls(Installation installation) implements Benchmark {
         for (int seed = 1; seed <= SEEDS; seed++) {
             steady.accept(
                     rollOut(environment, seed, RolloutKind.CREATE, FEW_TASKS).total(Cost::ecsCalls));
-            try (RolloutFixture rollout = new RolloutFixture(environment, seed, RolloutKind.CREATE, FEW_TASKS)) {
+            try (RolloutFixture rollout = RolloutFixture.of(environment, seed, RolloutKind.CREATE, FEW_TASKS)) {
                 rollout.deployDirectly("{}");
                 StableWaiter.await(environment, rollout.account()).ifPresent(failure -> {
                     throw new IllegalStateException("A healthy create failed: " + failure);
@@ -63,11 +63,11 @@ public record HealthyCalls(Installation installation) implements Benchmark {
         }
         report.table(
                 List.of("Healthy rollout", "Time", "Polls", "Calls in the median poll", "Most calls in a poll"), rows);
-        report.target("the dearest poll makes no more calls at 5,000 tasks than at 2", same);
+        report.target("the busiest poll makes no more calls at 5,000 tasks than at 2", same);
     }
 
     private static MeasuredOperation rollOut(TestEnvironment environment, int seed, RolloutKind kind, int tasks) {
-        try (RolloutFixture rollout = new RolloutFixture(environment, seed, kind, tasks)) {
+        try (RolloutFixture rollout = RolloutFixture.of(environment, seed, kind, tasks)) {
             MeasuredOperation run = MeasuredOperation.run(environment, rollout);
             if (!run.reply().isSuccess()) {
                 throw new IllegalStateException(

@@ -49,7 +49,7 @@ public record HungCalls(Installation installation) implements Benchmark {
     @Override
     public void run(MarkdownReport report) {
         try (TestEnvironment environment = new TestEnvironment(installation);
-                RolloutFixture rollout = new RolloutFixture(environment, 1, RolloutKind.UPDATE, 2)) {
+                RolloutFixture rollout = RolloutFixture.of(environment, 1, RolloutKind.UPDATE, 2)) {
             ResourceType type = environment.type(ResourceKind.SERVICE);
             List<Timing> timings = List.of(poll(type, rollout), read(type, rollout));
             report.table(

@@ -44,7 +44,7 @@ record FaultyRollout(
         Optional<Duration> failureAfterGrace = Optional.empty();
         for (VerdictSource source : VerdictSource.values()) {
             try (RolloutFixture rollout =
-                    new RolloutFixture(environment, 1, kind, scenario.tasks(), scenario.balanced())) {
+                    RolloutFixture.of(environment, 1, kind, scenario.tasks(), scenario.balanced())) {
                 rollout.account().inject(scenario.fault(), rollout.revision());
                 Instant start = rollout.account().now();
                 source.decide(environment, rollout).ifPresent(decision -> decisions.put(source, decision));

@@ -1,6 +1,5 @@
 package steady.ecs.benchmarks.verdict;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -9,33 +8,27 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import steady.ecs.benchmarks.lab.AccountFixture;
 import steady.ecs.benchmarks.lab.MarkdownReport;
-import steady.ecs.benchmarks.lab.RelaxedJson;
+import steady.ecs.benchmarks.lab.RolloutFixture;
 import steady.ecs.benchmarks.lab.RolloutKind;
 import steady.ecs.benchmarks.lab.TestEnvironment;
 import steady.ecs.cli.support.ResourceKind;
 import steady.ecs.simulator.Account;
 import steady.ecs.simulator.cloudformation.Operation;
 import steady.ecs.simulator.cloudformation.Reply;
-import steady.ecs.simulator.cloudformation.Request;
-import steady.ecs.simulator.example.ExampleSurroundings;
 import steady.ecs.simulator.example.Mistake;
 import steady.ecs.simulator.neighbours.StackRecord;
 
 /** Times Steady and the default circuit breaker on mistakes that a live check can see. */
 record MistakeComparison(TestEnvironment environment) {
-    private static final String SERVICE = "web";
+
     private static final Duration ONE_POLL = Duration.ofSeconds(15);
 
     /** The task definition is completed just before the service begins, so the stack is quiet this much later. */
     private static final Duration QUIET_AFTER = Duration.ofMinutes(1);
-
-    private static final String BREAKER =
-            "{deploymentConfiguration: {deploymentCircuitBreaker: {enable: true, rollback: false}}}";
 
     /** Each time is from the start of the operation. */
     private record Timing(
@@ -101,78 +94,41 @@ record MistakeComparison(TestEnvironment environment) {
     }
 
     private Failure bySteady(Mistake mistake, RolloutKind kind, String... denied) {
-        try (AccountFixture fixture = prepared(mistake, kind)) {
-            Account account = fixture.account();
+        try (RolloutFixture rollout = RolloutFixture.withMistake(environment, 1, kind, mistake)) {
+            Account account = rollout.account();
             account.deny(denied);
             StackRecord stack = account.addStack("shop");
             stack.setStatus(kind + "_IN_PROGRESS");
-            stack.addEvent("TaskDefinition", "AWS::ECS::TaskDefinition", "shop:2", kind + "_COMPLETE", "");
+            stack.addEvent("TaskDefinition", "AWS::ECS::TaskDefinition", rollout.revision(), kind + "_COMPLETE", "");
 
-            String type = ResourceKind.SERVICE.typeName();
-            ObjectNode next = ExampleSurroundings.serviceProperties(SERVICE, "shop:2");
-            Request request = Request.create(type, next);
-            if (kind == RolloutKind.UPDATE) {
-                next.set(
-                        "ServiceArn",
-                        fixture.service(ExampleSurroundings.CLUSTER, SERVICE).get("serviceArn"));
-                request = Request.update(type, next.deepCopy().put("TaskDefinition", "shop:1"), next);
-            }
             Instant start = account.now();
             Reply reply = new Operation(
                             environment.type(ResourceKind.SERVICE),
-                            fixture.sign(request.withStackId(stack.id())),
+                            rollout.request().withStackId(stack.id()),
                             account)
                     .run();
             return new Failure(
-                    Duration.between(start, firstFailure(fixture, start)),
+                    Duration.between(start, firstFailure(rollout.fixture(), start)),
                     Duration.between(start, account.now()),
                     String.valueOf(reply.message()));
         }
     }
 
-    /** The time is the moment at which ECS decides, with no polling delay. */
     private Duration byBreaker(Mistake mistake, RolloutKind kind) {
-        try (AccountFixture fixture = prepared(mistake, kind)) {
-            Account account = fixture.account();
-            Instant start = account.now();
-            ObjectNode request = RelaxedJson.with(ExampleSurroundings.serviceRequest(SERVICE, "shop:2"), BREAKER);
-            if (kind == RolloutKind.CREATE) {
-                account.call("CreateService", request);
-            } else {
-                account.call(
-                        "UpdateService",
-                        request.retain("cluster", "taskDefinition", "deploymentConfiguration")
-                                .put("service", SERVICE));
-            }
-            account.advance(VerdictSource.BREAKER_WAIT);
-            return Duration.between(
-                    start,
-                    account.rollouts(SERVICE)
-                            .get(kind == RolloutKind.CREATE ? 0 : 1)
-                            .failedAt()
-                            .orElseThrow());
+        try (RolloutFixture rollout = RolloutFixture.withMistake(environment, 1, kind, mistake)) {
+            return VerdictSource.BREAKER
+                    .decide(environment, rollout)
+                    .filter(decision -> decision.failure().isPresent())
+                    .orElseThrow()
+                    .time();
         }
-    }
-
-    /** Every run has the same seed. */
-    private AccountFixture prepared(Mistake mistake, RolloutKind kind) {
-        AccountFixture fixture = environment.newAccount(1);
-        Account account = fixture.account();
-        fixture.createCluster(ExampleSurroundings.CLUSTER);
-        ExampleSurroundings.putIn(account);
-        Stream.of("v1", "v2").forEach(tag -> ExampleSurroundings.register(account, tag, UnaryOperator.identity()));
-        if (kind == RolloutKind.UPDATE) {
-            account.call("CreateService", ExampleSurroundings.serviceRequest(SERVICE, "shop:1"));
-            account.advance(Duration.ofMinutes(30));
-        }
-        mistake.make(account, SERVICE);
-        return fixture;
     }
 
     /** A launch that ECS refuses leaves an event, and no task. */
     private static Instant firstFailure(AccountFixture fixture, Instant start) {
-        Stream<Instant> stops = fixture.account().tasks(SERVICE).stream().flatMap(task -> task.stoppingAt().stream());
-        Stream<Instant> refusals = fixture.service(ExampleSurroundings.CLUSTER, SERVICE)
+        Stream<Instant> stops =
+                fixture.account().tasks(RolloutFixture.SERVICE).stream().flatMap(task -> task.stoppingAt().stream());
+        Stream<Instant> refusals = fixture.service(RolloutFixture.CLUSTER, RolloutFixture.SERVICE)
                 .get("events")
                 .valueStream()
                 .filter(event -> event.get("message").asText().contains("failed to launch"))

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import lombok.Getter;
 import lombok.RequiredArgsConstructor;
 import steady.ecs.benchmarks.lab.RolloutFixture;
 import steady.ecs.benchmarks.lab.StableWaiter;
@@ -38,11 +39,8 @@ enum VerdictSource {
      */
     record Decision(Duration time, Optional<String> failure) {}
 
+    @Getter
     private final String title;
-
-    String title() {
-        return title;
-    }
 
     /** Starts the rollout and waits for this source's decision. Returns nothing if the wait runs out. */
     Optional<Decision> decide(TestEnvironment environment, RolloutFixture rollout) {
