@@ -17,7 +17,9 @@
       <fileMode>0755</fileMode>
       <includes>
         <include>steady</include>
+        <include>scripts/build-cdk</include>
         <include>scripts/cfn-local</include>
+        <include>scripts/npm-install</include>
         <include>scripts/python-env</include>
       </includes>
     </fileSet>
@@ -29,11 +31,15 @@
         <include>LICENSE</include>
         <include>README.md</include>
         <include>template.yml</include>
+        <include>cdk/README.md</include>
+        <include>cdk/package*.json</include>
+        <include>cdk/src/**</include>
         <include>docs/**</include>
         <include>examples/**</include>
         <include>schemas/*.json</include>
         <include>scripts/cfn_local.py</include>
         <include>scripts/contract-exports.json</include>
+        <include>scripts/requirements/cdk-build.txt</include>
         <include>scripts/requirements/cfn.txt</include>
         <include>aws-ecs-cluster/pom.xml</include>
         <include>aws-ecs-service/pom.xml</include>

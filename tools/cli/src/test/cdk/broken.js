@@ -5,9 +5,19 @@ const ecs = require("aws-cdk-lib/aws-ecs");
 const patterns = require("aws-cdk-lib/aws-ecs-patterns");
 const s3 = require("aws-cdk-lib/aws-s3");
 const {
-  app, env, nginx, ecrImage, PUBLIC, ISOLATED,
-  clusterStack, addInterfaceEndpoints, addCapacityProvider,
-  webService, fargateWorker, ec2Worker, mountFileSystem,
+  app,
+  env,
+  nginx,
+  ecrImage,
+  PUBLIC,
+  ISOLATED,
+  clusterStack,
+  addInterfaceEndpoints,
+  addCapacityProvider,
+  webService,
+  fargateWorker,
+  ec2Worker,
+  mountFileSystem,
 } = require("./support");
 
 webService(clusterStack("PublicWithoutAddress", { vpc: PUBLIC }));
@@ -25,7 +35,9 @@ webService(clusterStack("PublicWithoutAddress", { vpc: PUBLIC }));
 
 {
   const base = clusterStack("NoEgress");
-  fargateWorker(base, { securityGroups: [new ec2.SecurityGroup(base.stack, "Tasks", { vpc: base.vpc, allowAllOutbound: false })] });
+  fargateWorker(base, {
+    securityGroups: [new ec2.SecurityGroup(base.stack, "Tasks", { vpc: base.vpc, allowAllOutbound: false })],
+  });
 }
 
 {
@@ -81,7 +93,10 @@ webService(clusterStack("HealthPortClosed")).targetGroup.configureHealthCheck({ 
 }
 
 // Stacks refer to each other with Fn::GetStackOutput when references are weak, and Fn::ImportValue when strong.
-for (const [name, references] of [["OutputsWithoutNat", "weak"], ["ExportsWithoutNat", "strong"]]) {
+for (const [name, references] of [
+  ["OutputsWithoutNat", "weak"],
+  ["ExportsWithoutNat", "strong"],
+]) {
   const stage = new Stage(app, name, { env });
   stage.node.setContext("@aws-cdk/core:defaultCrossStackReferences", references);
   const { cluster } = clusterStack("Platform", { scope: stage, vpc: ISOLATED });

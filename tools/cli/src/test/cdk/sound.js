@@ -8,13 +8,27 @@ const s3 = require("aws-cdk-lib/aws-s3");
 const secretsmanager = require("aws-cdk-lib/aws-secretsmanager");
 const ssm = require("aws-cdk-lib/aws-ssm");
 const {
-  app, env, nginx, ecrImage, PUBLIC, ISOLATED,
-  clusterStack, addInterfaceEndpoints, addCapacityProvider, addContainer,
-  webService, fargateWorker, ec2Worker, mountFileSystem,
+  app,
+  env,
+  nginx,
+  ecrImage,
+  PUBLIC,
+  ISOLATED,
+  clusterStack,
+  addInterfaceEndpoints,
+  addCapacityProvider,
+  addContainer,
+  webService,
+  fargateWorker,
+  ec2Worker,
+  mountFileSystem,
 } = require("./support");
 
 webService(clusterStack("PublicFargate", { vpc: PUBLIC }), { assignPublicIp: true });
-webService(clusterStack("PrivateWithNat", { env, vpc: { maxAzs: 3 } }), { desiredCount: 2, circuitBreaker: { rollback: true } });
+webService(clusterStack("PrivateWithNat", { env, vpc: { maxAzs: 3 } }), {
+  desiredCount: 2,
+  circuitBreaker: { rollback: true },
+});
 webService({ stack: new Stack(app, "PatternDefaults") });
 fargateWorker(clusterStack("DualStack", { vpc: { ipProtocol: ec2.IpProtocol.DUAL_STACK } }));
 
@@ -27,7 +41,10 @@ fargateWorker(clusterStack("DualStack", { vpc: { ipProtocol: ec2.IpProtocol.DUAL
   service.connections.allowFrom(loadBalancer, ec2.Port.tcp(80));
 }
 
-for (const [name, stackEnv] of [["IsolatedWithEndpoints", undefined], ["IsolatedWithEndpointsInRegion", env]]) {
+for (const [name, stackEnv] of [
+  ["IsolatedWithEndpoints", undefined],
+  ["IsolatedWithEndpointsInRegion", env],
+]) {
   const base = clusterStack(name, { env: stackEnv, vpc: ISOLATED });
   addInterfaceEndpoints(base.vpc, "ECR", "ECR_DOCKER", "CLOUDWATCH_LOGS", "SECRETS_MANAGER");
   base.vpc.addGatewayEndpoint("S3", { service: ec2.GatewayVpcEndpointAwsService.S3 });
@@ -89,7 +106,10 @@ for (const [name, stackEnv] of [["IsolatedWithEndpoints", undefined], ["Isolated
   fileSystem.grantReadWrite(service.taskDefinition.taskRole);
 }
 
-for (const [name, stackEnv] of [["Secrets", undefined], ["SecretsInRegion", env]]) {
+for (const [name, stackEnv] of [
+  ["Secrets", undefined],
+  ["SecretsInRegion", env],
+]) {
   const base = clusterStack(name, { env: stackEnv });
   const { stack } = base;
   const database = new secretsmanager.Secret(stack, "Database", {
@@ -118,7 +138,11 @@ for (const [name, stackEnv] of [["Secrets", undefined], ["SecretsInRegion", env]
 
 {
   const { stack, cluster } = clusterStack("QueueProcessing", { env });
-  new patterns.QueueProcessingFargateService(stack, "Jobs", { cluster, image: ecrImage(stack), enableExecuteCommand: true });
+  new patterns.QueueProcessingFargateService(stack, "Jobs", {
+    cluster,
+    image: ecrImage(stack),
+    enableExecuteCommand: true,
+  });
 }
 
 {
@@ -129,14 +153,21 @@ for (const [name, stackEnv] of [["Secrets", undefined], ["SecretsInRegion", env]
 }
 
 // Stacks refer to each other with Fn::GetStackOutput when references are weak, and Fn::ImportValue when strong.
-for (const [name, references] of [["Production", "weak"], ["Staging", "strong"]]) {
+for (const [name, references] of [
+  ["Production", "weak"],
+  ["Staging", "strong"],
+]) {
   const stage = new Stage(app, name, { env });
   stage.node.setContext("@aws-cdk/core:defaultCrossStackReferences", references);
   const { cluster } = clusterStack("Platform", { scope: stage });
   const data = new Stack(stage, "Data");
   const token = new secretsmanager.Secret(data, "Token");
   const stack = new Stack(stage, "Shop");
-  webService({ stack, cluster }, {}, { image: ecrImage(stack), secrets: { TOKEN: ecs.Secret.fromSecretsManager(token) } });
+  webService(
+    { stack, cluster },
+    {},
+    { image: ecrImage(stack), secrets: { TOKEN: ecs.Secret.fromSecretsManager(token) } },
+  );
 }
 
 {

@@ -1,4 +1,4 @@
-// What sound.js and broken.js share. scripts/check-cdk runs them with the aws-cdk-lib of examples/cdk.
+// What the apps in this folder share. scripts/check-cdk runs them with the aws-cdk-lib of examples/cdk.
 const { App, Stack, Validations } = require("aws-cdk-lib");
 const autoscaling = require("aws-cdk-lib/aws-autoscaling");
 const ec2 = require("aws-cdk-lib/aws-ec2");
@@ -56,7 +56,10 @@ function addCapacityProvider({ stack, vpc, cluster }, groupProps, providerProps)
   });
   const provider = new ecs.AsgCapacityProvider(stack, "Capacity", { autoScalingGroup, ...providerProps });
   cluster.addAsgCapacityProvider(provider);
-  return { autoScalingGroup, capacityProviderStrategies: [{ capacityProvider: provider.capacityProviderName, weight: 1 }] };
+  return {
+    autoScalingGroup,
+    capacityProviderStrategies: [{ capacityProvider: provider.capacityProviderName, weight: 1 }],
+  };
 }
 
 function addContainer(taskDefinition, props) {
@@ -108,7 +111,18 @@ function mountFileSystem({ stack, vpc }, { taskDefinition }) {
 }
 
 module.exports = {
-  app, env, nginx, ecrImage, PUBLIC, ISOLATED,
-  clusterStack, addInterfaceEndpoints, addCapacityProvider, addContainer,
-  webService, fargateWorker, ec2Worker, mountFileSystem,
+  app,
+  env,
+  nginx,
+  ecrImage,
+  PUBLIC,
+  ISOLATED,
+  clusterStack,
+  addInterfaceEndpoints,
+  addCapacityProvider,
+  addContainer,
+  webService,
+  fargateWorker,
+  ec2Worker,
+  mountFileSystem,
 };
