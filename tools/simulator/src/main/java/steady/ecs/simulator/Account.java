@@ -14,6 +14,7 @@ import steady.ecs.simulator.engine.FaultBehaviours;
 import steady.ecs.simulator.engine.LifecycleHook;
 import steady.ecs.simulator.gateway.AccountAlias;
 import steady.ecs.simulator.gateway.Gateway;
+import steady.ecs.simulator.history.AccessRequest;
 import steady.ecs.simulator.history.Call;
 import steady.ecs.simulator.history.Exchange;
 import steady.ecs.simulator.history.RolloutRecord;
@@ -61,10 +62,6 @@ public final class Account implements Timeline {
     /** The key that picks this account. Any secret key will do, since signatures are not checked. */
     public String accessKeyId() {
         return accessKeyId;
-    }
-
-    public String accountId() {
-        return Arns.ACCOUNT;
     }
 
     /** Shows this account id in ECS's ARNs, in replies and errors. The history and the other services keep the usual one. */
@@ -358,6 +355,11 @@ public final class Account implements Timeline {
     /** Denies every action but these, as a role with just these permissions would be. */
     public synchronized void allowOnly(Collection<String> actions) {
         gateway.permissions.allowOnly(actions);
+    }
+
+    /** Denies each call that needs a request which this policy does not allow. It replaces any earlier policy. */
+    public synchronized void authorizeWith(Predicate<AccessRequest> policy) {
+        gateway.permissions.authorizeWith(policy);
     }
 
     /** Denies any request that carries such a tag key. */

@@ -60,7 +60,6 @@ public final class AccountHistory {
                 task.service().map(service -> service.name),
                 launch.startedBy(),
                 launch.definition().arn,
-                task.zone,
                 launch.provider(),
                 task.status().name(),
                 task.desiredStatus(),

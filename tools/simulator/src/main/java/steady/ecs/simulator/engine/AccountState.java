@@ -60,7 +60,7 @@ public final class AccountState {
         return cluster(clusterName(request));
     }
 
-    static String clusterName(JsonNode request) {
+    public static String clusterName(JsonNode request) {
         return Json.text(request, "cluster").map(Arns::name).orElse("default");
     }
 

@@ -94,7 +94,7 @@ public final class EcsApi {
     }
 
     /** Answers a Describe call. What is found goes under {@code field}; the rest is MISSING, listed by its ARN. */
-    static JsonNode describeEach(
+    public static JsonNode describeEach(
             List<String> asked,
             int limit,
             String field,

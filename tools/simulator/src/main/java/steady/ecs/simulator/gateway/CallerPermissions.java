@@ -4,12 +4,13 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import lombok.AccessLevel;
 import lombok.RequiredArgsConstructor;
 import steady.ecs.simulator.engine.EcsApi;
+import steady.ecs.simulator.history.AccessRequest;
 import steady.ecs.simulator.support.ApiException;
 import steady.ecs.simulator.support.Arns;
 import steady.ecs.simulator.support.Json;
@@ -22,6 +23,11 @@ public final class CallerPermissions {
     private final List<String> denied = new ArrayList<>();
     private List<String> allowed = List.of("*");
     private Predicate<String> deniedTagKeys = key -> false;
+    private Predicate<AccessRequest> policy = request -> true;
+
+    public void authorizeWith(Predicate<AccessRequest> allows) {
+        policy = allows;
+    }
 
     public void deny(Collection<String> actions) {
         denied.addAll(actions);
@@ -39,32 +45,38 @@ public final class CallerPermissions {
         denied.clear();
         allowed = List.of("*");
         deniedTagKeys = key -> false;
+        policy = request -> true;
     }
 
-    void authorize(ApiRequest request) {
-        JsonNode body = request.body();
-        String action = request.service() + ":" + request.operation();
-        String resource = resource(body);
-        require(action, resource);
-        if (!body.path("tags").isEmpty()) {
-            require("ecs:TagResource", resource);
-        }
+    void authorize(ApiRequest call) {
+        JsonNode body = call.body();
+        List<AccessRequest> requests = new AccessRequests(call).all();
+        requests.forEach(this::require);
         if (Stream.concat(
                         Json.at(body, "tags.key").stream(), body.path("tagKeys").valueStream())
                 .map(JsonNode::asText)
                 .anyMatch(deniedTagKeys)) {
+            AccessRequest tagging = requests.get(requests.size() - 1);
             throw new ApiException(
                     "AccessDeniedException",
-                    "User: " + Arns.CALLER + " is not authorized to perform: "
-                            + (body.has("tagKeys") ? action : "ecs:TagResource") + " on resource: " + resource
-                            + " with an explicit deny in a service control policy");
+                    "User: " + Arns.CALLER + " is not authorized to perform: " + tagging.action() + " on resource: "
+                            + tagging.resource() + " with an explicit deny in a service control policy");
         }
-        ecs.rolesPassed(request.operation(), body).forEach(role -> require("iam:PassRole", role));
+        ecs.rolesPassed(call.operation(), body).forEach(role -> require(passing(role, body)));
     }
 
-    private void require(String action, String resource) {
-        if (!matches(allowed, action) || matches(denied, action)) {
-            throw ApiException.accessDenied(action, resource);
+    /** A role that the call itself names is for ECS, and one that comes with its task definition is for the tasks. */
+    private static AccessRequest passing(String role, JsonNode call) {
+        boolean isForEcs = Stream.of("role", "roleArn")
+                .flatMap(member -> call.findValuesAsText(member).stream())
+                .anyMatch(named -> Arns.role(named).equals(role));
+        String service = isForEcs ? "ecs.amazonaws.com" : "ecs-tasks.amazonaws.com";
+        return new AccessRequest("iam:PassRole", role, Map.of("iam:PassedToService", service));
+    }
+
+    private void require(AccessRequest request) {
+        if (!policy.test(request) || !matches(allowed, request.action()) || matches(denied, request.action())) {
+            throw ApiException.accessDenied(request.action(), request.resource());
         }
     }
 
@@ -73,17 +85,5 @@ public final class CallerPermissions {
                 .anyMatch(pattern -> pattern.endsWith("*")
                         ? action.startsWith(pattern.substring(0, pattern.length() - 1))
                         : action.equals(pattern));
-    }
-
-    private static String resource(JsonNode request) {
-        Optional<String> cluster = Json.text(request, "cluster")
-                .or(() -> Json.text(request, "clusterName"))
-                .map(Arns::name);
-        return Json.text(request, "resourceArn")
-                .or(() -> Json.text(request, "service")
-                        .or(() -> Json.text(request, "serviceName"))
-                        .map(service -> Arns.ecs("service", cluster.orElse("default"), Arns.name(service))))
-                .or(() -> cluster.map(name -> Arns.ecs("cluster", name)))
-                .orElse("*");
     }
 }

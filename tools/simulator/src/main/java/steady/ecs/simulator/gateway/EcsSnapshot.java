@@ -1,7 +1,8 @@
 package steady.ecs.simulator.gateway;
 
+import static steady.ecs.simulator.engine.AccountState.clusterName;
+
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -52,9 +53,9 @@ final class EcsSnapshot {
         return switch (operation) {
             case "DescribeClusters" -> describe(request, "clusters", Arns.ecs("cluster"), clusters);
             case "DescribeServices" ->
-                describe(request, "services", Arns.ecs("service", clusterOf(request)), in(services, request));
+                describe(request, "services", Arns.ecs("service", clusterName(request)), in(services, request));
             case "DescribeTasks" ->
-                describe(request, "tasks", Arns.ecs("task", clusterOf(request)), in(tasks, request));
+                describe(request, "tasks", Arns.ecs("task", clusterName(request)), in(tasks, request));
             case "ListClusters" -> list(request, 100, "cluster", clusters, cluster -> !hasStatus(cluster, "INACTIVE"));
             case "ListServices" ->
                 list(request, 10, "service", in(services, request), service -> isListed(service, request));
@@ -112,29 +113,19 @@ final class EcsSnapshot {
         return Json.string(resource, "status").equals(status);
     }
 
-    private static String clusterOf(JsonNode request) {
-        return Arns.name(request.path("cluster").asText("default"));
-    }
-
     private static NavigableMap<String, ObjectNode> in(
             Map<String, NavigableMap<String, ObjectNode>> byCluster, JsonNode request) {
-        return Optional.ofNullable(byCluster.get(clusterOf(request))).orElseThrow(EcsMessages::clusterNotFound);
+        return Optional.ofNullable(byCluster.get(clusterName(request))).orElseThrow(EcsMessages::clusterNotFound);
     }
 
     private static JsonNode describe(JsonNode request, String field, String arnPrefix, Map<String, ObjectNode> all) {
-        ObjectNode reply = Json.object();
-        ArrayNode found = reply.putArray(field);
-        ArrayNode failures = reply.putArray("failures");
-        for (String asked : Json.texts(request.path(field))) {
-            ObjectNode resource = all.get(Arns.name(asked));
-            if (resource == null) {
-                String arn = Arns.isArn(asked) ? asked : arnPrefix + "/" + asked;
-                failures.addObject().put("arn", arn).put("reason", "MISSING");
-            } else {
-                found.add(EcsApi.keepIncluded(resource.deepCopy(), request));
-            }
-        }
-        return reply;
+        return EcsApi.describeEach(
+                Json.texts(request.path(field)),
+                field.equals("services") ? 10 : 100,
+                field,
+                arnPrefix,
+                asked -> Optional.ofNullable(all.get(Arns.name(asked)))
+                        .map(resource -> EcsApi.keepIncluded(resource.deepCopy(), request)));
     }
 
     private static JsonNode list(

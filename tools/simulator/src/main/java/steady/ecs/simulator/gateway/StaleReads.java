@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import lombok.RequiredArgsConstructor;
+import steady.ecs.simulator.engine.AccountState;
 import steady.ecs.simulator.engine.EcsApi;
 import steady.ecs.simulator.engine.EcsMessages;
 import steady.ecs.simulator.history.Call;
@@ -36,7 +37,7 @@ final class StaleReads {
         }
 
         static Resource ofService(JsonNode request, String service) {
-            return new Resource(Arns.name(request.path("cluster").asText("default")), Optional.of(Arns.name(service)));
+            return new Resource(AccountState.clusterName(request), Optional.of(Arns.name(service)));
         }
     }
 

@@ -17,7 +17,6 @@ public record TaskRecord(
         Optional<String> service,
         String startedBy,
         String taskDefinition,
-        String zone,
         Optional<String> capacityProvider,
         String lastStatus,
         String desiredStatus,
