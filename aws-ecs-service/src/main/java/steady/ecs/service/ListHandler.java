@@ -15,7 +15,7 @@ import steady.ecs.provider.handler.Invocation;
 import steady.ecs.provider.handler.Reply;
 import steady.ecs.provider.properties.Json;
 
-/** Lists the services of every cluster. ECS lists one cluster at a time, so our token holds two of ECS's tokens. */
+/** Lists the services of every cluster that the role may use. ECS lists one cluster at a time, so our token holds two of ECS's tokens. */
 final class ListHandler {
     private static final int CALLS_PER_PAGE = 40;
 
@@ -79,7 +79,7 @@ final class ListHandler {
             Page page = ecs.clusterArns(cursor.clusters(), 1);
             return new Cursor(page.arns(), page.next(), null);
         }
-        Page page = ecs.serviceArns(pending.get(0), cursor.services());
+        Page page = servicesIfAllowed(ecs, pending.get(0), cursor.services());
         for (String arn : page.arns()) {
             models.add(Json.object()
                     .put("ServiceArn", arn)
@@ -87,5 +87,17 @@ final class ListHandler {
                     .put("Cluster", pending.get(0)));
         }
         return new Cursor(pending.subList(page.isLast() ? 1 : 0, pending.size()), cursor.clusters(), page.next());
+    }
+
+    /** A role with a cluster prefix can list every cluster, but only the services of its own. */
+    private static Page servicesIfAllowed(EcsReader ecs, String cluster, String token) {
+        try {
+            return ecs.serviceArns(cluster, token);
+        } catch (AwsError error) {
+            if (error.isDenied() && token == null) {
+                return new Page(List.of(), null);
+            }
+            throw error;
+        }
     }
 }

@@ -78,7 +78,8 @@ public final class ErrorTable {
             new Rule("conflict", code("ConflictException"), BRIEFLY, ResourceConflict, ""),
             new Rule("gone", code("ClusterNotFoundException", "ServiceNotFoundException", "ServiceNotActiveException"),
                     NEVER, NotFound, ""),
-            new Rule("denied", AwsError::isDenied, PROPAGATION, AccessDenied, ""),
+            new Rule("denied", AwsError::isDenied, PROPAGATION, AccessDenied,
+                    "Check the type's execution role, with its cluster prefix and permissions boundary."),
             new Rule("expired", AwsError::hasExpiredCredentials, PROPAGATION, InvalidCredentials,
                     "The execution role's credentials last 12 hours at most, so keep bakes and pauses shorter than"
                             + " that."),
