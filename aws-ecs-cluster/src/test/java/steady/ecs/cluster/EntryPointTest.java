@@ -73,6 +73,21 @@ class EntryPointTest {
     }
 
     @Test
+    void anUpdateLogsWhichPropertiesItWasGivenAndNoneOfTheirValues() throws IOException {
+        fixture.existing("");
+        Request update = Request.update(
+                ResourceModel.TYPE_NAME,
+                cluster("OnDelete: 'DRAIN'"),
+                cluster("Tags: [{Key: 'team', Value: 'from-a-secret'}]"));
+
+        invoke(fixture.prod.prepared(update), json -> {});
+
+        assertThat(log)
+                .contains("Properties: ClusterName, Tags. Previous: ClusterName, OnDelete. Differing: OnDelete, Tags.")
+                .noneMatch(line -> line.contains("from-a-secret"));
+    }
+
+    @Test
     void theMemoryLimitIsLoggedOnce() throws IOException {
         when(context.getMemoryLimitInMB()).thenReturn(256);
 

@@ -1,7 +1,13 @@
 package steady.ecs.provider.handler;
 
 import com.amazonaws.services.lambda.runtime.Context;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
+import software.amazon.cloudformation.Action;
 import software.amazon.cloudformation.proxy.HandlerRequest;
 import steady.ecs.core.model.Text;
 
@@ -31,6 +37,24 @@ final class RequestLog {
             String features = Text.clip(Objects.toString(request.getFeatures(), "absent"), FEATURES_LIMIT);
             String line = request.getAction() + " of " + resource + ": rollback flag " + rollback;
             invocation.aws().log(line + ", features " + features + ".");
+            invocation.aws().log(describeProperties(request.getAction(), invocation.model(), invocation.previous()));
         }
+    }
+
+    /** Names only, since a value may come from a secret or a NoEcho parameter. */
+    private static String describeProperties(Action action, ObjectNode given, ObjectNode previous) {
+        String line = "Properties: " + names(given.propertyStream()) + ".";
+        if (action != Action.UPDATE) {
+            return line;
+        }
+        Stream<Map.Entry<String, JsonNode>> differing = Stream.concat(given.propertyStream(), previous.propertyStream())
+                .filter(property -> !given.path(property.getKey()).equals(previous.path(property.getKey())));
+        return line + " Previous: " + names(previous.propertyStream()) + ". Differing: " + names(differing) + ".";
+    }
+
+    private static String names(Stream<Map.Entry<String, JsonNode>> properties) {
+        List<String> names =
+                properties.map(Map.Entry::getKey).distinct().sorted().toList();
+        return names.isEmpty() ? "none" : String.join(", ", names);
     }
 }
