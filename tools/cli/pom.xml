@@ -82,6 +82,11 @@
       <version>1.15.0</version>
     </dependency>
     <dependency>
+      <groupId>commons-codec</groupId>
+      <artifactId>commons-codec</artifactId>
+      <version>1.19.0</version>
+    </dependency>
+    <dependency>
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-compress</artifactId>
       <version>1.28.0</version>
@@ -201,6 +206,35 @@
       </activation>
       <build>
         <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>package-both-types</id>
+                <phase>package</phase>
+                <goals><goal>exec</goal></goals>
+                <configuration>
+                  <executable>${java.home}/bin/java</executable>
+                  <arguments>
+                    <argument>-Dsteady.root=${steady.root}</argument>
+                    <argument>-jar</argument>
+                    <argument>${project.build.directory}/steady.jar</argument>
+                    <argument>register</argument>
+                    <argument>--dry-run</argument>
+                    <argument>--replace-role</argument>
+                    <argument>--output-dir=${project.build.directory}/steady-packages</argument>
+                  </arguments>
+                  <environmentVariables>
+                    <AWS_ACCESS_KEY_ID>testing</AWS_ACCESS_KEY_ID>
+                    <AWS_SECRET_ACCESS_KEY>testing</AWS_SECRET_ACCESS_KEY>
+                    <AWS_ENDPOINT_URL>http://127.0.0.1:9</AWS_ENDPOINT_URL>
+                    <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
+                  </environmentVariables>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
           <plugin>
             <artifactId>maven-assembly-plugin</artifactId>
             <version>3.7.1</version>

@@ -12,6 +12,12 @@
   </files>
   <fileSets>
     <fileSet>
+      <directory>${project.build.directory}/steady-packages</directory>
+      <outputDirectory>steady-packages</outputDirectory>
+      <fileMode>0644</fileMode>
+      <excludes><exclude>*-role.json</exclude></excludes>
+    </fileSet>
+    <fileSet>
       <directory>${steady.root}</directory>
       <outputDirectory/>
       <fileMode>0755</fileMode>

@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 
 /** The import rules of the command's packages. */
 class ArchitectureTest {
-    private static final String[] READ_AN_ACCOUNT = {"..cli.account", "..cli.watch", "..cli.why"};
+    private static final String[] READ_AN_ACCOUNT = {"..cli.account", "..cli.watch", "..cli.why", "..cli.register"};
     private static final JavaClasses MAIN = new ClassFileImporter()
             .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
             .importPackages("steady.ecs.cli");
@@ -70,7 +70,7 @@ class ArchitectureTest {
     }
 
     @Test
-    void onlyThoseCommandsUseTheAwsSdkAndTheyNameNoWrite() {
+    void onlyThoseCommandsUseTheAwsSdkAndOnlyRegisterNamesARequest() {
         noClasses()
                 .that()
                 .resideOutsideOfPackages(READ_AN_ACCOUNT)
@@ -79,6 +79,8 @@ class ArchitectureTest {
                 .resideInAPackage("software.amazon.awssdk..")
                 .check(MAIN);
         noClasses()
+                .that()
+                .resideOutsideOfPackage("..cli.register")
                 .should()
                 .dependOnClassesThat()
                 .haveNameMatching(".*\\.(TaskStopper|EcsClient)|.*\\.awssdk\\..*\\.model\\.\\w+Request")

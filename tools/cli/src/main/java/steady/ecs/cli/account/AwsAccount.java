@@ -7,6 +7,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -24,7 +25,10 @@ import steady.ecs.core.aws.AwsError;
 import steady.ecs.core.aws.Clients;
 import steady.ecs.simulator.support.Timeline;
 
-/** The user's own AWS account, which can only be read, and only at a pace that leaves room for its deployments. */
+/**
+ * The user's own AWS account. It refuses every write that was not named when it was opened, and keeps to a pace that leaves
+ * room for the account's deployments.
+ */
 public final class AwsAccount {
     private static final Pattern READ = Pattern.compile("(Describe|List|Get)[A-Z]\\w*");
     private static final int MOST_ATTEMPTS = 5;
@@ -34,6 +38,7 @@ public final class AwsAccount {
     private static final Duration NO_BUDGET = Duration.ofDays(3650);
 
     private final Supplier<AwsCredentials> credentials;
+    private final Set<String> allowedWrites;
     private final Timeline localTime;
     private final ReadPace pace = new ReadPace();
 
@@ -52,11 +57,14 @@ public final class AwsAccount {
     private final Instant localStart;
     private Instant ecsStart;
 
-    AwsAccount(Supplier<AwsCredentials> credentials, Clients clients, String region, Timeline localTime) {
-        this.credentials = credentials;
+    /** @param allowedWrites IAM actions, such as cloudformation:DeregisterType */
+    public AwsAccount(
+            AwsProfile profile, Clients clients, String region, Timeline localTime, Set<String> allowedWrites) {
+        this.credentials = profile.credentials();
+        this.allowedWrites = allowedWrites;
         this.localTime = localTime;
         this.region = region;
-        this.calls = new AwsCalls(this::read, clients, region, secrets, NO_BUDGET, message -> {});
+        this.calls = new AwsCalls(this::send, clients, region, secrets, NO_BUDGET, message -> {});
         this.localStart = localTime.now();
     }
 
@@ -107,9 +115,9 @@ public final class AwsAccount {
     }
 
     @SuppressWarnings("unchecked") // A request's builder builds a request of the same type.
-    private <Q extends AwsRequest, R extends AwsResponse> R read(Q request, Function<Q, R> send) {
+    private <Q extends AwsRequest, R extends AwsResponse> R send(Q request, Function<Q, R> send) {
         String action = actionOf(request);
-        if (!READ.matcher(AwsCalls.nameOf(request)).matches()) {
+        if (!READ.matcher(AwsCalls.nameOf(request)).matches() && !allowedWrites.contains(action)) {
             throw new IllegalStateException(action + " is no read");
         }
         var signing = AwsRequestOverrideConfiguration.builder()

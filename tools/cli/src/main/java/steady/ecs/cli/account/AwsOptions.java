@@ -1,18 +1,12 @@
 package steady.ecs.cli.account;
 
-import java.io.UncheckedIOException;
 import java.net.URI;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Supplier;
+import java.util.Set;
 import picocli.CommandLine.Option;
-import software.amazon.awssdk.auth.credentials.AwsCredentials;
-import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
-import software.amazon.awssdk.auth.credentials.DefaultCredentialsProvider;
-import software.amazon.awssdk.auth.credentials.ProfileCredentialsProvider;
 import software.amazon.awssdk.core.exception.SdkClientException;
 import software.amazon.awssdk.http.urlconnection.UrlConnectionHttpClient;
-import software.amazon.awssdk.profiles.ProfileFile;
 import software.amazon.awssdk.regions.providers.DefaultAwsRegionProviderChain;
 import steady.ecs.cli.support.BadInputException;
 import steady.ecs.cli.support.RegionName;
@@ -57,58 +51,15 @@ public final class AwsOptions {
             throw new BadInputException(
                     "--region is " + region + ", but the ARN is in " + regionOfArn.orElseThrow() + ".");
         }
-        Optional<String> named = Optional.ofNullable(profile).or(() -> environment("AWS_PROFILE"));
-        named.ifPresent(AwsOptions::useProfile);
+        AwsProfile chosen = new AwsProfile(Optional.ofNullable(profile), "AWS_PROFILE");
         Clients clients = new Clients(UrlConnectionHttpClient.create(), builder -> builder.endpointOverride(endpoint));
-        return new AwsAccount(credentials(named), clients, regionOfArn.orElseGet(this::configuredRegion), localTime);
-    }
-
-    /** The SDK's own clients for SSO and STS find the profile by this property too. */
-    private static void useProfile(String name) {
-        if (readProfiles().profile(name).isEmpty()) {
-            throw new BadInputException(
-                    "There is no AWS profile named " + name + ". 'aws configure list-profiles' lists them.");
-        }
-        System.setProperty("aws.profile", name);
-    }
-
-    private static ProfileFile readProfiles() {
-        try {
-            return ProfileFile.defaultProfileFile();
-        } catch (IllegalArgumentException | UncheckedIOException e) {
-            throw new BadInputException("Your AWS config or credentials file cannot be read: " + e.getMessage(), e);
-        }
-    }
-
-    /** The SDK's default chain would pass over a named profile whose login has expired, and might find another account. */
-    private Supplier<AwsCredentials> credentials(Optional<String> named) {
-        boolean usesProfile = profile != null
-                || (named.isPresent() && environment("AWS_ACCESS_KEY_ID").isEmpty());
-        AwsCredentialsProvider provider = usesProfile
-                ? ProfileCredentialsProvider.create(named.orElseThrow())
-                : DefaultCredentialsProvider.builder().build();
-        return () -> {
-            try {
-                return provider.resolveCredentials();
-            } catch (RuntimeException e) {
-                // The chain's own message lists every place that it has looked in.
-                throw new BadInputException(
-                        usesProfile
-                                ? "Profile " + named.orElseThrow() + " gives no credentials: "
-                                        + String.valueOf(e.getMessage()).replaceFirst("\\.$", "")
-                                        + ". If it uses SSO, run 'aws sso login --profile " + named.orElseThrow() + "'."
-                                : "No AWS credentials were found, or they have expired. Log in, give --profile, or set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY.",
-                        e);
-            }
-        };
+        return new AwsAccount(chosen, clients, regionOfArn.orElseGet(this::configuredRegion), localTime, Set.of());
     }
 
     /** The Java SDK, unlike the AWS CLI, does not read AWS_DEFAULT_REGION. */
     private String configuredRegion() {
-        readProfiles();
         String found = Optional.ofNullable(region)
-                .or(() -> environment("AWS_REGION"))
-                .or(() -> environment("AWS_DEFAULT_REGION"))
+                .or(() -> AwsProfile.environment("AWS_REGION", "AWS_DEFAULT_REGION"))
                 .orElseGet(AwsOptions::regionOfSdk);
         if (!RegionName.isValid(found)) {
             throw new BadInputException(
@@ -123,9 +74,5 @@ public final class AwsOptions {
         } catch (SdkClientException e) {
             throw new BadInputException("No AWS Region is set. Give --region, or set AWS_REGION.", e);
         }
-    }
-
-    private static Optional<String> environment(String name) {
-        return Optional.ofNullable(System.getenv(name)).filter(value -> !value.isBlank());
     }
 }

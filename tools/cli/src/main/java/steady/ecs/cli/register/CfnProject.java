@@ -21,8 +21,6 @@ import steady.ecs.cli.support.WholeFiles;
  * into the folder that it runs in, and an installation may be read-only.
  */
 final class CfnProject implements AutoCloseable {
-    private static final String ROLE_TEMPLATE = "resource-role.yaml";
-
     private final ResourceKind kind;
     private final Path folder;
 
@@ -35,7 +33,7 @@ final class CfnProject implements AutoCloseable {
         }
     }
 
-    void fill(Installation installation, ExecutionRole role) {
+    void fill(Installation installation, byte[] roleTemplate) {
         Path project = installation.project(kind);
         Path jar = installation.jar(kind);
         copy(project.resolve(".rpdk-config"), ".rpdk-config");
@@ -45,8 +43,7 @@ final class CfnProject implements AutoCloseable {
         // Registration runs the contract tests with the inputs that it finds in the package.
         installation.contractInputs(kind).forEach(input -> copy(input, "inputs/" + input.getFileName()));
         // JSON is YAML, and cfn passes the file to CloudFormation unread.
-        String roleTemplate = role.template(installation.schema(kind)).toPrettyString() + "\n";
-        WholeFiles.write(folder.resolve(ROLE_TEMPLATE), roleTemplate.getBytes(StandardCharsets.UTF_8));
+        WholeFiles.write(folder.resolve("resource-role.yaml"), roleTemplate);
     }
 
     private void copy(Path file, String name) {
@@ -76,10 +73,6 @@ final class CfnProject implements AutoCloseable {
     /** The package that a dry run made. */
     byte[] packageContent() throws IOException {
         return Files.readAllBytes(folder.resolve(kind.fileName() + ".zip"));
-    }
-
-    byte[] roleTemplate() throws IOException {
-        return Files.readAllBytes(folder.resolve(ROLE_TEMPLATE));
     }
 
     /** The last error in cfn's log, which is often the only place that names the cause. */

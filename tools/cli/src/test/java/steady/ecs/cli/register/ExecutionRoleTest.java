@@ -2,8 +2,11 @@ package steady.ecs.cli.register;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static steady.ecs.cli.register.TestRoles.CONFINED;
+import static steady.ecs.cli.register.TestRoles.EVERY_GRANT;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -11,73 +14,56 @@ import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import steady.ecs.cli.support.BadInputException;
-import steady.ecs.cli.support.Installation;
 import steady.ecs.cli.support.ResourceKind;
 
 class ExecutionRoleTest {
     private static final String ROLE = "/Resources/ExecutionRole/Properties";
 
-    private final JsonNode service = Installation.locate().schema(ResourceKind.SERVICE);
+    private final ExecutionRole service = TestRoles.role(ResourceKind.SERVICE);
+    private final ExecutionRole cluster = TestRoles.role(ResourceKind.CLUSTER);
 
     @ParameterizedTest
     @EnumSource(ResourceKind.class)
     void allowsExactlyWhatTheSchemaLists(ResourceKind kind) {
-        JsonNode schema = Installation.locate().schema(kind);
-        List<String> listed = schema.get("handlers").findValues("permissions").stream()
+        ExecutionRole role = TestRoles.role(kind);
+        List<String> listed = role.schema().get("handlers").findValues("permissions").stream()
                 .flatMap(JsonNode::valueStream)
                 .map(JsonNode::asText)
                 .toList();
 
-        assertThat(byAction(new ExecutionRole("/", true, true, true), schema)).containsOnlyKeys(listed);
+        assertThat(byAction(role, EVERY_GRANT)).containsOnlyKeys(listed);
+        assertThat(byAction(role, CONFINED)).containsOnlyKeys(listed);
     }
 
-    @Test
-    void onlyTheOptionGivesRunTask() {
-        assertThat(byAction(new ExecutionRole("/", true, false, true), service).keySet())
-                .doesNotContain("ecs:RunTask")
-                .hasSize(ExecutionRole.actions(service).size() - 1);
-    }
-
-    @Test
-    void readsLogsOnlyOnRequest() {
-        assertThat(byAction(new ExecutionRole("/", true, true, true), service)).containsKey("logs:GetLogEvents");
-        assertThat(byAction(new ExecutionRole("/", false, true, true), service).keySet())
-                .noneMatch(action -> action.startsWith("logs:"));
+    @ParameterizedTest
+    @CsvSource({"RUN_TASK, ecs:RunTask", "LOG_READING, logs:GetLogEvents"})
+    void onlyItsGrantGivesAnAction(Grant grant, String action) {
+        assertThat(lostWithout(grant)).containsExactly(action);
+        assertThat(byAction(service, RoleLimits.DEFAULTS)).doesNotContainKey(action);
     }
 
     @Test
     void withoutLiveChecksLacksOnlyReadsThatNothingElseNeeds() {
-        Set<String> leftOut = new HashSet<>(
-                byAction(new ExecutionRole("/", false, true, true), service).keySet());
-        Set<String> kept =
-                byAction(new ExecutionRole("/", false, true, false), service).keySet();
-        leftOut.removeAll(kept);
-
-        assertThat(leftOut)
-                .containsExactlyInAnyOrderElementsOf(ExecutionRole.forLiveChecks(service))
+        assertThat(lostWithout(Grant.LIVE_CHECKS))
                 .allMatch(action -> action.matches("\\w+:(Describe|List|Get)\\w+"))
                 .contains("ec2:DescribeRouteTables", "iam:GetRole", "cloudformation:ListStackResources")
                 .doesNotContain("secretsmanager:GetSecretValue");
-        assertThat(kept)
+        assertThat(byAction(service, RoleLimits.DEFAULTS.withGrants(Set.of())).keySet())
                 .allMatch(
                         action -> action.matches("ec[sr]:.*|iam:(PassRole|CreateService.*)|cloudformation:Describe.*"));
     }
 
     @Test
-    void theClustersRoleIsTheSameWithoutLiveChecks() {
-        JsonNode cluster = Installation.locate().schema(ResourceKind.CLUSTER);
-
-        assertThat(new ExecutionRole("/", false, true, false).template(cluster))
-                .isEqualTo(new ExecutionRole("/", false, true, true).template(cluster));
+    void theClustersRoleIsTheSameWithoutAnyGrant() {
+        assertThat(cluster.template(EVERY_GRANT.withGrants(Set.of()))).isEqualTo(cluster.template(EVERY_GRANT));
     }
 
     @Test
     void readsOnlyTheRolesAndPoliciesOfItsOwnAccountAndAwsOwnPolicies() {
-        JsonNode statement =
-                byAction(new ExecutionRole("/", false, true, true), service).get("iam:GetRolePolicy");
+        JsonNode statement = byAction(service, RoleLimits.DEFAULTS).get("iam:GetRolePolicy");
 
         assertThat(statement.get("Resource").findValuesAsText("Fn::Sub"))
                 .map(arn -> arn.replace("arn:${AWS::Partition}:iam::", ""))
@@ -86,8 +72,7 @@ class ExecutionRoleTest {
 
     @Test
     void passesRolesOnlyToEcsAndOnlyFromThePath() {
-        JsonNode statement =
-                byAction(new ExecutionRole("/ecs/", false, true, true), service).get("iam:PassRole");
+        JsonNode statement = byAction(service, CONFINED).get("iam:PassRole");
 
         assertThat(statement.at("/Resource/Fn::Sub").asText()).endsWith("${AWS::AccountId}:role/ecs/*");
         assertThat(statement.at("/Condition/StringEquals/iam:PassedToService"))
@@ -97,9 +82,7 @@ class ExecutionRoleTest {
 
     @Test
     void createsOnlyTheLinkedRoleOfEcs() {
-        JsonNode cluster = Installation.locate().schema(ResourceKind.CLUSTER);
-        JsonNode statement =
-                byAction(new ExecutionRole("/", false, true, true), cluster).get("iam:CreateServiceLinkedRole");
+        JsonNode statement = byAction(cluster, RoleLimits.DEFAULTS).get("iam:CreateServiceLinkedRole");
 
         assertThat(statement.at("/Resource/Fn::Sub").asText()).endsWith(":role/aws-service-role/ecs.amazonaws.com/*");
         assertThat(statement.at("/Condition/StringEquals/iam:AWSServiceName"))
@@ -109,9 +92,7 @@ class ExecutionRoleTest {
 
     @Test
     void canBeAssumedOnlyForItsOwnTypeAndAccount() {
-        JsonNode trust = new ExecutionRole("/", false, true, true)
-                .template(service)
-                .at(ROLE + "/AssumeRolePolicyDocument/Statement/0");
+        JsonNode trust = service.template(RoleLimits.DEFAULTS).at(ROLE + "/AssumeRolePolicyDocument/Statement/0");
 
         assertThat(trust.at("/Condition/StringLike/aws:SourceArn/Fn::Sub").asText())
                 .endsWith("${AWS::AccountId}:type/resource/Steady-ECS-Service/*");
@@ -120,36 +101,69 @@ class ExecutionRoleTest {
     @ParameterizedTest
     @ValueSource(strings = {"cloudformation:DescribeStacks", "cloudformation:DescribeStackEvents"})
     void describesOnlyTheStacksOfItsOwnAccountAndRegion(String action) {
-        service.withObject("/handlers/delete").withArrayProperty("permissions").add(action);
-
-        JsonNode statement =
-                byAction(new ExecutionRole("/", false, true, true), service).get(action);
-
-        assertThat(statement.at("/Resource/Fn::Sub").asText())
+        assertThat(byAction(service, RoleLimits.DEFAULTS)
+                        .get(action)
+                        .at("/Resource/Fn::Sub")
+                        .asText())
                 .endsWith(":cloudformation:${AWS::Region}:${AWS::AccountId}:stack/*");
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"iam:AttachRolePolicy", "cloudformation:UpdateStack"})
-    void neverGrantsANewActionOnRolesOrStacksUnconditionally(String action) {
-        service.withObject("/handlers/create").withArrayProperty("permissions").add(action);
+    @Test
+    void aServicesShortArnCannotPassForOneInAClusterWithThePrefix() {
+        assertThat(byAction(service, CONFINED)
+                        .get("ecs:DeleteService")
+                        .get("Resource")
+                        .findValuesAsText("Fn::Sub"))
+                .containsExactly("arn:${AWS::Partition}:ecs:${AWS::Region}:${AWS::AccountId}:service/shop-*/*");
+    }
 
-        assertThatThrownBy(() -> new ExecutionRole("/", false, true, true).template(service))
-                .hasMessageContaining(action);
+    @Test
+    void withoutAPrefixEcsActionsHaveNoResourceOrConditionThatAwsCouldReadDifferently() {
+        byAction(service, EVERY_GRANT).forEach((action, statement) -> {
+            if (action.startsWith("ecs:")) {
+                assertThat(statement.get("Resource").asText()).isEqualTo("*");
+                assertThat(statement.has("Condition")).isFalse();
+            }
+        });
+    }
+
+    @Test
+    void takesABoundaryByArnOrByItsNameInTheAccount() {
+        String boundary = ROLE + "/PermissionsBoundary";
+
+        assertThat(cluster.template(RoleLimits.DEFAULTS).at(boundary).isMissingNode())
+                .isTrue();
+        assertThat(cluster.template(CONFINED).at(boundary).asText()).isEqualTo(TestRoles.BOUNDARY);
+        assertThat(cluster.template(CONFINED.withPermissionsBoundary("limit"))
+                        .at(boundary + "/Fn::Sub")
+                        .asText())
+                .isEqualTo("arn:${AWS::Partition}:iam::${AWS::AccountId}:policy/limit");
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"", "ecs", "/ecs", "ecs/", "/a*/", "/${AWS::Region}/"})
-    void refusesWhatIsNotAPlainPath(String path) {
-        assertThatThrownBy(() -> new ExecutionRole(path, false, true, true)).isInstanceOf(BadInputException.class);
+    @ValueSource(
+            strings = {"iam:AttachRolePolicy", "cloudformation:UpdateStack", "ecs:ExecuteCommand", "ec2:RunInstances"})
+    void neverGrantsANewActionUnconditionally(String action) {
+        service.schema()
+                .withObject("/handlers/create")
+                .withArrayProperty("permissions")
+                .add(action);
+
+        assertThatThrownBy(() -> service.template(EVERY_GRANT)).hasMessageContaining(action);
+    }
+
+    private Set<String> lostWithout(Grant grant) {
+        Set<String> lost = new HashSet<>(byAction(service, EVERY_GRANT).keySet());
+        lost.removeAll(byAction(service, EVERY_GRANT.withGrants(EnumSet.complementOf(EnumSet.of(grant))))
+                .keySet());
+        return lost;
     }
 
     /** Each allowed action, with the one statement that allows it. */
-    private static Map<String, JsonNode> byAction(ExecutionRole role, JsonNode schema) {
+    private static Map<String, JsonNode> byAction(ExecutionRole role, RoleLimits limits) {
         Map<String, JsonNode> statements = new HashMap<>();
-        for (JsonNode statement : role.template(schema).at(ROLE + "/Policies/0/PolicyDocument/Statement")) {
-            JsonNode actions = statement.get("Action");
-            for (JsonNode action : actions.isArray() ? actions : List.of(actions)) {
+        for (JsonNode statement : TestRoles.statementsOf(role.template(limits))) {
+            for (JsonNode action : statement.get("Action")) {
                 assertThat(statements.put(action.asText(), statement)).isNull();
             }
         }

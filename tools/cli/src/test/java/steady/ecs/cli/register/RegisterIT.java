@@ -60,7 +60,8 @@ class RegisterIT {
                         tuple("Steady::ECS::Service", "arn:aws:iam::123456789012:role/steady-ecs-service-role-stack"));
         assertThat(aws.calls("SetTypeDefaultVersion"))
                 .extracting("Arn")
-                .containsExactly("Steady-ECS-Cluster/00000002", "Steady-ECS-Service/00000002");
+                .map(arn -> arn.toString().replaceFirst(".*type/resource/", ""))
+                .containsExactly("Steady-ECS-Cluster/00000001", "Steady-ECS-Service/00000001");
         assertThat(aws.calls()).allMatch(call -> call.get("Authorization").contains("/eu-west-1/"));
     }
 
@@ -88,7 +89,14 @@ class RegisterIT {
 
     @Test
     void dryRunCallsNothingAndWritesPackagesAndRolesThatPassCfnLint() throws Exception {
-        Program.Result result = register("--dry-run", "--allow-log-reading").run();
+        Program.Result result = register(
+                        "--dry-run",
+                        "--allow-log-reading",
+                        "--cluster-prefix",
+                        "shop-",
+                        "--permissions-boundary",
+                        "limit")
+                .run();
 
         assertThat(result.exitCode()).as(result.output()).isZero();
         assertThat(aws.calls()).isEmpty();
@@ -105,10 +113,15 @@ class RegisterIT {
                                 "inputs/dependencies.yml");
             }
         }
+        assertThat(packages.resolve("install.yaml"))
+                .content()
+                .contains(
+                        "/" + Files.readString(packages.resolve("release.txt")).strip() + "/");
         Program.Result lint = Program.of(
                         Program.pythonTool("cfn", "cfn-lint"),
                         "steady-ecs-cluster-role.json",
-                        "steady-ecs-service-role.json")
+                        "steady-ecs-service-role.json",
+                        "install.yaml")
                 .in(packages)
                 .run();
         assertThat(lint.exitCode()).as(lint.output()).isZero();
@@ -148,6 +161,7 @@ class RegisterIT {
                 "--role-arn admin | is not a role's ARN",
                 "--pass-role-path /*/ | must start and end with '/'",
                 "--allow-log-reading --role-arn " + OWN_ROLE + " | it creates none",
+                "--keep-versions -1 | must be 0 or more",
                 "--output-dir out | only for --dry-run"
             })
     void refusesBadOptionsBeforeDoingAnything(String options, String message) throws Exception {
