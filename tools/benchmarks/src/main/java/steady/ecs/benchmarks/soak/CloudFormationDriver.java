@@ -119,7 +119,7 @@ final class CloudFormationDriver {
         ResourceInStack added = new ResourceInStack(
                 type,
                 context.account(),
-                context.account().addStack("stack"),
+                context.account().addStack(RoleChecks.PREFIX + "stack"),
                 request -> context.fixture().sign(request.withTypeConfiguration(settings.typeConfiguration())));
         added.follow(settings.readings());
         return added;

@@ -14,7 +14,7 @@ import steady.ecs.simulator.support.Arns;
 /** The operations on one cluster from create to delete, each followed by a check of the state in ECS. */
 final class ClusterOperations {
     private static final String NAME = "ClusterName";
-    private static final String PROD = "prod";
+    private static final String PROD = RoleChecks.PREFIX + "prod";
     private static final String MISSING_PROVIDER = "no-such-pool";
 
     private final LifeCycleContext context;

@@ -22,6 +22,8 @@ enum Invariant {
     PRE_DEPLOY_FINISHES("Only a time-out or a delete stops a pre-deploy task"),
     NOTHING_LEAKED("A delete leaves no task or resource"),
     STRANGER_UNTOUCHED("No stranger's resource is changed or claimed"),
+    ROLE_ALLOWS("A role with a cluster prefix allows every call that the handlers make"),
+    ROLE_CONFINES("That role denies each of those calls in another cluster"),
     IDENTIFIER_KEPT("No identifier is lost"),
     IDENTIFIED_AT_ONCE("Every IN_PROGRESS reply of a create has the identifiers"),
     SMALL_CONTEXT("Every callback context is under 8 KB"),

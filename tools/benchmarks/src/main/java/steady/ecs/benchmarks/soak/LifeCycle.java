@@ -2,10 +2,12 @@ package steady.ecs.benchmarks.soak;
 
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import steady.ecs.benchmarks.lab.AccountFixture;
 import steady.ecs.cli.support.ResourceKind;
 import steady.ecs.simulator.cloudformation.Provider;
 import steady.ecs.simulator.cloudformation.ResourceType;
+import steady.ecs.simulator.history.AccessRequest;
 
 /** Takes a cluster and a service from create to delete under API faults. The seed decides every choice. */
 final class LifeCycle {
@@ -17,14 +19,18 @@ final class LifeCycle {
         }
     }
 
-    /** Wraps the handlers, so that a test can make them misbehave. */
+    /** Wraps the handlers and their roles, so that a test can make them misbehave. */
     interface Interceptor {
         Interceptor NONE = (fixture, handlers) -> handlers;
 
         Provider around(AccountFixture fixture, Provider handlers);
+
+        default Predicate<AccessRequest> around(Predicate<AccessRequest> role) {
+            return role;
+        }
     }
 
-    private static final String OTHER_CLUSTER = "other";
+    private static final String OTHER_CLUSTER = RoleChecks.PREFIX + "other";
 
     /** Chance alone meets a refused and an accepted delivery, and then a cancel, once in thousands of seeds. */
     private static final int SPLIT_DELIVERY_EVERY = 23;
@@ -66,7 +72,7 @@ final class LifeCycle {
                 return Optional.of(
                         new Violation(seed, broken.invariant(), context.trace().currentStep(), broken.getMessage()));
             } catch (RuntimeException e) {
-                // One seed's surprise must not cost the results of the others.
+                // An unexpected exception fails this seed alone, so that the others still run.
                 return Optional.of(new Violation(seed, Invariant.SOUND_SUCCEEDS, lines.currentStep(), e.toString()));
             }
         }
@@ -132,12 +138,16 @@ final class LifeCycle {
         ResourceType shipped = worker.handlers().type(kind);
         ResourceType handlers =
                 new ResourceType(shipped.schema(), interceptor.around(context.fixture(), shipped.provider()));
+        RoleChecks roleChecks = new RoleChecks(context, interceptor.around(worker.role(kind)));
         return new CloudFormationDriver(context, settings, new ResourceType(shipped.schema(), request -> {
             if (--untilFreshInstance == 0) {
                 context.statistics().count("Invocations given to a new handler instance");
                 worker.handlers().discardInstance(kind);
             }
-            return invocationChecks.invoke(handlers, request);
+            roleChecks.beginInvocation();
+            byte[] reply = invocationChecks.invoke(handlers, request);
+            roleChecks.endInvocation();
+            return reply;
         }));
     }
 }

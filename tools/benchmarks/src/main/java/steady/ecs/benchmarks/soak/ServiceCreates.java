@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.function.IntPredicate;
+import steady.ecs.simulator.engine.EcsMessages;
 import steady.ecs.simulator.history.Call;
 import steady.ecs.simulator.scenario.Propagation;
 import steady.ecs.simulator.support.ApiException;
@@ -69,7 +70,7 @@ final class ServiceCreates {
     /** CloudFormation acts on the reply of the delivery that was refused. */
     void cancelAfterOneDeliveryIsRefusedAndOneAccepted() {
         context.begin("Service creates, refused in one delivery, accepted in another, and cancelled");
-        ApiException refusal = ApiException.invalid("Creation of service was not idempotent.");
+        ApiException refusal = EcsMessages.notIdempotent();
         context.account().clearCalls();
         context.account().failNext("CreateService", 1, refusal);
         IntPredicate cancel = callbacks -> {

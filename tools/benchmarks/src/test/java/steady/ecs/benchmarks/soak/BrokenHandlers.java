@@ -6,13 +6,16 @@ import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import steady.ecs.benchmarks.lab.AccountFixture;
 import steady.ecs.benchmarks.lab.RelaxedJson;
 import steady.ecs.cli.support.ResourceKind;
 import steady.ecs.simulator.cloudformation.Action;
+import steady.ecs.simulator.cloudformation.Provider;
+import steady.ecs.simulator.history.AccessRequest;
 import steady.ecs.simulator.history.Call;
 
-/** For each invariant, a way to make the shipped handlers break it. */
+/** For each invariant, a way to make the shipped handlers, or their roles, break it. */
 final class BrokenHandlers {
     /** One invocation, whose reply may be changed. */
     private record Invocation(AccountFixture fixture, ObjectNode request, ObjectNode reply) {
@@ -107,7 +110,11 @@ final class BrokenHandlers {
                         serviceMade,
                         invocation -> invocation
                                 .fixture()
-                                .call("UpdateService", "{cluster: 'other', service: 'web', desiredCount: 0}"));
+                                .call("UpdateService", "{cluster: 'team-other', service: 'web', desiredCount: 0}"));
+            case ROLE_ALLOWS ->
+                withRole(role -> role.and(request -> !request.action().equals("ecs:DescribeTaskDefinition")));
+            case ROLE_CONFINES ->
+                withRole(role -> role.or(request -> request.action().equals("ecs:ListTasks")));
             case IDENTIFIER_KEPT ->
                 when(serviceMade, invocation -> invocation.reply().remove("resourceModel"));
             case SMALL_CONTEXT ->
@@ -127,6 +134,20 @@ final class BrokenHandlers {
                                         invocation.fixture().credentials().sessionToken()));
             case IN_TIME ->
                 when(waiting, invocation -> invocation.fixture().account().advance(Duration.ofSeconds(60)));
+        };
+    }
+
+    private static LifeCycle.Interceptor withRole(UnaryOperator<Predicate<AccessRequest>> change) {
+        return new LifeCycle.Interceptor() {
+            @Override
+            public Provider around(AccountFixture fixture, Provider handlers) {
+                return handlers;
+            }
+
+            @Override
+            public Predicate<AccessRequest> around(Predicate<AccessRequest> role) {
+                return change.apply(role);
+            }
         };
     }
 
