@@ -10,13 +10,18 @@ enum Direction {
     TO_STEADY,
     TO_NATIVE;
 
-    String from(ResourceKind kind) {
-        return this == TO_STEADY ? kind.nativeName() : kind.typeName();
+    Direction opposite() {
+        return this == TO_STEADY ? TO_NATIVE : TO_STEADY;
+    }
+
+    /** The first part of the names of the types that resources move to. */
+    String newOwner() {
+        return this == TO_STEADY ? "Steady" : "AWS";
     }
 
     /** Both of the types that resources move from, for a message. */
     String oldTypes() {
-        return from(ResourceKind.CLUSTER) + " or " + from(ResourceKind.SERVICE);
+        return opposite().to(ResourceKind.CLUSTER) + " or " + opposite().to(ResourceKind.SERVICE);
     }
 
     String to(ResourceKind kind) {

@@ -7,6 +7,7 @@ import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
@@ -19,6 +20,7 @@ import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 import steady.ecs.cli.support.BadInputException;
 import steady.ecs.cli.support.FileErrors;
+import steady.ecs.cli.support.Installation;
 import steady.ecs.cli.support.PlainText;
 import steady.ecs.cli.support.WholeFiles;
 import steady.ecs.cli.template.Template;
@@ -31,14 +33,17 @@ import steady.ecs.cli.template.syntax.Source;
         description = {
             "Swap a template's ECS cluster and service types for Steady's.",
             "Prints the template with every other byte kept. That is enough for a new stack. A live stack cannot"
-                    + " change a Type in place: use --plan."
+                    + " change a Type in place: use --plan. Several templates need --in-place, or -o and a folder."
         })
 public final class MigrateCommand implements Callable<Integer> {
     @Spec
     private CommandSpec spec;
 
-    @Parameters(paramLabel = "TEMPLATE", description = "A YAML or JSON template, or - for standard input.")
-    private Path file;
+    @Parameters(
+            paramLabel = "PATH",
+            arity = "1..*",
+            description = "A YAML or JSON template, a folder of them, or - for standard input.")
+    private List<Path> paths;
 
     @ArgGroup
     private Destination destination = new Destination();
@@ -58,43 +63,89 @@ public final class MigrateCommand implements Callable<Integer> {
     static final class Destination {
         @Option(
                 names = {"-o", "--output"},
-                paramLabel = "FILE",
-                description = "Write the template to this file, which may be TEMPLATE itself.")
+                paramLabel = "FILE|DIR",
+                description = "Write the template to this file, which may be PATH itself. If this is a folder, or PATH"
+                        + " is a folder or several files, write every template and its local nested ones into this"
+                        + " folder, and overwrite nothing.")
         private Path output;
+
+        @Option(names = "--in-place", description = "Change the templates themselves, and their local nested ones.")
+        private boolean inPlace;
 
         @Option(
                 names = "--plan",
                 paramLabel = "DIR",
                 description = "Write the templates and AWS CLI commands that move a live stack without restarting a"
-                        + " task. DIR must be new or empty.")
+                        + " task, and that can abort the move. DIR must be new or empty.")
         private Path plan;
     }
 
     @Override
     public Integer call() {
-        PrintWriter err = spec.commandLine().getErr();
-        Direction direction = reverse ? Direction.TO_NATIVE : Direction.TO_STEADY;
         if (destination.plan == null && !parameters.isEmpty()) {
             throw new BadInputException("--parameter is only for --plan");
         }
-        Template template = Template.read(file);
-        Stream<String> declared = parameters.keySet().stream().filter(name -> !name.startsWith("AWS::"));
-        template.requireParameters(declared.toList(), "--parameter");
+        Direction direction = reverse ? Direction.TO_NATIVE : Direction.TO_STEADY;
+        boolean isOneFile = paths.size() == 1 && !isFolder(paths.get(0));
+        boolean takesSeveral = destination.inPlace || (hasOutput() && (!isOneFile || isFolder(destination.output)));
+        List<TypeSwap.Result> results = takesSeveral
+                ? migrateSeveral(direction)
+                : List.of(migrateOne(isOneFile ? Template.read(paths.get(0)) : onlyTemplate(direction), direction));
+        PrintWriter err = spec.commandLine().getErr();
+        Notes.after(results, direction, takesSeveral).forEach(note -> err.println("steady: " + PlainText.of(note)));
+        return 0;
+    }
+
+    private static boolean isFolder(Path path) {
+        return !Source.isStandardInput(path) && Files.isDirectory(path);
+    }
+
+    private boolean hasOutput() {
+        return destination.output != null && !destination.output.toString().equals("-");
+    }
+
+    private List<TypeSwap.Result> migrateSeveral(Direction direction) {
+        TemplateSet templates = TemplateSet.swap(paths, direction);
+        listWritten((destination.inPlace ? templates.writeInPlace() : templates.writeInto(destination.output, paths))
+                .stream());
+        return templates.results();
+    }
+
+    private Template onlyTemplate(Direction direction) {
+        List<TypeSwap.Result> found = TemplateSet.swap(paths, direction).results();
+        if (found.size() > 1) {
+            throw new BadInputException("there are %d templates, and %s"
+                    .formatted(
+                            found.size(),
+                            destination.plan == null
+                                    ? "only one can be printed; use --in-place, or -o and a folder"
+                                    : "a plan is for one stack; make one for each template"));
+        }
+        return Template.read(Path.of(found.get(0).template().source().name()));
+    }
+
+    private TypeSwap.Result migrateOne(Template template, Direction direction) {
+        for (String name : parameters.keySet()) {
+            if (!name.startsWith("AWS::") && !template.section("Parameters").has(name)) {
+                throw new BadInputException(
+                        "--parameter: " + template.source().name() + " has no parameter named " + name);
+            }
+        }
         TypeSwap.Result result = TypeSwap.apply(template, direction);
         if (destination.plan != null) {
-            writePlan(new MigrationPlan(template, result.template(), direction, parameters).files(), destination.plan);
-        } else if (destination.output != null && !destination.output.toString().equals("-")) {
+            MigrationPlan plan = new MigrationPlan(
+                    template, result.template(), direction, parameters, Installation.locate()::schema);
+            writePlan(plan.files(), destination.plan);
+        } else if (hasOutput()) {
             WholeFiles.write(destination.output, result.template().source().bytes());
         } else {
             print(result.template().source());
         }
-        result.notes().forEach(note -> err.println("steady: " + PlainText.of(note)));
-        if (result.swapped() == 0) {
-            err.printf(
-                    "steady: %s has no %s, so nothing changed%n",
-                    PlainText.of(template.source().name()), direction.oldTypes());
-        }
-        return 0;
+        return result;
+    }
+
+    private void listWritten(Stream<Path> files) {
+        files.forEach(file -> spec.commandLine().getOut().println("Wrote " + PlainText.of(file.toString())));
     }
 
     private void print(Source source) {
@@ -115,9 +166,8 @@ public final class MigrateCommand implements Callable<Integer> {
         WholeFiles.writeFolder(folder, files, Set.of(MigrationPlan.SCRIPT));
         Path script = folder.resolve(MigrationPlan.SCRIPT);
         String runner = Files.isExecutable(script) ? "" : "bash ";
-        PrintWriter out = spec.commandLine().getOut();
-        files.keySet().forEach(name -> out.println("Wrote " + folder.resolve(name)));
-        out.println("Read the script, then run: " + runner + script + " STACK_NAME");
+        listWritten(files.keySet().stream().filter(MigrationPlan::isMainFile).map(folder::resolve));
+        spec.commandLine().getOut().println("Read the script, then run: " + runner + script + " STACK_NAME");
     }
 
     private static boolean isEmpty(Path folder) {

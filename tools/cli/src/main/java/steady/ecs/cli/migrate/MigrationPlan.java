@@ -1,56 +1,67 @@
 package steady.ecs.cli.migrate;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
-import java.util.ArrayList;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import steady.ecs.cli.support.BadInputException;
 import steady.ecs.cli.support.ResourceKind;
 import steady.ecs.cli.template.Inputs;
+import steady.ecs.cli.template.SchemaCheck;
 import steady.ecs.cli.template.Template;
 import steady.ecs.cli.template.eval.Loops;
 import steady.ecs.cli.template.syntax.Node;
 import steady.ecs.cli.template.syntax.Node.Entry;
 import steady.ecs.cli.template.syntax.Node.Mapping;
-import steady.ecs.cli.template.syntax.Node.Scalar;
-import steady.ecs.cli.template.syntax.Node.Sequence;
-import steady.ecs.cli.template.syntax.Span;
+import steady.ecs.cli.template.syntax.Values;
 import steady.ecs.simulator.support.Arns;
 
 /**
  * The files that move a live stack's clusters and services to the other types without touching them in ECS.
  * CloudFormation cannot change a {@code Type}, and an import may change nothing else, so it takes four templates:
- * retain them, remove them, import them, and put the references to them back.
+ * retain them, remove them, import them, and put the references to them back. An abort takes the same four, with the
+ * two ends exchanged.
  */
 final class MigrationPlan {
     static final String SCRIPT = "migrate.sh";
-    private static final int MAX_PARAMETERS = 200;
-    private static final Scalar RETAIN = Scalar.of("Retain");
+    static final String ABORT = "abort/";
+    private static final String SCHEMA_CHECK = "check-schema.awk";
+    private static final String PROPERTIES = "properties.txt";
 
-    /** cfn-lint's warnings about parameters, mappings and conditions that only the absent resources use. */
-    private static final List<String> UNUSED_WARNINGS = List.of("W2001", "W7001", "W8001");
+    /** The template that a stack has before the migration or after it, and the same with its loops expanded. */
+    private record End(Template written, Template expanded) {}
 
-    private final Template before;
-    private final Template after;
-    private final Template swapped;
+    private final End before;
+    private final End after;
     private final Direction direction;
     private final Map<String, ResourceKind> moving = new LinkedHashMap<>();
-    private final ReferenceRewriter rewriter;
+    private final StepTemplates steps;
 
     /**
+     * Refuses a template whose migration could not be finished.
+     *
      * @param deployed the template that the stack has now
      * @param swapped the one that it should end with
      * @param parameters the live values of the parameters that loops depend on
+     * @param schemas Steady's. They also serve for the native types, which have the same properties but for those that
+     *     {@code swapped} has lost
      */
-    MigrationPlan(Template deployed, Template swapped, Direction direction, Map<String, String> parameters) {
+    MigrationPlan(
+            Template deployed,
+            Template swapped,
+            Direction direction,
+            Map<String, String> parameters,
+            Function<ResourceKind, JsonNode> schemas) {
         Inputs inputs = new Inputs(Inputs.STACK_NAME, Arns.REGION, Arns.ACCOUNT, parameters, Map.of());
-        this.before = Loops.expandExactly(deployed, inputs);
-        this.after = Loops.expandExactly(swapped, inputs);
-        this.swapped = swapped;
+        this.before = new End(deployed, Loops.expandExactly(deployed, inputs));
+        this.after = new End(swapped, Loops.expandExactly(swapped, inputs));
         this.direction = direction;
-        for (Entry resource : before.section("Resources").entries()) {
+        for (Entry resource : before.expanded.section("Resources").entries()) {
             direction.movable(resource.value()).ifPresent(kind -> {
                 Template.requireLogicalId(resource);
                 moving.put(resource.name(), kind);
@@ -60,81 +71,95 @@ final class MigrationPlan {
             throw new BadInputException(
                     deployed.source().name() + ": there is no " + direction.oldTypes() + " to move");
         }
-        before.section("Parameters").entries().forEach(Template::requireLogicalId);
-        this.rewriter = new ReferenceRewriter(before, moving);
+        deployed.section("Parameters").entries().forEach(Template::requireLogicalId);
+        LocalArtifacts.refuse(before.expanded);
+        moving.forEach((logicalId, kind) -> checkProperties(logicalId, schemas.apply(kind), direction.to(kind)));
+        this.steps = new StepTemplates(before.expanded, moving);
     }
 
-    /** Each file's content, by name. */
+    /** Whether the user has reason to open this file of a plan before running it. */
+    static boolean isMainFile(String name) {
+        return !name.startsWith(ABORT) && !name.equals(SCHEMA_CHECK) && !name.equals(PROPERTIES);
+    }
+
+    /** Each file's content, by its path in the plan's folder. */
     Map<String, byte[]> files() {
-        String ending = swapped.source().isJson() ? ".json" : ".yaml";
-        Mapping removed = removed();
+        Map<String, String> texts = new LinkedHashMap<>(oneWay(before, after, direction));
+        texts.put(SCRIPT, new PlanScript(before.expanded, moving, direction, steps).text(ending()));
+        texts.put(SCHEMA_CHECK, PlanScript.resource(SCHEMA_CHECK));
+        oneWay(after, before, direction.opposite()).forEach((name, text) -> texts.put(ABORT + name, text));
         Map<String, byte[]> files = new LinkedHashMap<>();
-        files.put("1-retain" + ending, write(withMoving(before.root(), before)));
-        files.put("2-remove" + ending, write(removed));
-        files.put("3-import" + ending, write(withMoving(removed, after)));
-        // Like the others it is UTF-8, whatever the original was: the AWS CLI reads it as text.
-        files.put("4-final" + ending, swapped.source().text().getBytes(UTF_8));
-        PlanScript script = new PlanScript(before, moving, direction, rewriter.parameters());
-        files.put("resources-to-import.json", script.resourcesToImport().getBytes(UTF_8));
-        files.put(SCRIPT, script.text(ending).getBytes(UTF_8));
+        // They are UTF-8, whatever the original was: the AWS CLI reads them as text.
+        texts.forEach((name, text) -> files.put(name, text.getBytes(UTF_8)));
         return files;
     }
 
-    /** A template with the moving resources put in as {@code source} declares them, but retained. */
-    private Mapping withMoving(Mapping root, Template source) {
-        Mapping resources = root.section("Resources");
-        for (String logicalId : moving.keySet()) {
-            Mapping resource = source.section("Resources").section(logicalId);
-            resources = resources.with(
-                    logicalId, resource.with("DeletionPolicy", RETAIN).with("UpdateReplacePolicy", RETAIN));
-        }
-        return root.with("Resources", resources);
+    private Map<String, String> oneWay(End from, End to, Direction way) {
+        Map<String, String> files = new LinkedHashMap<>();
+        files.put("1-retain" + ending(), write(steps.retain(from.expanded)));
+        files.put("2-remove" + ending(), write(steps.remove()));
+        files.put("3-import" + ending(), write(steps.importAs(to.expanded)));
+        files.put("4-final" + ending(), to.written.source().text());
+        files.put("resources-to-import.json", resourcesToImport(way));
+        files.put(PROPERTIES, propertyRows(to, way));
+        return files;
     }
 
-    private Mapping removed() {
-        Mapping staying = before.section("Resources");
-        for (String logicalId : moving.keySet()) {
-            staying = staying.without(logicalId);
+    /** An import validates the properties, and by then the resource has left the stack. */
+    private void checkProperties(String logicalId, JsonNode schema, String type) {
+        // The swapped template's lines are not the file's where a property was removed.
+        Node written = propertiesOf(before, logicalId);
+        try {
+            possibleProperties(after, logicalId)
+                    .forEach(value -> new SchemaCheck(schema).check(value, schema, written, logicalId));
+        } catch (BadInputException e) {
+            throw new BadInputException(e.getMessage() + " (an import as " + type + " would be refused)", e);
         }
-        if (staying.children().stream()
-                .allMatch(node -> node.asMapping("a resource").has("Condition"))) {
-            // A stack cannot be empty, and this type creates nothing.
-            Mapping placeholder = ofType("AWS::CloudFormation::WaitConditionHandle");
-            staying = staying.with(rewriter.unusedName("MigrationPlaceholder"), placeholder);
-        }
-        Mapping root = before.root().with("Resources", staying.mapChildren(rewriter::resource));
-        if (root.has("Outputs")) {
-            root = root.with("Outputs", root.section("Outputs").mapChildren(rewriter::rewrite));
-        }
-        return rewriter.parameters().isEmpty() ? root : root.with("Parameters", parameters());
     }
 
-    private Mapping parameters() {
-        Mapping parameters = before.section("Parameters");
-        for (Map.Entry<String, String> added : rewriter.parameters().entrySet()) {
-            Scalar description = Scalar.of("The value of " + added.getKey() + " while it moves");
-            parameters = parameters.with(added.getValue(), ofType("String").with("Description", description));
-        }
-        if (parameters.entries().size() > MAX_PARAMETERS) {
-            throw new BadInputException("%s: the plan needs %d parameters, and CloudFormation allows %d"
-                    .formatted(before.source().name(), parameters.entries().size(), MAX_PARAMETERS));
-        }
-        return parameters;
+    private static Node propertiesOf(End end, String logicalId) {
+        Mapping resource = end.expanded.section("Resources").section(logicalId);
+        return resource.find("Properties").orElse(new Mapping(Map.of(), resource.span()));
     }
 
-    private static Mapping ofType(String type) {
-        return Mapping.EMPTY.with("Type", Scalar.of(type));
+    private static List<JsonNode> possibleProperties(End end, String logicalId) {
+        return new PossibleValues(end.expanded.section("Parameters")).of(propertiesOf(end, logicalId));
     }
 
-    private byte[] write(Mapping root) {
-        Mapping metadata = root.section("Metadata");
-        Mapping lint = metadata.section("cfn-lint");
-        Mapping config = lint.section("config");
-        List<Node> ignored = new ArrayList<>(config.oneOrMany("ignore_checks"));
-        UNUSED_WARNINGS.forEach(warning -> ignored.add(Scalar.of(warning)));
-        config = config.with("ignore_checks", new Sequence(ignored, Span.GENERATED));
-        Mapping template = root.with("Metadata", metadata.with("cfn-lint", lint.with("config", config)));
-        String text = swapped.source().isJson() ? TemplateWriter.json(template) : TemplateWriter.yaml(template);
-        return text.getBytes(UTF_8);
+    /** What check-schema.awk reads. */
+    private String propertyRows(End end, Direction way) {
+        StringBuilder rows = new StringBuilder();
+        moving.forEach((logicalId, kind) -> possibleProperties(end, logicalId)
+                .forEach(value -> rows.append(logicalId + "\t" + way.to(kind) + "\t" + value + "\n")));
+        return rows.toString();
+    }
+
+    /**
+     * Only the live stack knows the physical ids, so the list has marks such as {@code <Service>}, which the script fills
+     * in. It reads one resource to a line.
+     */
+    private String resourcesToImport(Direction way) {
+        return moving.entrySet().stream()
+                .map(resource -> "  " + toImport(resource.getKey(), resource.getValue(), way))
+                .collect(joining(",\n", "[\n", "\n]\n"));
+    }
+
+    private static ObjectNode toImport(String logicalId, ResourceKind kind, Direction way) {
+        ObjectNode resource =
+                Values.object().put("LogicalResourceId", logicalId).put("ResourceType", way.to(kind));
+        ObjectNode identifier = resource.putObject("ResourceIdentifier").put(kind.identifier(), "<" + logicalId + ">");
+        if (kind == ResourceKind.SERVICE && way == Direction.TO_NATIVE) {
+            // The native service is identified by a pair.
+            identifier.put("Cluster", "<" + logicalId + ".Cluster>");
+        }
+        return resource;
+    }
+
+    private String ending() {
+        return before.written.source().isJson() ? ".json" : ".yaml";
+    }
+
+    private String write(Mapping template) {
+        return before.written.source().isJson() ? TemplateWriter.json(template) : TemplateWriter.yaml(template);
     }
 }

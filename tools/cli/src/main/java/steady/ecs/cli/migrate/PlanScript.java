@@ -3,7 +3,6 @@ package steady.ecs.cli.migrate;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -11,50 +10,32 @@ import java.util.Map;
 import java.util.stream.Stream;
 import steady.ecs.cli.support.ResourceKind;
 import steady.ecs.cli.template.Template;
-import steady.ecs.cli.template.syntax.Values;
 
-/**
- * The AWS CLI commands of a plan, and the list of resources that they import. Only the live stack knows the physical
- * ids, so the list has marks such as {@code <Service>}, which the script fills in.
- *
- * @param movedParameters the parameter that stands for each reference to a moving resource
- */
-record PlanScript(
-        Template deployed, Map<String, ResourceKind> moving, Direction direction, Map<String, String> movedParameters) {
-
-    /** One resource to a line, which is how the script reads it. */
-    String resourcesToImport() {
-        return moving.entrySet().stream()
-                .map(resource -> "  " + toImport(resource.getKey(), resource.getValue()))
-                .collect(joining(",\n", "[\n", "\n]\n"));
-    }
-
-    private ObjectNode toImport(String logicalId, ResourceKind kind) {
-        ObjectNode resource =
-                Values.object().put("LogicalResourceId", logicalId).put("ResourceType", direction.to(kind));
-        ObjectNode identifier = resource.putObject("ResourceIdentifier").put(kind.identifier(), "<" + logicalId + ">");
-        if (kind == ResourceKind.SERVICE && direction == Direction.TO_NATIVE) {
-            // The native service is identified by a pair.
-            identifier.put("Cluster", "<" + logicalId + ".Cluster>");
-        }
-        return resource;
-    }
-
+/** Fills in the settings at the top of migrate.sh. */
+record PlanScript(Template deployed, Map<String, ResourceKind> moving, Direction direction, StepTemplates steps) {
     String text(String ending) {
+        ChangedProperties changed = steps.changedProperties();
         String settings = String.join(
                 "\n",
                 "ending=" + ending,
-                "leaving_steady=" + (direction == Direction.TO_NATIVE),
-                array("new_types", moving.values().stream().distinct().map(direction::to)),
+                "old_owner=" + direction.opposite().newOwner(),
+                "new_owner=" + direction.newOwner(),
+                "plan_output=" + steps.planOutput(),
+                "plan_id=" + steps.planId(),
+                "placeholder=" + steps.placeholder(),
                 array("clusters", named(ResourceKind.CLUSTER)),
                 array("services", named(ResourceKind.SERVICE)),
                 array("stack_parameters", deployed.section("Parameters").byName().keySet().stream()),
-                array(
-                        "moved_parameters",
-                        movedParameters.entrySet().stream().map(e -> e.getValue() + "=" + e.getKey())));
-        try (InputStream script = PlanScript.class.getResourceAsStream(MigrationPlan.SCRIPT)) {
-            return new String(script.readAllBytes(), UTF_8)
-                    .replaceFirst("(?s)(?<=# This plan:\n).*?(?=\n\n)", settings);
+                array("moved_parameters", pairs(steps.movedParameters())),
+                array("cluster_outputs", pairs(steps.clusterOutputs())),
+                array("rewritten_properties", changed.rewritten().stream()),
+                array("dependent_properties", changed.dependent().stream()));
+        return resource(MigrationPlan.SCRIPT).replaceFirst("(?s)(?<=# This plan:\n).*?(?=\n\n)", settings);
+    }
+
+    static String resource(String name) {
+        try (InputStream in = PlanScript.class.getResourceAsStream(name)) {
+            return new String(in.readAllBytes(), UTF_8);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -64,8 +45,16 @@ record PlanScript(
         return moving.keySet().stream().filter(logicalId -> moving.get(logicalId) == kind);
     }
 
-    /** The words need no quotes: they are type names and logical ids, which have been checked. */
+    /** Words such as {@code MovedWebName=Web.Name}. */
+    private static Stream<String> pairs(Map<String, String> namesBySubject) {
+        return namesBySubject.entrySet().stream().map(pair -> pair.getValue() + "=" + pair.getKey());
+    }
+
+    /**
+     * Logical ids have been checked, but a custom resource's property can have any name. One that the shell would
+     * interpret is left out, and the script then refuses to let it cause a replacement.
+     */
     private static String array(String name, Stream<String> words) {
-        return words.collect(joining(" ", name + "=(", ")"));
+        return words.filter(word -> word.matches("[\\w.:=/-]+")).collect(joining(" ", name + "=(", ")"));
     }
 }

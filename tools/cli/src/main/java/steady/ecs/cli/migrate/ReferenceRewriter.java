@@ -1,10 +1,12 @@
 package steady.ecs.cli.migrate;
 
-import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
 import lombok.Getter;
 import lombok.RequiredArgsConstructor;
 import steady.ecs.cli.support.ResourceKind;
@@ -25,6 +27,8 @@ import steady.ecs.cli.template.syntax.Node.Sequence;
 final class ReferenceRewriter {
     private final Template template;
     private final Map<String, ResourceKind> moving;
+    private final Set<String> reserved = new HashSet<>();
+
     /** The name of the parameter that stands for each reference met so far, such as {@code Service.Name}. */
     @Getter
     private final Map<String, String> parameters = new LinkedHashMap<>();
@@ -70,21 +74,28 @@ final class ReferenceRewriter {
     private Optional<String> parameterFor(Reference reference) {
         return Optional.ofNullable(moving.get(reference.name())).map(kind -> {
             reference.requireAttributeAmong(kind.attributes());
-            return parameters.computeIfAbsent(
-                    reference.toString(), key -> unusedName("Moved" + reference.name() + reference.attribute()));
+            return addParameter(reference);
         });
     }
 
-    /** A logical id that nothing in the template has. */
+    /** The name of the parameter that stands for a reference. */
+    String addParameter(Reference reference) {
+        return parameters.computeIfAbsent(
+                reference.toString(), key -> unusedName("Moved" + reference.name() + reference.attribute()));
+    }
+
+    /** Reserves a logical id that nothing in the template has. */
     String unusedName(String wanted) {
-        List<String> taken = new ArrayList<>(parameters.values());
-        taken.addAll(template.section("Parameters").byName().keySet());
-        taken.addAll(template.section("Resources").byName().keySet());
         String name = wanted;
-        for (int n = 2; taken.contains(name); n++) {
+        for (int n = 2; isDeclared(name) || !reserved.add(name); n++) {
             name = wanted + n;
         }
         return name;
+    }
+
+    private boolean isDeclared(String name) {
+        return Stream.of("Parameters", "Resources", "Outputs")
+                .anyMatch(section -> template.section(section).has(name));
     }
 
     private static String plainName(Node name) {

@@ -1,6 +1,7 @@
 package steady.ecs.cli.migrate;
 
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -9,6 +10,7 @@ import steady.ecs.cli.support.BadInputException;
 import steady.ecs.cli.support.ResourceKind;
 import steady.ecs.cli.template.Template;
 import steady.ecs.cli.template.eval.Loops;
+import steady.ecs.cli.template.stacks.NestedTemplates;
 import steady.ecs.cli.template.syntax.Node;
 import steady.ecs.cli.template.syntax.Node.Entry;
 import steady.ecs.cli.template.syntax.Node.Mapping;
@@ -22,19 +24,26 @@ import steady.ecs.cli.template.syntax.Values;
  */
 @RequiredArgsConstructor
 final class TypeSwap {
-    /** The changed template, how many declarations moved, and what the user should know. */
-    record Result(Template template, int swapped, List<String> notes) {}
-
-    private static final Set<String> NESTED_STACKS =
-            Set.of("AWS::CloudFormation::Stack", "AWS::Serverless::Application");
+    /**
+     * The changed template.
+     *
+     * @param swapped the kinds of the resources that moved
+     * @param nestedStacks the declarations whose own templates are not changed here
+     * @param notes what else the user should know
+     */
+    record Result(Template template, Set<ResourceKind> swapped, List<Entry> nestedStacks, List<String> notes) {
+        boolean hasChanged() {
+            return !swapped.isEmpty();
+        }
+    }
 
     private static final String PRE_DEPLOY_TASK = "PreDeployTask";
 
     private final Direction direction;
     private final TextEdits edits;
     private final List<String> notes = new ArrayList<>();
-    private int swapped;
-    private boolean hasSwappedService;
+    private final List<Entry> nestedStacks = new ArrayList<>();
+    private final Set<ResourceKind> swapped = EnumSet.noneOf(ResourceKind.class);
 
     static Result apply(Template template, Direction direction) {
         TypeSwap swap = new TypeSwap(direction, new TextEdits(template.source().text()));
@@ -48,11 +57,7 @@ final class TypeSwap {
             swap.notes.add(template.source().name()
                     + ": the AWS::CodeDeployBlueGreen hook only recognises the native service type");
         }
-        if (direction == Direction.TO_STEADY && swap.hasSwappedService) {
-            swap.notes.add(template.source().name() + ": cfn-lint's rules for ECS services match only the native type,"
-                    + " so they no longer apply; steady check has them");
-        }
-        return new Result(edited, swap.swapped, List.copyOf(swap.notes));
+        return new Result(edited, swap.swapped, swap.nestedStacks, swap.notes);
     }
 
     private static Optional<Template> reread(Template template, String text) {
@@ -79,7 +84,7 @@ final class TypeSwap {
     }
 
     private Node resource(Entry entry) {
-        if (entry.name().equals("Fn::Transform")) {
+        if (entry.name().equals(Template.MACRO)) {
             notes.add(
                     entry.key().span() + ": what Fn::Transform brings in is not migrated, nor searched for references");
         }
@@ -88,49 +93,53 @@ final class TypeSwap {
         }
         if (written.text().endsWith("::MODULE")) {
             notes.add(written.span() + ": " + entry.name() + " is a module; migrate its fragment separately");
-        } else if (NESTED_STACKS.contains(written.text())) {
-            notes.add(written.span() + ": " + entry.name() + " is a nested stack; migrate its template separately");
+        } else if (NestedTemplates.TYPES.contains(written.text())) {
+            nestedStacks.add(entry);
         }
         ResourceKind kind = direction.movable(body).orElse(null);
         if (kind == null) {
             return body;
         }
-        swapped++;
-        hasSwappedService |= kind == ResourceKind.SERVICE;
+        swapped.add(kind);
         edits.replaceScalar(written, direction.to(kind));
         Mapping moved = body.with("Type", Scalar.of(direction.to(kind)));
         if (direction == Direction.TO_STEADY) {
             return moved;
         }
-        moved.find("Properties").ifPresent(properties -> refusePreDeployTask(entry.name(), properties));
+        refusePreDeployTask(entry);
         return withoutAddedProperty(entry.name(), moved, kind);
     }
 
     /** Without it, the next deployment would start new code on a database that nothing has migrated. */
-    private static void refusePreDeployTask(String logicalId, Node properties) {
-        if (properties instanceof Mapping mapping && mapping.has(PRE_DEPLOY_TASK)) {
-            throw mapping.byName()
-                    .get(PRE_DEPLOY_TASK)
+    private static void refusePreDeployTask(Entry resource) {
+        Optional<Entry> task = property(resource.value(), PRE_DEPLOY_TASK);
+        if (task.isPresent()) {
+            throw task.get()
                     .key()
-                    .error(logicalId + " has a PreDeployTask, which "
-                            + ResourceKind.SERVICE.nativeName()
-                            + " cannot run. Run its command in some other way before each"
-                            + " deployment, and remove the property first");
+                    .error(resource.name() + " has a PreDeployTask, which " + ResourceKind.SERVICE.nativeName()
+                            + " cannot run. Run its command in some other way before each deployment, and remove the"
+                            + " property first");
         }
-        properties
-                .find("Fn::If")
-                .map(Node::children)
-                .orElse(List.of())
-                .forEach(branch -> refusePreDeployTask(logicalId, branch));
+    }
+
+    private static Optional<Entry> property(Node resource, String name) {
+        return Branches.propertiesOf(resource)
+                .filter(property -> property.name().equals(name))
+                .findFirst();
     }
 
     private Mapping withoutAddedProperty(String logicalId, Mapping resource, ResourceKind kind) {
         String name = kind.addedProperty();
-        resource.find("Properties").ifPresent(properties -> refuseInBranches(properties, name, kind));
-        if (!(resource.find("Properties").orElse(null) instanceof Mapping properties && properties.has(name))) {
+        Entry added = property(resource, name).orElse(null);
+        if (added == null) {
             return resource;
         }
-        Entry added = properties.byName().get(name);
+        Mapping properties = resource.section("Properties");
+        if (Branches.isChoice(properties)) {
+            // Taking a property out of a branch may leave no branch, so that is left to the author.
+            String cause = "remove %s from this branch of Fn::If, since %s has no such property";
+            throw added.key().error(cause.formatted(name, kind.nativeName()));
+        }
         String consequence = kind == ResourceKind.CLUSTER
                 ? "a native cluster must be empty before it is deleted"
                 : "a native service waits for ECS alone, so consider a DeploymentCircuitBreaker";
@@ -142,16 +151,5 @@ final class TypeSwap {
         }
         edits.remove(added);
         return resource.with("Properties", properties.without(name));
-    }
-
-    /** Taking a property out of a branch of {@code Fn::If} may leave no branch, so that is left to the author. */
-    private static void refuseInBranches(Node properties, String name, ResourceKind kind) {
-        for (Node branch : properties.find("Fn::If").map(Node::children).orElse(List.of())) {
-            if (branch instanceof Mapping mapping && mapping.has(name)) {
-                String cause = "remove %s from this branch of Fn::If, since %s has no such property";
-                throw mapping.byName().get(name).key().error(cause.formatted(name, kind.nativeName()));
-            }
-            refuseInBranches(branch, name, kind);
-        }
     }
 }

@@ -17,6 +17,7 @@ import java.nio.file.attribute.PosixFileAttributeView;
 import java.nio.file.attribute.PosixFileAttributes;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -36,25 +37,37 @@ public final class WholeFiles implements AutoCloseable {
     private static final int MAX_LINKS = 40;
 
     private final Map<Path, Path> destinationsByDraft = new LinkedHashMap<>();
+    private final Map<Path, Path> draftsOfFolders = new HashMap<>();
 
     /** Writes one file, through any symbolic links. A file that it replaces keeps its mode. */
     public static void write(Path file, byte[] content) {
+        write(Map.of(file, content));
+    }
+
+    /** Writes each file as {@link #write(Path, byte[])} does. If one cannot be written, none is changed. */
+    public static void write(Map<Path, byte[]> files) {
+        Path current = null;
         try (WholeFiles drafts = new WholeFiles()) {
-            drafts.addFile(file, content, false);
+            for (Map.Entry<Path, byte[]> file : files.entrySet()) {
+                current = file.getKey();
+                drafts.addFile(current, file.getValue(), false);
+            }
             drafts.renameAll();
         } catch (IOException e) {
-            throw FileErrors.cannotWrite(file, e);
+            throw FileErrors.cannotWrite(current, e);
         }
     }
 
-    /** Writes files, by name, into a folder that is created if need be. Other files in it stay. */
+    /** Writes files, by their relative paths, into a folder. Missing folders are created, and other files stay. */
     public static void writeFolder(Path folder, Map<String, byte[]> files, Set<String> executables) {
         Path current = folder;
         try (WholeFiles drafts = new WholeFiles()) {
-            Path parent = drafts.addFolder(folder);
+            Path top = drafts.addFolder(folder);
             for (Map.Entry<String, byte[]> file : files.entrySet()) {
                 current = folder.resolve(file.getKey());
-                drafts.addFile(parent.resolve(file.getKey()), file.getValue(), executables.contains(file.getKey()));
+                Path inTop = top.resolve(file.getKey());
+                Path inDraft = drafts.addFolder(inTop.getParent()).resolve(inTop.getFileName());
+                drafts.addFile(inDraft, file.getValue(), executables.contains(file.getKey()));
             }
             current = folder;
             drafts.renameAll();
@@ -92,7 +105,10 @@ public final class WholeFiles implements AutoCloseable {
         if (inside.startsWith("..")) {
             throw new NoSuchFileException(outermost.toString());
         }
-        return Files.createDirectories(Files.createDirectory(draftOf(outermost)).resolve(inside));
+        if (!draftsOfFolders.containsKey(outermost)) {
+            draftsOfFolders.put(outermost, Files.createDirectory(draftOf(outermost)));
+        }
+        return Files.createDirectories(draftsOfFolders.get(outermost).resolve(inside));
     }
 
     private void addFile(Path file, byte[] content, boolean executable) throws IOException {

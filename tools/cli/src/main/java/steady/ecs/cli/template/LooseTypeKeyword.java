@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import steady.ecs.cli.template.syntax.Values;
 
 /**
  * JSON Schema's {@code type}, and a number's bounds and step, for values whose scalars may all be strings. The library's own
@@ -23,7 +24,7 @@ import java.util.stream.Collectors;
 final class LooseTypeKeyword implements Keyword {
     private static final Map<String, String> SCALARS = Map.of(
             "integer", "[-+]?\\d{1,30}",
-            "number", "[-+]?\\d{1,30}(\\.\\d{1,30})?",
+            "number", Values.NUMBER.pattern(),
             "boolean", "(?i)true|false");
     private static final Map<String, String> WANTED = Map.of(
             "object", "a mapping of keys to values",
@@ -48,6 +49,7 @@ final class LooseTypeKeyword implements Keyword {
                                 .keyword("type")
                                 .schemaLocation(location)
                                 .instanceLocation(path)
+                                .instanceNode(value)
                                 .arguments(wanted)
                                 .build()));
             }

@@ -53,7 +53,10 @@ public record SchemaCheck(JsonNode document) {
             DIALECT,
             registry -> registry.schemaRegistryConfig(CONFIG).schemaLoader(loader -> loader.block(address -> true)));
 
-    /** Checks a value that was evaluated from {@code written}, and which messages call {@code name}. */
+    /**
+     * Checks a value that was evaluated from {@code written}, and which messages call {@code name}. A {@code POJONode} in
+     * it stands for a value that is not known, and passes.
+     */
     public void check(JsonNode value, JsonNode schema, Node written, String name) {
         ObjectNode root = Values.object().setAll((ObjectNode) schema);
         root.set("definitions", document.path("definitions"));
@@ -62,7 +65,9 @@ public record SchemaCheck(JsonNode document) {
         ExecutionContext execution = new ExecutionContext() {
             @Override
             public void addError(Error error) {
-                firstByKeyword.putIfAbsent(getEvaluationPath(), error);
+                if (!dependsOnUnknownValue(error)) {
+                    firstByKeyword.putIfAbsent(getEvaluationPath(), error);
+                }
             }
         };
         VALIDATORS.getSchema(root).validate(execution, value);
@@ -71,6 +76,19 @@ public record SchemaCheck(JsonNode document) {
         if (first.isPresent()) {
             throw explain(first.get(), root, value, written, name);
         }
+    }
+
+    /** An unknown value may be {@code AWS::NoValue}, so what holds one cannot be counted. */
+    private static boolean dependsOnUnknownValue(Error error) {
+        JsonNode value = error.getInstanceNode();
+        boolean isCount = error.getKeyword().matches("(min|max)(Items|Properties)");
+        return value.isPojo()
+                || (isCount && value.valueStream().anyMatch(JsonNode::isPojo))
+                || (error.getKeyword().equals("uniqueItems") && hasUnknownPart(value));
+    }
+
+    private static boolean hasUnknownPart(JsonNode value) {
+        return value.isPojo() || value.valueStream().anyMatch(SchemaCheck::hasUnknownPart);
     }
 
     /** Orders errors as their values were written. A missing property comes after the properties that are there. */

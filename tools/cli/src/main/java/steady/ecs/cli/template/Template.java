@@ -1,9 +1,7 @@
 package steady.ecs.cli.template;
 
 import java.nio.file.Path;
-import java.util.Collection;
 import java.util.List;
-import steady.ecs.cli.support.BadInputException;
 import steady.ecs.cli.template.syntax.Node;
 import steady.ecs.cli.template.syntax.Node.Mapping;
 import steady.ecs.cli.template.syntax.Node.Scalar;
@@ -40,15 +38,6 @@ public record Template(Source source, Mapping root) {
         String id = declaration.name();
         if (!id.matches("[A-Za-z0-9]+")) {
             throw declaration.key().error("the logical id " + id + " may hold only the letters A to Z and digits");
-        }
-    }
-
-    /** Refuses the names, given with {@code option}, of parameters that this template lacks. */
-    public void requireParameters(Collection<String> names, String option) {
-        for (String name : names) {
-            if (!section("Parameters").has(name)) {
-                throw new BadInputException(option + ": " + source.name() + " has no parameter named " + name);
-            }
         }
     }
 

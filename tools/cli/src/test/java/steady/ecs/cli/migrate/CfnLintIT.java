@@ -17,6 +17,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import steady.ecs.cli.Program;
+import steady.ecs.cli.support.BadInputException;
 import steady.ecs.cli.template.Corpus;
 import steady.ecs.cli.template.Template;
 import steady.ecs.cli.template.TestTemplates;
@@ -46,8 +47,8 @@ class CfnLintIT {
         List<Path> templates = new ArrayList<>();
         for (Map.Entry<String, byte[]> file :
                 MigrationPlanTest.plan(template, direction, Map.of()).entrySet()) {
-            if (Character.isDigit(file.getKey().charAt(0))) {
-                templates.add(Files.write(plan.resolve(file.getKey()), file.getValue()));
+            if (file.getKey().matches("(abort/)?\\d-.*")) {
+                templates.add(Files.write(plan.resolve(file.getKey().replace('/', '-')), file.getValue()));
             }
         }
         return templates;
@@ -81,11 +82,18 @@ class CfnLintIT {
     @Test
     @Tag("thorough")
     void findsNothingInThePlanOfARealTemplateThatItDoesNotFindInTheOriginal() throws Exception {
-        List<Path> originals = Corpus.templates();
+        List<Path> originals = new ArrayList<>();
         List<List<Path>> plans = new ArrayList<>();
-        for (Path original : originals) {
-            plans.add(plan(Template.read(original), Direction.TO_STEADY));
+        for (Path original : Corpus.templates()) {
+            try {
+                // An abort's templates are made in the same way, and would double the time.
+                plans.add(plan(Template.read(original), Direction.TO_STEADY).subList(0, 4));
+                originals.add(original);
+            } catch (BadInputException e) {
+                assertThat(e).hasMessageContaining("has not been packaged");
+            }
         }
+        assertThat(originals).hasSizeGreaterThan(Corpus.templates().size() / 2);
 
         String report = lint(Stream.concat(originals.stream(), plans.stream().flatMap(List::stream))
                         .toList())

@@ -138,6 +138,8 @@ class MigrateCommandTest {
 
         assertThat(migrate(file, "--plan", plan)).isZero();
         assertThat(plan.resolve("migrate.sh")).isExecutable();
+        assertThat(plan.resolve("abort/4-final.yaml")).hasContent(NATIVE.substring(1));
+        assertThat(out.toString()).hasLineCount(7);
         assertThat(migrate(file, "--plan", plan)).isEqualTo(ExitCode.BAD_INPUT);
         assertThat(err.toString()).contains("is not empty");
     }

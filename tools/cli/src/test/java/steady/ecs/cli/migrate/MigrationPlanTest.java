@@ -7,9 +7,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
+import steady.ecs.cli.support.Installation;
 import steady.ecs.cli.template.Template;
 import steady.ecs.cli.template.TestTemplates;
 import steady.ecs.cli.template.eval.StackDefinition;
@@ -28,8 +30,8 @@ class MigrationPlanTest {
     }
 
     static Map<String, byte[]> plan(Template deployed, Direction direction, Map<String, String> parameters) {
-        return new MigrationPlan(deployed, TypeSwap.apply(deployed, direction).template(), direction, parameters)
-                .files();
+        Template swapped = TypeSwap.apply(deployed, direction).template();
+        return new MigrationPlan(deployed, swapped, direction, parameters, Installation.locate()::schema).files();
     }
 
     private static Template step(Map<String, byte[]> plan, String name) {
@@ -46,7 +48,9 @@ class MigrationPlanTest {
         LIVE.forEach((reference, value) -> parameters.put("Moved" + reference.replace(".", ""), value));
         StackDefinition stack = new StackDefinition(template, new StandIns(TestTemplates.inputs(parameters)));
         StackDefinition.Provisioned live = reference -> Optional.ofNullable(LIVE.get(reference.toString()));
-        Map<String, Object> values = new HashMap<>(Map.of("Outputs", stack.outputs(live)));
+        Map<String, String> outputs = stack.outputs(live);
+        outputs.keySet().removeAll(List.of("SteadyMigration", "ClusterOfWeb"));
+        Map<String, Object> values = new HashMap<>(Map.of("Outputs", outputs));
         stack.resources().forEach(resource -> values.put(resource.logicalId(), stack.properties(resource, live)));
         return values;
     }

@@ -3,6 +3,7 @@ package steady.ecs.cli.migrate;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.util.List;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -137,13 +138,14 @@ class TypeSwapTest {
                   Fn::Transform: {Name: AWS::Include}
                 """), Direction.TO_STEADY);
 
-        assertThat(result.notes())
+        assertThat(Notes.after(List.of(result), Direction.TO_STEADY, false))
                 .satisfiesExactly(
                         note -> assertThat(note).startsWith("t.yaml:3: Child is a nested stack"),
                         note -> assertThat(note).startsWith("t.yaml:4: App is a nested stack"),
                         note -> assertThat(note).startsWith("t.yaml:5: Part is a module"),
                         note -> assertThat(note).startsWith("t.yaml:6: what Fn::Transform brings in"),
-                        note -> assertThat(note).contains("AWS::CodeDeployBlueGreen"));
+                        note -> assertThat(note).contains("AWS::CodeDeployBlueGreen"),
+                        note -> assertThat(note).contains("nothing changed"));
     }
 
     @Test

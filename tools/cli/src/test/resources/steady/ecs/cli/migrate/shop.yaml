@@ -24,7 +24,7 @@ Resources:
   Web:
     Type: AWS::ECS::Service
     Properties:
-      Cluster: !Ref Cluster
+      Cluster: !GetAtt Cluster.Arn
       TaskDefinition: !Ref TaskDefinition
       DesiredCount: !Ref Count
   Fn::ForEach::Extras:
@@ -34,7 +34,7 @@ Resources:
         Type: AWS::ECS::Service
         Condition: WantsCanary
         Properties:
-          Cluster: !GetAtt Cluster.Arn
+          Cluster: !Ref Cluster
           TaskDefinition: !Ref TaskDefinition
   Scaling:
     Type: AWS::ApplicationAutoScaling::ScalableTarget
@@ -44,6 +44,15 @@ Resources:
       ResourceId: !Sub service/${Cluster}/${Web.Name}
       MinCapacity: 1
       MaxCapacity: 4
+  Tracking:
+    Type: AWS::ApplicationAutoScaling::ScalingPolicy
+    Properties:
+      PolicyName: cpu
+      PolicyType: TargetTrackingScaling
+      ScalingTargetId: !Ref Scaling
+      TargetTrackingScalingPolicyConfiguration:
+        TargetValue: 60
+        PredefinedMetricSpecification: {PredefinedMetricType: ECSServiceAverageCPUUtilization}
   Note:
     Type: AWS::SSM::Parameter
     DependsOn: [Web, Scaling]

@@ -102,7 +102,7 @@ public final class NestedTemplates {
         }
     }
 
-    static Path realPath(Template template) {
+    public static Path realPath(Template template) {
         return realPath(Path.of(template.source().name()));
     }
 

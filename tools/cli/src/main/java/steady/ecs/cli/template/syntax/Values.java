@@ -17,7 +17,8 @@ import steady.ecs.cli.template.syntax.Node.Sequence;
 
 /** Makes the JSON values that expressions evaluate to. */
 public final class Values {
-    private static final Pattern NUMBER = Pattern.compile("-?\\d{1,30}(\\.\\d{1,30})?");
+    /** Text that CloudFormation takes for a number. */
+    public static final Pattern NUMBER = Pattern.compile("[-+]?\\d{1,30}(\\.\\d{1,30})?");
 
     /** A document as written, with no function evaluated. */
     public static JsonNode literal(Node node) {
