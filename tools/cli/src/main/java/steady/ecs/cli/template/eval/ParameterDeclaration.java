@@ -1,5 +1,7 @@
 package steady.ecs.cli.template.eval;
 
+import static steady.ecs.cli.template.syntax.Values.NUMBER;
+
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.List;
@@ -15,8 +17,6 @@ import steady.ecs.core.check.fact.Text;
 
 /** One parameter's declaration: its type, default and constraints. */
 record ParameterDeclaration(String name, String type, Node declaration, Span span) {
-    private static final Pattern NUMBER = Pattern.compile("[-+]?\\d{1,30}(\\.\\d{1,30})?");
-
     static ParameterDeclaration of(Entry entry) {
         String type = entry.required("parameter", "Type").asText("Type");
         return new ParameterDeclaration(

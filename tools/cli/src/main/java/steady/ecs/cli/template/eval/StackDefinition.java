@@ -175,7 +175,6 @@ public final class StackDefinition {
     }
 
     private Resource readResource(Entry entry) {
-
         Mapping body = entry.value().asMapping("resource " + entry.name());
         Template.requireLogicalId(entry);
         Node type = entry.required("resource", "Type");

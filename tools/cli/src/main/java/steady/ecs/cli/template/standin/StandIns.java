@@ -113,11 +113,7 @@ public sealed class StandIns permits UnknownValues {
     private int uses;
 
     public StandIns(Inputs inputs) {
-        this(inputs, Map.of());
-    }
-
-    public StandIns(Inputs inputs, Map<String, List<String>> corrections) {
-        this(inputs, corrections, Map.of());
+        this(inputs, Map.of(), Map.of());
     }
 
     private static Shape shape(String ending, String format) {

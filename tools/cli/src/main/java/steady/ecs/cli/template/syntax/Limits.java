@@ -4,10 +4,7 @@ package steady.ecs.cli.template.syntax;
 public final class Limits {
     static final int FILE_MEGABYTES = 4;
     static final int FILE_BYTES = FILE_MEGABYTES << 20;
-    static final int NESTING = 200;
-
-    /** Characters in a template once its aliases or loops are written out, and in any one computed value. */
-    static final int EXPANDED_CHARACTERS = FILE_BYTES;
+    private static final int NESTING = 200;
 
     /** CloudFormation's own quota. */
     public static final int RESOURCES = 500;
@@ -18,8 +15,9 @@ public final class Limits {
         }
     }
 
+    /** Bounds a template once its aliases or loops are written out, and the text that its functions compute. */
     public static void checkExpansion(long characters, Span where, String cause) {
-        if (characters > EXPANDED_CHARACTERS) {
+        if (characters > FILE_BYTES) {
             throw where.error(cause + " would expand the template past the limit of " + FILE_MEGABYTES + " MB");
         }
     }
