@@ -69,6 +69,10 @@ public final class Account implements Timeline {
         alias = new AccountAlias(accountId);
     }
 
+    public String accountId() {
+        return Arns.ACCOUNT;
+    }
+
     public String region() {
         return Arns.REGION;
     }

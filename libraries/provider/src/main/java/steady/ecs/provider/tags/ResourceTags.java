@@ -28,6 +28,8 @@ public final class ResourceTags {
             SteadyTags.UNDO,
             SteadyTags.REQUEST);
 
+    private static final int LONGEST_NAME = 255;
+
     private final AwsCalls aws;
     private final TagRequest request;
     private final String arn;
@@ -129,9 +131,14 @@ public final class ResourceTags {
         writeOptional(SteadyTags.ofOperation(request, history));
     }
 
-    /** Whether this role may not write Steady's tags. It asks about a resource that does not exist, to change nothing. */
+    /**
+     * Whether this role may not write Steady's tags. It asks about a resource that does not exist, to change nothing. That
+     * one's name begins with the real one's, or a role with a cluster prefix would be denied for the name alone.
+     */
     public boolean areSteadyTagsDenied() {
-        String absent = arn.substring(0, arn.lastIndexOf('/') + 1) + "steady-" + request.requestDigest();
+        String ending = "-steady-" + request.requestDigest();
+        int room = arn.lastIndexOf('/') + 1 + LONGEST_NAME - ending.length();
+        String absent = arn.substring(0, Math.min(arn.length(), room)) + ending;
         try {
             new ResourceTags(aws, request, absent, List.of()).tag(SteadyTags.ofOperation(request, Map.of()));
             return false;

@@ -12,15 +12,19 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import steady.ecs.benchmarks.lab.AccountFixture;
 import steady.ecs.benchmarks.lab.TestEnvironment;
 import steady.ecs.cli.register.RoleLimits;
 import steady.ecs.cli.support.Installation;
 import steady.ecs.cli.support.ResourceKind;
+import steady.ecs.simulator.Account;
 import steady.ecs.simulator.cloudformation.Operation;
 import steady.ecs.simulator.cloudformation.Reply;
 import steady.ecs.simulator.cloudformation.Request;
+import steady.ecs.simulator.cloudformation.ResourceInStack;
 import steady.ecs.simulator.history.Call;
+import steady.ecs.simulator.support.ApiException;
 import steady.ecs.simulator.support.Arns;
 import steady.ecs.simulator.support.Json;
 
@@ -86,6 +90,25 @@ class ConfinedRoleIT {
                         .isSuccess())
                 .isTrue();
         assertThat(fixture.account().calls()).extracting(Call::outcome).noneMatch(code -> code.contains("Denied"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {10, 255})
+    void theDeleteAfterACancelledCreateLeavesAStrangersEqualCluster(int lengthOfName) {
+        String name = (RoleChecks.PREFIX + "x".repeat(lengthOfName)).substring(0, lengthOfName);
+        Account account = fixture.account();
+        account.authorizeWith(new RolePolicy(Installation.locate(), CLUSTER, limits));
+        ResourceInStack resource =
+                new ResourceInStack(ENVIRONMENT.type(CLUSTER), account, account.addStack("stack"), fixture::sign);
+        account.failNext("CreateCluster", 1, ApiException.throttled());
+        assertThat(resource.startCreate(Json.object().put("ClusterName", name))
+                        .step()
+                        .isInProgress())
+                .isTrue();
+        fixture.createCluster(name);
+
+        assertThat(resource.startUndoCreate().orElseThrow().run().errorCode()).isEqualTo("NotFound");
+        assertThat(fixture.cluster(name).path("status").asText()).isEqualTo("ACTIVE");
     }
 
     @Test

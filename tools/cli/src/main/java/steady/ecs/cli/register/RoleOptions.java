@@ -14,7 +14,9 @@ final class RoleOptions {
     /** IAM allows more characters in a path, but these leave out its wildcards and Fn::Sub's variables. */
     static final String PATH = "/|/[\\w+=,.@/-]{1,510}/";
 
-    static final String PREFIX = "[\\w-]{1,255}";
+    /** A name can be 255 characters long, and a delete may ask IAM about one whose last 40 are Steady's. */
+    static final String PREFIX = "[\\w-]{1,200}";
+
     static final String POLICY = "(arn:aws[a-z-]*:iam::(\\d{12}|aws):policy/)?[\\w+=,.@-][\\w+=,.@/-]{0,639}";
     static final String ROLE_ARN = "arn:aws[a-z-]*:iam::\\d{12}:role/\\S+";
 
@@ -87,7 +89,7 @@ final class RoleOptions {
         require(
                 clusterPrefix,
                 PREFIX,
-                "--cluster-prefix must be 1 to 255 letters, digits, hyphens and underscores, such as shop-, but is '%s'."
+                "--cluster-prefix must be 1 to 200 letters, digits, hyphens and underscores, such as shop-, but is '%s'."
                         + " --any-cluster removes a prefix.");
         require(
                 boundary,
