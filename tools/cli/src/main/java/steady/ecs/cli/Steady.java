@@ -35,7 +35,8 @@ import steady.ecs.cli.why.WhyCommand;
         synopsisSubcommandLabel = "COMMAND")
 public final class Steady {
     private static final List<String> COMMANDS =
-            List.of("rehearse", "migrate", "check", "watch", "why", "serve", "register", "help");
+            List.of("rehearse", "migrate", "check", "watch", "why", "serve", "register", "completion", "help");
+    private static final List<String> ABOUT_ALL_COMMANDS = List.of("completion", "help");
 
     private Steady() {}
 
@@ -82,9 +83,9 @@ public final class Steady {
         }
     }
 
-    /** Building a subcommand loads its classes, so only the one that is asked for is built. Help needs them all. */
+    /** Building a subcommand loads its classes, so only the one that is asked for is built. */
     private static CommandLine commandLine(String... args) {
-        boolean isOneEnough = args.length > 0 && COMMANDS.contains(args[0]) && !args[0].equals("help");
+        boolean isOneEnough = args.length > 0 && COMMANDS.contains(args[0]) && !ABOUT_ALL_COMMANDS.contains(args[0]);
         CommandLine steady = new CommandLine(new Steady());
         for (String name : isOneEnough ? List.of(args[0]) : COMMANDS) {
             steady.addSubcommand(subcommand(name));
@@ -101,6 +102,7 @@ public final class Steady {
             case "why" -> new WhyCommand();
             case "serve" -> new ServeCommand();
             case "register" -> new RegisterCommand();
+            case "completion" -> new CompletionCommand();
             case "help" -> new CommandLine.HelpCommand();
             default -> throw new IllegalArgumentException(name);
         };

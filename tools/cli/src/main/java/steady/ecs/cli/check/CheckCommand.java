@@ -3,6 +3,7 @@ package steady.ecs.cli.check;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -48,6 +49,7 @@ public final class CheckCommand implements Callable<Integer> {
     @Option(
             names = "--format",
             paramLabel = "FORMAT",
+            completionCandidates = Formats.class,
             description = "text (the default), json, sarif, or github for annotations.")
     private String format;
 
@@ -59,6 +61,13 @@ public final class CheckCommand implements Callable<Integer> {
 
     @Option(names = "--verbose", description = "List each check that is left open, and what would settle it.")
     private boolean verbose;
+
+    static final class Formats implements Iterable<String> {
+        @Override
+        public Iterator<String> iterator() {
+            return List.of("text", "json", "sarif", "github").iterator();
+        }
+    }
 
     @Override
     public Integer call() {

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -62,6 +63,7 @@ public final class RehearseCommand implements Callable<Integer> {
     @Option(
             names = "--fault",
             paramLabel = "NAME",
+            completionCandidates = FaultNames.class,
             description = "Bring a fault, listed below, on the task definition revisions that the last template adds.")
     private String faultName;
 
@@ -94,6 +96,13 @@ public final class RehearseCommand implements Callable<Integer> {
 
     @Option(names = "--logs", description = "Print the handlers' logs on standard error.")
     private boolean logs;
+
+    static final class FaultNames implements Iterable<String> {
+        @Override
+        public Iterator<String> iterator() {
+            return Arrays.stream(Fault.values()).map(Fault::label).iterator();
+        }
+    }
 
     @Spec
     void setSpec(CommandSpec spec) {
