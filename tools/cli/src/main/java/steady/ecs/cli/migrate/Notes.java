@@ -40,12 +40,12 @@ final class Notes {
 
     private static void addNested(Template parent, Entry stack, boolean followsNested, List<String> notes) {
         String start = stack.key().span() + ": " + stack.name() + " is a nested stack";
-        if (NestedTemplates.fileOf(parent, stack.value())
+        if (!followsNested) {
+            notes.add(start + "; migrate its template separately. --in-place, or -o and a folder, follows a local one");
+        } else if (NestedTemplates.fileOf(parent, stack.value())
                 .filter(Files::isRegularFile)
                 .isEmpty()) {
             notes.add(start + " whose template is not a file here; migrate that separately");
-        } else if (!followsNested) {
-            notes.add(start + "; its template is migrated too with --in-place, or with -o and a folder");
         }
     }
 }
