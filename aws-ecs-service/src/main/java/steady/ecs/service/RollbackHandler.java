@@ -16,6 +16,7 @@ import steady.ecs.provider.handler.Invocation;
 import steady.ecs.provider.handler.OptionalWork;
 import steady.ecs.provider.handler.Outcome;
 import steady.ecs.provider.handler.Reply;
+import steady.ecs.provider.handler.StackState;
 import steady.ecs.provider.handler.Steps;
 import steady.ecs.provider.history.UpdateHistory;
 import steady.ecs.provider.properties.Property;
@@ -97,7 +98,9 @@ final class RollbackHandler extends ServiceHandler {
         if (plan.readMayBeStale()) {
             plan = currentPlan(plan, facts);
         }
-        if (facts.write == null && facts.undo == null && plan.showsNoWrite()) {
+        if (facts.write == null
+                && facts.undo == null
+                && plan.showsNoWrite(new StackState(invocation, facts.lookUp)::timeBeforeFailedUpdate)) {
             facts.write = FailedWrite.NONE;
             plan = planFor(plan.service(), facts);
         }

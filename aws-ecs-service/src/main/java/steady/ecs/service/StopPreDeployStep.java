@@ -3,7 +3,6 @@ package steady.ecs.service;
 import java.time.Duration;
 import java.util.Optional;
 import software.amazon.awssdk.services.ecs.model.Service;
-import steady.ecs.core.model.PreDeployTag;
 import steady.ecs.core.model.Services;
 import steady.ecs.core.model.Tasks;
 import steady.ecs.core.model.Text;
@@ -40,9 +39,7 @@ final class StopPreDeployStep extends ServiceHandler {
                 && invocation.tags().steadyTagsEnabled()
                 && UserTags.toMap(service.tags()).containsKey(SteadyTags.REQUEST)
                 && hasRoomForEveryTag(service);
-        if (tagsWouldTell && PreDeployTag.of(service).isEmpty()) {
-            return;
-        }
+        // The list is read even if no tag names a task, since this read may be older than that tag.
         if (facts.preDeployTasks == null) {
             facts.preDeployTasks = new PreDeploySearch();
         }

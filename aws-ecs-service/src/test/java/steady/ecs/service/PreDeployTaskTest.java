@@ -318,6 +318,20 @@ class PreDeployTaskTest {
         assertThat(fixture.preDeployTasks().get(0).stoppedReason()).contains("CloudFormation stack deletion");
     }
 
+    @Test
+    void aDeleteStopsItThoughNoReadShowsItsTag() {
+        fixture.running("");
+        ecs.behaveInOneOffTasks("shop:2", launch -> TaskOutcome.runs().with(TaskOutcome.Flag.HANGS));
+        fixture.untilPreDeployTaskRuns(web.startUpdate(fargate(NEXT)));
+        fixture.call(
+                "UntagResource",
+                "{resourceArn: " + fixture.live().get("serviceArn") + ", tagKeys: ['steady:pre-deploy']}");
+
+        succeeded(web.delete());
+
+        assertThat(ecs.tasksLeft()).isZero();
+    }
+
     @ParameterizedTest
     @ValueSource(longs = {1, 2, 3, 4, 5, 6})
     void aDeleteWaitsForATaskThatAnotherDeliveryHasStopped(long seed) {

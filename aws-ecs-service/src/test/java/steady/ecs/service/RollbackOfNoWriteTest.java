@@ -39,6 +39,26 @@ class RollbackOfNoWriteTest {
         assertThat(fixture.liveCount()).isEqualTo(6);
     }
 
+    /** With no steady state between them, ECS's events do not show that the count changed after the rollback. */
+    @Test
+    void withoutTagsTheStacksEventsDateARollbackThatTheAutoscalerFollowedAtOnce() {
+        fixture.web.typeConfiguration("{BookkeepingTags: false}");
+        fixture.running("");
+        fixture.cancelUpdate("TaskDefinition: 'shop:2'");
+        Operation rollback = fixture.web.startRollback();
+        while (!rollback.step().message().startsWith("Stopping deployment")) {
+            assertThat(rollback.isDone()).isFalse();
+        }
+        fixture.call("UpdateService", "{cluster: 'prod', service: 'web', desiredCount: 6}");
+        succeeded(rollback.run());
+        fixture.ecs.advance(Duration.ofMinutes(10));
+        failed(fixture.web.update(fargate("DesiredCount: 6, TaskDefinition: 'shop:9'")), "InvalidRequest");
+
+        succeeded(fixture.web.rollBack());
+
+        assertThat(fixture.liveCount()).isEqualTo(6);
+    }
+
     @Test
     void withoutTagsAnEarlierRollbackIsNotTakenForThatOfTheRefusedUpdate() {
         fixture.web.typeConfiguration("{BookkeepingTags: false}");

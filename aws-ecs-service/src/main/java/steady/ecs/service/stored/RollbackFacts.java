@@ -30,6 +30,9 @@ public final class RollbackFacts {
     /** How long an empty update has been denied. */
     public CallbackTimer denied = new CallbackTimer();
 
+    /** How long the stack's events have been retried. */
+    public CallbackTimer lookUp = new CallbackTimer();
+
     /** The tags to write last, and how long they have been retried. */
     public Map<String, String> history = Map.of();
 

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import lombok.Getter;
 import software.amazon.awssdk.services.ecs.model.Service;
 import steady.ecs.core.diagnosis.ServiceEvents;
@@ -69,13 +70,19 @@ public final class RollbackPlan {
     /**
      * Whether the service shows that the failed update's write never arrived. That call changes everything or nothing, and
      * ECS's own rollback would leave an event. A count proves nothing, since an autoscaler may have put it back.
+     *
+     * @param beforeTheUpdate asked only if the events end in a rollback, which may be that of an earlier update
      */
-    public boolean showsNoWrite() {
-        return !new ServiceEvents(service.events(), Instant.EPOCH).endInARollback()
-                && !isRolledBackByEcs()
+    public boolean showsNoWrite(Supplier<Instant> beforeTheUpdate) {
+        return !isRolledBackByEcs()
                 && readableChanges().stream()
                         .filter(property -> !property.equals(ServiceProperties.DESIRED_COUNT))
-                        .anyMatch(property -> property.isLive(restored, live) && !property.isLive(failed, live));
+                        .anyMatch(property -> property.isLive(restored, live) && !property.isLive(failed, live))
+                && !(hasRolledBackSince(Instant.EPOCH) && hasRolledBackSince(beforeTheUpdate.get()));
+    }
+
+    private boolean hasRolledBackSince(Instant time) {
+        return new ServiceEvents(service.events(), time).endInARollback();
     }
 
     public boolean restoresEcsController() {

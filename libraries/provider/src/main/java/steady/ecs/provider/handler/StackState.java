@@ -1,5 +1,6 @@
 package steady.ecs.provider.handler;
 
+import java.time.Instant;
 import java.util.function.BooleanSupplier;
 import lombok.RequiredArgsConstructor;
 import software.amazon.awssdk.services.cloudformation.model.Stack;
@@ -37,6 +38,13 @@ public final class StackState {
                     && lookUp().get(invocation.stackEvents()::lastUpdateFailed).orElse(false);
         }
         return lastUpdateFailed;
+    }
+
+    /** When the last operation that succeeded ended, if an update has failed since. Otherwise the earliest time. */
+    public Instant timeBeforeFailedUpdate() {
+        return lastUpdateFailed()
+                ? lookUp().find(invocation.stackEvents()::lastCompletedAt).orElse(Instant.EPOCH)
+                : Instant.EPOCH;
     }
 
     /** Whether the stack's events show that the resource's create failed, and that nothing has mended it since. */

@@ -1,5 +1,6 @@
 package steady.ecs.provider.stack;
 
+import java.time.Instant;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -30,6 +31,13 @@ public record ResourceEvents(Stacks stacks, String stackId, String logicalId) {
         return newestStatus(status -> !status.endsWith("IN_PROGRESS") && !status.startsWith("DELETE"))
                 .filter("UPDATE_FAILED"::equals)
                 .isPresent();
+    }
+
+    /** When a create, import, update or rollback of the resource last succeeded. */
+    public Optional<Instant> lastCompletedAt() {
+        return newest(event -> Optional.ofNullable(event.at())
+                .filter(time ->
+                        event.status().endsWith("COMPLETE") && !event.status().startsWith("DELETE")));
     }
 
     /** Whether the resource's create failed, and no operation has succeeded since. */
