@@ -18,6 +18,7 @@ import steady.ecs.cli.template.eval.Loops;
 import steady.ecs.cli.template.syntax.Node;
 import steady.ecs.cli.template.syntax.Node.Entry;
 import steady.ecs.cli.template.syntax.Node.Mapping;
+import steady.ecs.cli.template.syntax.TemplateWriter;
 import steady.ecs.cli.template.syntax.Values;
 import steady.ecs.simulator.support.Arns;
 

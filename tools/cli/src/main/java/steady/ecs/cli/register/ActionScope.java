@@ -13,50 +13,32 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
-import java.util.function.Supplier;
 import lombok.RequiredArgsConstructor;
 import steady.ecs.simulator.support.Json;
 
 /** On which resources, and under which condition, an execution role allows each action. */
 @RequiredArgsConstructor
 enum ActionScope {
-    /** Reads of things that belong to no cluster. The first row that matches counts. */
-    ANY_RESOURCE(
-            "ecs:(DescribeTaskDefinition|DescribeCapacityProviders|ListClusters|ListAccountSettings)"
-                    + "|(ec2|ecr|elasticloadbalancing|kms|logs|secretsmanager):(Describe|Get|List).*",
-            () -> Json.object().put("Resource", "*")),
-    CLUSTERS(
-            "ecs:((Create|Update|Delete)Cluster|DescribeClusters|PutClusterCapacityProviders"
-                    + "|ListContainerInstances|DeregisterContainerInstance)",
-            () -> inClusters("cluster")),
-    SERVICES(
-            "ecs:((Create|Update|Delete)Service|DescribeServices|ListServiceDeployments)", () -> inClusters("service")),
-    DEPLOYMENTS(
-            "ecs:(DescribeServiceDeployments|StopServiceDeployment)",
-            () -> inClusters("service", "service-deployment")),
-    TASKS("ecs:(DescribeTasks|StopTask)", () -> inClusters("task")),
-    INSTANCES("ecs:(DescribeContainerInstances|UpdateContainerInstancesState)", () -> inClusters("container-instance")),
-    TAGS("ecs:(Tag|Untag)Resource", () -> inClusters("cluster", "service", "task")),
+    /** Reads of things that belong to no cluster. */
+    ANY_RESOURCE("ecs:(DescribeTaskDefinition|DescribeCapacityProviders|ListClusters|ListAccountSettings)"
+            + "|(ec2|ecr|elasticloadbalancing|kms|logs|secretsmanager):(Describe|Get|List).*"),
+    CLUSTERS("ecs:((Create|Update|Delete)Cluster|DescribeClusters|PutClusterCapacityProviders"
+            + "|ListContainerInstances|DeregisterContainerInstance)"),
+    SERVICES("ecs:((Create|Update|Delete)Service|DescribeServices|ListServiceDeployments)"),
+    DEPLOYMENTS("ecs:(DescribeServiceDeployments|StopServiceDeployment)"),
+    TASKS("ecs:(DescribeTasks|StopTask)"),
+    INSTANCES("ecs:(DescribeContainerInstances|UpdateContainerInstancesState)"),
+    TAGS("ecs:(Tag|Untag)Resource"),
     /** The resource of these calls does not name their cluster. */
-    BY_CLUSTER_KEY("ecs:(ListServices|ListTasks|RunTask)", ActionScope::whereClusterMatches),
-    PASS_ROLE(
-            "iam:PassRole",
-            () -> onRoles("${PassRolePath}", "iam:PassedToService", "ecs.amazonaws.com", "ecs-tasks.amazonaws.com")),
-    LINKED_ROLE(
-            "iam:CreateServiceLinkedRole",
-            () -> onRoles("/aws-service-role/ecs.amazonaws.com/", "iam:AWSServiceName", "ecs.amazonaws.com")),
-    STACKS(
-            "cloudformation:(DescribeStacks|DescribeStackEvents|ListStackResources)",
-            () -> Json.object("Resource", sub(regionalArn("cloudformation", "stack/*")))),
-    ROLES_AND_POLICIES(
-            "iam:(Get|List).*",
-            () -> Json.object(
-                    "Resource", subs(iamArn("role/*"), iamArn("policy/*"), "arn:${AWS::Partition}:iam::aws:policy/*")));
+    BY_CLUSTER_KEY("ecs:(ListServices|ListTasks|RunTask)"),
+    PASS_ROLE("iam:PassRole"),
+    LINKED_ROLE("iam:CreateServiceLinkedRole"),
+    STACKS("cloudformation:(DescribeStacks|DescribeStackEvents|ListStackResources)"),
+    ROLES_AND_POLICIES("iam:(Get|List).*");
+
+    private static final String ECS = "ecs.amazonaws.com";
 
     private final String actions;
-
-    /** The statement's Resource and Condition. */
-    private final Supplier<ObjectNode> limits;
 
     /** An action that no row has is an error, so that a new write is never allowed on every resource by default. */
     static ActionScope of(String action) {
@@ -68,7 +50,27 @@ enum ActionScope {
 
     ObjectNode allow(Collection<String> allowed) {
         ObjectNode statement = Json.object().put("Effect", "Allow").set("Action", Json.textArray(allowed));
-        return statement.setAll(limits.get());
+        return statement.setAll(resourceAndCondition());
+    }
+
+    private ObjectNode resourceAndCondition() {
+        return switch (this) {
+            case ANY_RESOURCE -> Json.object().put("Resource", "*");
+            case CLUSTERS -> inClusters("cluster");
+            case SERVICES -> inClusters("service");
+            case DEPLOYMENTS -> inClusters("service", "service-deployment");
+            case TASKS -> inClusters("task");
+            case INSTANCES -> inClusters("container-instance");
+            case TAGS -> inClusters("cluster", "service", "task");
+            case BY_CLUSTER_KEY -> whereClusterMatches();
+            case PASS_ROLE -> onRoles("${PassRolePath}", "iam:PassedToService", ECS, "ecs-tasks.amazonaws.com");
+            case LINKED_ROLE -> onRoles("/aws-service-role/" + ECS + "/", "iam:AWSServiceName", ECS);
+            case STACKS -> Json.object("Resource", sub(regionalArn("cloudformation", "stack/*")));
+            case ROLES_AND_POLICIES ->
+                Json.object(
+                        "Resource",
+                        subs(iamArn("role/*"), iamArn("policy/*"), "arn:${AWS::Partition}:iam::aws:policy/*"));
+        };
     }
 
     private static ObjectNode inClusters(String... resourceTypes) {

@@ -9,11 +9,10 @@ import java.util.HashMap;
 import java.util.Map;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.commons.text.StringSubstitutor;
-import org.snakeyaml.engine.v2.api.Dump;
-import org.snakeyaml.engine.v2.api.DumpSettings;
-import org.snakeyaml.engine.v2.common.FlowStyle;
 import steady.ecs.cli.support.Installation;
 import steady.ecs.cli.support.ResourceKind;
+import steady.ecs.cli.template.syntax.Source;
+import steady.ecs.cli.template.syntax.TemplateWriter;
 import steady.ecs.simulator.support.Json;
 
 /** install.yaml, which registers both types with the AWS CLI alone. This fills in its roles, defaults and release. */
@@ -72,13 +71,7 @@ final class InstallTemplate {
     }
 
     private static String yaml(JsonNode properties) {
-        DumpSettings settings = DumpSettings.builder()
-                .setDefaultFlowStyle(FlowStyle.BLOCK)
-                .setSplitLines(false)
-                .build();
-        return new Dump(settings)
-                .dumpToString(Json.MAPPER.convertValue(properties, Map.class))
-                .indent(PROPERTIES_INDENT)
-                .strip();
+        Source json = new Source(FILE, properties.toString(), StandardCharsets.UTF_8, false);
+        return TemplateWriter.yaml(json.parse()).indent(PROPERTIES_INDENT).strip();
     }
 }

@@ -74,10 +74,8 @@ public final class DeclaredStack implements StackDefinition.Provisioned {
     }
 
     private void addChild(DeclaredResource resource, List<Template> ancestors, Template child, AtomicInteger count) {
-        if (count.addAndGet(1 + child.section("Resources").entries().size()) > NestedTemplates.MOST_RESOURCES) {
-            throw resource.error("the nested stacks have more than CloudFormation's limit of "
-                    + NestedTemplates.MOST_RESOURCES + " resources");
-        }
+        NestedTemplates.checkResourceCount(
+                count.addAndGet(1 + child.section("Resources").entries().size()), resource::error);
         String childKey = key + "/" + resource.logicalId();
         String name = inputs.stackName() + "-" + resource.logicalId() + "-"
                 + Text.generated(childKey, "").encoded();

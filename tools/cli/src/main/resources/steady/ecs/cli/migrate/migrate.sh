@@ -219,7 +219,7 @@ schema_errors() {
 
 check_schemas() {
   local errors advice="Change the template and deploy it, then make a new plan."
-  [ "$to" = AWS ] || advice="Run 'steady register', so that the default versions are those of this release."
+  [ "$to" = AWS ] || advice="Update the stack of install.yaml or run 'steady register', so that the default versions are this release's."
   errors=$(schema_errors "$to" "$folder")
   [ -z "$errors" ] || die "The resources could not be imported, so they stay in the stack."$'\n'"$errors"$'\n'"$advice"
   errors=$(schema_errors "$from" "$other_folder")

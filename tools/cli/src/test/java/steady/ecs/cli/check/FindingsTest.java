@@ -123,7 +123,9 @@ class FindingsTest {
 
     private void evaluate(String template) throws IOException {
         Path file = Files.writeString(folder.resolve("app.yaml"), template);
-        stacks = TemplateChecks.run(TemplatePaths.read(List.of(file)), GivenValues.NONE)
+        stacks = TemplateChecks.run(
+                        TemplatePaths.read(List.of(file)),
+                        new GivenValues(Optional.empty(), Optional.empty(), Optional.empty(), Map.of(), Map.of()))
                 .stacksByKey();
     }
 

@@ -89,11 +89,7 @@ public final class CheckedTemplate {
         int count = withNested().values().stream()
                 .mapToInt(stack -> stack.resources.size())
                 .sum();
-        if (count > NestedTemplates.MOST_RESOURCES) {
-            throw resource.span()
-                    .error("the nested stacks have more than CloudFormation's limit of "
-                            + NestedTemplates.MOST_RESOURCES + " resources");
-        }
+        NestedTemplates.checkResourceCount(count, resource.span()::error);
     }
 
     public String file() {

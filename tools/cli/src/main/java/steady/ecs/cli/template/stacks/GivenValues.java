@@ -13,7 +13,4 @@ public record GivenValues(
         Optional<String> region,
         Optional<String> account,
         Map<String, String> parameters,
-        Map<String, String> exports) {
-    public static final GivenValues NONE =
-            new GivenValues(Optional.empty(), Optional.empty(), Optional.empty(), Map.of(), Map.of());
-}
+        Map<String, String> exports) {}

@@ -10,10 +10,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import steady.ecs.cli.support.BadInputException;
 import steady.ecs.cli.template.Template;
 import steady.ecs.cli.template.syntax.Node;
 import steady.ecs.cli.template.syntax.Node.Scalar;
@@ -24,11 +26,19 @@ public final class NestedTemplates {
     public static final List<String> TYPES = List.of("AWS::CloudFormation::Stack", "AWS::Serverless::Application");
 
     /** CloudFormation's quota for the nested stacks of one root, together. */
-    public static final int MOST_RESOURCES = 2500;
+    private static final int MOST_RESOURCES = 2500;
 
     private static final Pattern ASSET_URL = Pattern.compile("([0-9a-f]{64})\\.json$");
 
     private NestedTemplates() {}
+
+    /** @param refusal makes the error, at the stack that brought the count this high */
+    public static void checkResourceCount(int count, Function<String, BadInputException> refusal) {
+        if (count > MOST_RESOURCES) {
+            throw refusal.apply(
+                    "the nested stacks have more than CloudFormation's limit of " + MOST_RESOURCES + " resources");
+        }
+    }
 
     /**
      * The file that a resource's declaration names, as {@code aws cloudformation package}, SAM and the CDK write it. It

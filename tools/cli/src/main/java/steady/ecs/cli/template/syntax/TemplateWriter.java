@@ -1,4 +1,4 @@
-package steady.ecs.cli.migrate;
+package steady.ecs.cli.template.syntax;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -19,24 +19,22 @@ import org.snakeyaml.engine.v2.events.SequenceEndEvent;
 import org.snakeyaml.engine.v2.events.SequenceStartEvent;
 import org.snakeyaml.engine.v2.events.StreamEndEvent;
 import org.snakeyaml.engine.v2.events.StreamStartEvent;
-import steady.ecs.cli.template.syntax.Node;
 import steady.ecs.cli.template.syntax.Node.Entry;
 import steady.ecs.cli.template.syntax.Node.Mapping;
 import steady.ecs.cli.template.syntax.Node.Scalar;
 import steady.ecs.cli.template.syntax.Node.Sequence;
-import steady.ecs.cli.template.syntax.Values;
 
 /**
  * Writes a template out. YAML keeps each unquoted scalar unquoted, so that CloudFormation reads it exactly as it read
  * the original and sees no change.
  */
-final class TemplateWriter {
+public final class TemplateWriter {
 
-    static String json(Node root) {
+    public static String json(Node root) {
         return Values.literal(root).toPrettyString() + "\n";
     }
 
-    static String yaml(Node root) {
+    public static String yaml(Node root) {
         List<Event> events = new ArrayList<>();
         events.add(new StreamStartEvent());
         events.add(new DocumentStartEvent(false, Optional.empty(), Map.of()));
