@@ -32,7 +32,7 @@ public final class NestedTemplates {
 
     private NestedTemplates() {}
 
-    /** @param refusal makes the error, at the stack that brought the count this high */
+    /** Refuses too many resources. The function makes the error, at the stack that brought the count this high. */
     public static void checkResourceCount(int count, Function<String, BadInputException> refusal) {
         if (count > MOST_RESOURCES) {
             throw refusal.apply(
