@@ -8,6 +8,7 @@ import steady.ecs.core.model.Tasks;
 import steady.ecs.core.model.Text;
 import steady.ecs.core.model.Times;
 import steady.ecs.provider.handler.Invocation;
+import steady.ecs.provider.handler.StackState;
 import steady.ecs.provider.history.PreviousSource;
 import steady.ecs.provider.tags.SteadyTags;
 import steady.ecs.provider.tags.UserTags;
@@ -41,7 +42,10 @@ final class StopPreDeployStep extends ServiceHandler {
                 && hasRoomForEveryTag(service);
         // The list is read even if no tag names a task, since this read may be older than that tag.
         if (facts.preDeployTasks == null) {
+            boolean followsFailedUpdate =
+                    !tagsWouldTell && mayBeDeclared() && new StackState(invocation, facts.lookUp).lastUpdateFailed();
             facts.preDeployTasks = new PreDeploySearch();
+            facts.preDeployTasks.mayBeHidden = followsFailedUpdate;
         }
         facts.preDeployTasks.mayBeHidden |=
                 mayBeAnEarlierService || (!tagsWouldTell && mayBeAnUnfinishedCreate(service));
@@ -72,8 +76,12 @@ final class StopPreDeployStep extends ServiceHandler {
     }
 
     /** A delete may be given only the identifier, and then cannot tell whether the template had a PreDeployTask. */
+    private boolean mayBeDeclared() {
+        return isDeclared() || sourceOf(model) == PreviousSource.IDENTIFIER_ALONE;
+    }
+
     private boolean mayBeAnUnfinishedCreate(Service service) {
-        return (isDeclared() || sourceOf(model) == PreviousSource.IDENTIFIER_ALONE)
+        return mayBeDeclared()
                 && (Services.isActive(service) || wasDeletedUnseen(service))
                 && Services.orZero(service.desiredCount()) == 0
                 && Times.isAfter(service.createdAt(), ecs.now().minus(LAUNCHES_WITHIN));

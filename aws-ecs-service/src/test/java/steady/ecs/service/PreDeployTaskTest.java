@@ -297,6 +297,7 @@ class PreDeployTaskTest {
         "true, true, 0",
         "true, true, 300",
         "true, false, 0",
+        "true, false, 300",
         "false, true, 0",
         "false, true, 300",
         "false, false, 300"
