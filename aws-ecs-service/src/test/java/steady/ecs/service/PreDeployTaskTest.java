@@ -319,6 +319,21 @@ class PreDeployTaskTest {
         assertThat(fixture.preDeployTasks().get(0).stoppedReason()).contains("CloudFormation stack deletion");
     }
 
+    /** The service has no task of its own, which would keep the delete waiting until reads had caught up. */
+    @Test
+    void withoutTagsADeleteAfterACancelledUpdateWaitsForReadsToShowIt() {
+        web.typeConfiguration("{BookkeepingTags: false}");
+        fixture.running("DesiredCount: 0");
+        ecs.advance(Duration.ofHours(2));
+        ecs.behaveInOneOffTasks("shop:2", launch -> TaskOutcome.runs().with(TaskOutcome.Flag.HANGS));
+        ecs.lagReads(Duration.ofMinutes(5), LaggingReads.TASKS);
+        fixture.untilPreDeployTaskRuns(web.startUpdate(fargate(NEXT)));
+
+        succeeded(web.delete());
+
+        assertThat(ecs.tasksLeft()).isZero();
+    }
+
     @Test
     void aDeleteStopsItThoughNoReadShowsItsTag() {
         fixture.running("");

@@ -61,18 +61,6 @@ class SoakIT {
                 .isEmpty();
     }
 
-    /** Steady's tags are denied, and reads are so far behind that they show neither that task nor the service's own. */
-    @Test
-    void aDeleteStopsThePreDeployTaskOfACancelledUpdate() {
-        List<String> lines = new ArrayList<>();
-
-        assertThat(LifeCycle.run(
-                        WORKER, 623_273, new SoakStatistics(), Optional.of(lines::add), LifeCycle.Interceptor.NONE))
-                .isEmpty();
-        assertThat(String.join("\n", lines))
-                .containsSubsequence("cancelled just before a delete", "RunTask", "DeleteService", "StopTask");
-    }
-
     @Test
     void aSeedReplaysTheSameTrace() {
         assertThat(traceOf(7))
